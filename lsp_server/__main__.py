@@ -1,0 +1,3 @@
+from lsp_server.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `.apc/` folder, routines and their memory, as APX understands them. Pure."""

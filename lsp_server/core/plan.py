@@ -1,0 +1,46 @@
+"""A change to several files, as a value. `disk.writer.carry_out` is the only code that acts on one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lsp_server.core.file import File
+
+
+class Refusal(Exception):
+    """The job cannot be done. The message names the cause and is meant for the user."""
+
+
+class Change(NamedTuple):
+    path: Path
+    before: File | None
+    """What the planner read; None if there was no file."""
+    after: str | None
+    """The whole new text, written in the encoding of `before`; None removes the file."""
+
+
+class Transfer(NamedTuple):
+    """A file that moves byte for byte, to a path where there is nothing yet."""
+
+    source: Path
+    destination: Path
+
+
+@dataclass(frozen=True)
+class Plan:
+    kind: str
+    """`move`, `split`, …: lets a command find the latest of its kind in the journal."""
+    summary: str
+    """Said once it is done: `Moved 3 items to BACKLOG.md`."""
+    destinations: tuple[Change, ...] = ()
+    """Files that gain text. They reach the disk, and are read back, before any source is touched."""
+    sources: tuple[Change, ...] = ()
+    """Files that lose text, the main one first, and files whose links are updated."""
+    transfers: tuple[Transfer, ...] = ()
+    relies_on: tuple[File, ...] = ()
+    """Unchanged files that already hold the text. They must be on disk as they were read."""
+    discarded: tuple[str, ...] = ()
+    """Text whose only copy will be the journal's, which then keeps it for good."""
+    receipt: Mapping[str, Any] = field(default_factory=dict)
+    """Plain JSON that the journal keeps for a later audit."""

@@ -1,0 +1,50 @@
+"""The user's choices, with defaults filled in. `config.py` reads them from TOML."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.text import Span
+from lsp_server.core.vocabulary import Code, Role, Severity
+
+# In order of preference within one folder.
+CONFIG_NAMES = ("onehome.toml", ".onehome.toml", "pyproject.toml")
+
+
+class Budget(NamedTuple):
+    lines: int | None = None
+    characters: int | None = None
+    bytes: int | None = None
+    loaded_by: str | None = None
+
+
+SESSION_BUDGET = Budget(lines=60, characters=9000)
+
+
+class ConfigProblem(NamedTuple):
+    span: Span
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    path: Path | None = None
+    """The configuration file, whose folder the patterns start from."""
+    files: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)
+    exclude: tuple[str, ...] = ()
+    budgets: Mapping[Role, Budget] = field(default_factory=lambda: {Role.SESSION: SESSION_BUDGET})
+    severities: Mapping[Code, Severity | None] = field(default_factory=dict)
+    """None turns a rule off."""
+    cues: tuple[tuple[Role, str], ...] = ()
+    """The user's own words that point to a home."""
+    problems: tuple[ConfigProblem, ...] = ()
+
+
+DEFAULTS = Settings()
+
+
+def nearest_settings(by_folder: Mapping[Path, Settings], path: Path) -> Settings:
+    if not by_folder:
+        return DEFAULTS
+    return next((by_folder[folder] for folder in path.parents if folder in by_folder), DEFAULTS)

@@ -1,0 +1,15 @@
+"""Suggestions for a misspelt name."""
+
+import difflib
+from collections.abc import Iterable
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    close = difflib.get_close_matches(word.lower(), list(choices), n=1)
+    return close[0] if close else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing."""
+    suggestion = closest(word, choices)
+    return f" Did you mean `{suggestion}`?" if suggestion else ""

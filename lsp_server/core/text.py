@@ -1,0 +1,97 @@
+"""Places in a text, and edits to it. Lines and columns count from 0; a column counts code points."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+# Not str.splitlines: editors and Markdown do not break lines at U+2028, U+0085 or a form feed.
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class Position(NamedTuple):
+    line: int
+    column: int
+
+
+class Span(NamedTuple):
+    """From `start` up to, but not including, `end`."""
+
+    start: Position
+    end: Position
+
+    def holds_line(self, line: int) -> bool:
+        return self.start.line <= line <= self.end.line
+
+    def holds(self, position: Position) -> bool:
+        return self.start <= position <= self.end
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
+TOP = Span(Position(0, 0), Position(0, 0))
+
+
+def with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def split_lines(text: str) -> list[str]:
+    """The lines without their endings. A final newline adds none."""
+    lines = with_lf(text).split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
+
+
+def split_keeping_ends(text: str) -> list[str]:
+    return _LINE.findall(text)
+
+
+def newline_of(text: str) -> str:
+    """The line ending that new lines of this text should get."""
+    first = _LINE_END.search(text)
+    return first.group() if first else "\n"
+
+
+def span_of_lines(lines: Sequence[str], first: int, last: int) -> Span:
+    """From the first character that shows on line `first` to the last on line `last`."""
+    if not lines:
+        return TOP
+    first, last = min(first, len(lines) - 1), min(last, len(lines) - 1)
+    end = len(lines[last].rstrip())
+    indent = len(lines[first].rstrip()) - len(lines[first].strip())
+    return Span(Position(first, indent), Position(last, end))
+
+
+def line_starts(text: str) -> list[int]:
+    """The offset of each line, the empty one after a final newline included."""
+    return [0, *(ending.end() for ending in _LINE_END.finditer(text))]
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Apply edits that do not overlap, each placed in the text as it is now."""
+    starts = line_starts(text)
+
+    def offset(position: Position) -> int:
+        return starts[position.line] + position.column if position.line < len(starts) else len(text)
+
+    pieces, done = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.span):
+        pieces += [text[done : offset(edit.span.start)], edit.text]
+        done = offset(edit.span.end)
+    return "".join([*pieces, text[done:]])
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 line`, `1,200 lines`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, width: int) -> str:
+    """The text on one line of at most `width` characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= width else line[: width - 1].rstrip() + "…"

@@ -1,0 +1,41 @@
+"""The names that users and their programs rely on."""
+
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    SESSION = "session"
+    BACKLOG = "backlog"
+    STATUS = "status"
+    RUNS = "runs"
+    INBOX = "inbox"
+    RULES = "rules"
+
+
+# The other homes are destinations, and places where a duplicate may stand.
+LINTED_ROLES = frozenset({Role.SESSION, Role.BACKLOG, Role.STATUS})
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+    HINT = "hint"
+
+
+class Code(StrEnum):
+    OVERSIZE_STATE = "oversize-state"
+    MISPLACED_ITEM = "misplaced-item"
+    DUPLICATE_FACT = "duplicate-fact"
+    STALE_FACT = "stale-fact"
+    DEAD_POINTER = "dead-pointer"
+    MISSING_FIELD = "missing-field"
+    RUNTIME_FILE = "runtime-file"
+    RUNTIME_DATA = "runtime-data"
+    SECRET_IN_APC = "secret-in-apc"
+    INVALID_ROUTINE = "invalid-routine"
+    INVALID_SCHEDULE = "invalid-schedule"
+    ROUTINE_DRIFT = "routine-drift"
+    MEMORY_TRUNCATED = "memory-truncated"
+    UNREADABLE_FILE = "unreadable-file"
+    INVALID_CONFIG = "invalid-config"

@@ -1,0 +1,1 @@
+"""All input and output: discovery, loading, git, the journal, carrying out a plan."""

@@ -1,0 +1,135 @@
+"""Find the paths under a folder that could matter, without reading them."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from lsp_server.core.config import read_settings
+from lsp_server.core.settings import CONFIG_NAMES, Settings
+from lsp_server.disk import git
+from lsp_server.disk.reading import read_file
+from lsp_server.handoff.names import fixed_part, may_be_home
+
+# Other people's files, whether or not anything says to ignore them.
+_FOREIGN = frozenset({".git", ".hg", ".svn", "node_modules", "site-packages", ".venv", "__pycache__"})
+_LAST_LETTERS = (".md", ".MD", ".Md", ".toml", "/")
+
+_Ignores = tuple[tuple[str, Callable[[str], bool | None]], ...]
+
+
+def find_root(start: Path) -> Path | None:
+    """The repository around a folder, or else the nearest folder with a configuration or an `.apc/`."""
+    # A home folder that is a repository of dotfiles is not the project.
+    folders = [start, *(folder for folder in start.parents if folder != Path("~").expanduser())]
+    repository = next((folder for folder in folders if os.path.lexists(folder / ".git")), None)
+    if repository and repository != start and git.is_ignored(start):
+        is_notes = start.parent == repository and _holds_notes(start.name)
+        return repository if is_notes else None
+    return repository or next((folder for folder in folders if _is_project(folder)), None)
+
+
+def discover(root: Path) -> set[Path]:
+    """Possible homes, configuration files and `.apc` folders, at any depth."""
+    return discover_nearby(root) | set(_relevant(root, _list(root)))
+
+
+def discover_nearby(root: Path) -> set[Path]:
+    """Those directly in the root, `docs/` or a dot folder, where people keep files that git ignores."""
+    names = _entries(root)
+    folders = [name for name in names if _holds_notes(name) and name not in _FOREIGN]
+    inner = [f"{folder}/{name}" for folder in folders for name in _entries(root / folder)]
+    return set(_relevant(root, names + inner)) | ({root / ".apc"} if ".apc" in names else set())
+
+
+def configured_files(settings: Settings) -> Iterator[Path]:
+    """What `[files]` names, ignored or not."""
+    for pattern in (pattern for patterns in settings.files.values() for pattern in patterns):
+        assert settings.path
+        fixed, glob = fixed_part(pattern)
+        start = Path(os.path.normpath(settings.path.parent / fixed))
+        if os.path.lexists(literal := start / glob) and not os.path.isdir(literal):  # noqa: PTH112
+            yield literal
+        else:
+            depth = glob.count("/") if glob and "**" not in glob else None
+            yield from (path for path in files_under(start, depth) if path.suffix.lower() == ".md")
+
+
+def files_under(folder: Path, depth: int | None = None) -> Iterator[Path]:
+    for inner, folders, names in os.walk(folder):
+        deep_enough = depth is not None and len(Path(inner).parts) - len(folder.parts) >= depth
+        folders[:] = [] if deep_enough else sorted(name for name in folders if name not in _FOREIGN)
+        yield from (Path(inner, name) for name in sorted(names))
+
+
+def _holds_notes(folder_name: str) -> bool:
+    return folder_name.startswith(".") or folder_name.lower() == "docs"
+
+
+def _is_project(folder: Path) -> bool:
+    files = (read_file(folder / name) for name in CONFIG_NAMES)
+    return any(file and read_settings(file) for file in files) or os.path.lexists(
+        folder / ".apc/project.json"
+    )
+
+
+def _entries(folder: Path) -> list[str]:
+    try:
+        return os.listdir(folder)  # noqa: PTH208
+    except OSError:
+        return []
+
+
+def _relevant(root: Path, names: Iterable[str]) -> Iterator[Path]:
+    for name in (name for name in names if name.endswith(_LAST_LETTERS) or ".apc/" in name):
+        parts = name.split("/")
+        if not _FOREIGN.isdisjoint(parts):
+            continue
+        if ".apc" in parts[:-1]:
+            yield root.joinpath(*parts[: parts.index(".apc") + 1])
+        elif name.endswith("/"):
+            yield from discover(root / name)
+        elif may_be_home(name) or parts[-1] in CONFIG_NAMES:
+            yield root / name
+
+
+def _list(root: Path) -> Iterable[str]:
+    # git lists nothing in a folder that it ignores, yet the user has asked for this one.
+    return git.unignored_files(root) or _walk(root)
+
+
+def _walk(root: Path) -> Iterator[str]:
+    """What git would list, for a folder that has no git."""
+    pending: list[tuple[str, _Ignores]] = [("", ())]
+    while pending:
+        prefix, ignores = pending.pop()
+        try:
+            entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in os.scandir(root / prefix)}
+        except OSError:
+            continue
+        if prefix and ".git" in entries:
+            yield prefix
+            continue
+        if ".gitignore" in entries:
+            ignores = ((prefix, _read_ignores(root / prefix / ".gitignore")), *ignores)
+        for name, is_folder in entries.items():
+            relative = prefix + name + ("/" if is_folder else "")
+            if is_folder and name not in _FOREIGN and not _is_ignored(relative, ignores):
+                pending.append((relative, ignores))
+            elif not is_folder and (name.endswith(_LAST_LETTERS) or ".apc/" in prefix):
+                yield from () if _is_ignored(relative, ignores) else (relative,)
+
+
+def _read_ignores(path: Path) -> Callable[[str], bool | None]:
+    from pathspec import GitIgnoreSpec  # slow to load, and git usually does this work
+
+    file = read_file(path)
+    try:
+        patterns = GitIgnoreSpec.from_lines(file.lines if file else [])
+    except ValueError:
+        return lambda _: None
+    return lambda relative: patterns.check_file(relative).include
+
+
+def _is_ignored(relative: str, ignores: _Ignores) -> bool:
+    verdicts = (judge(relative[len(prefix) :]) for prefix, judge in ignores)
+    return next((verdict for verdict in verdicts if verdict is not None), False)

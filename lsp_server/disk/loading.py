@@ -1,0 +1,102 @@
+"""Put a workspace together from what discovery found."""
+
+import os
+from collections.abc import Collection
+from datetime import datetime
+from pathlib import Path
+
+from lsp_server.core.config import read_settings
+from lsp_server.core.settings import CONFIG_NAMES, Settings, nearest_settings
+from lsp_server.core.workspace import Surroundings, Workspace
+from lsp_server.disk.discovery import configured_files, discover, discover_nearby, find_root
+from lsp_server.disk.snapshot import Snapshot
+from lsp_server.handoff.homes import form_sets
+from lsp_server.handoff.names import is_excluded
+
+
+def load_workspace(path: Path, named: Collection[Path] = ()) -> Workspace:
+    """The workspace around a file or folder, from disk. That file and those `named` are always included."""
+    path = absolute(path)
+    opened = {absolute(each) for each in (path, *named) if not each.is_dir()}
+    root = root_for(path)
+    # A lone file's folder may be a home or downloads folder, too large to search.
+    found = discover(root) if root else discover_nearby(path.parent)
+    return assemble(root or path.parent, found, opened, Snapshot())
+
+
+def root_for(path: Path) -> Path | None:
+    """None for a file that belongs to no project and lies outside the working directory."""
+    folder = path if path.is_dir() else path.parent
+    if root := find_root(folder):
+        return root
+    here = Path.cwd()
+    if folder.is_relative_to(here) and here != Path("~").expanduser() and here != here.parent:
+        return here
+    return folder if path.is_dir() else None
+
+
+def assemble(root: Path, found: Collection[Path], opened: Collection[Path], disk: Surroundings) -> Workspace:
+    paths = {*found, *opened}
+    configurations = _configurations(root, paths, disk)
+    for settings in configurations.values():
+        paths.update(configured_files(settings))
+    files = _without_aliases(
+        [path for path in paths if path.name != ".apc" and disk.exists(path)], opened, disk
+    )
+    apc_folders = {
+        path
+        for path in paths
+        if path.name == ".apc"
+        and not is_excluded(path / "project.json", root, nearest_settings(configurations, path))
+    }
+    apc_folders.update(folder for path in opened for folder in path.parents if folder.name == ".apc")
+    return Workspace(
+        root=root,
+        sets=form_sets(root, files, opened, configurations, disk.exists),
+        apc_folders=tuple(sorted(apc_folders)),
+        configurations=configurations,
+        disk=disk,
+        opened=frozenset(opened),
+        apx_home=apx_home(),
+        now=datetime.now().astimezone(),
+    )
+
+
+def apx_home() -> Path:
+    return absolute(Path(os.environ.get("APX_HOME") or Path("~/.apx").expanduser()))
+
+
+def absolute(path: Path) -> Path:
+    """Without `..`, yet with links left as the user named them."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def _configurations(root: Path, paths: Collection[Path], disk: Surroundings) -> dict[Path, Settings]:
+    by_folder: dict[Path, Settings] = {}
+    for folder in (root, *root.parents):
+        if settings := _settings_in(folder, disk):
+            by_folder[folder] = settings
+            break
+    for folder in sorted({path.parent for path in paths if path.name in CONFIG_NAMES} - {root}):
+        inside = folder / CONFIG_NAMES[0]
+        if not is_excluded(inside, root, nearest_settings(by_folder, inside)) and (
+            settings := _settings_in(folder, disk)
+        ):
+            by_folder[folder] = settings
+    return by_folder
+
+
+def _settings_in(folder: Path, disk: Surroundings) -> Settings | None:
+    files = (disk.read(folder / name) for name in CONFIG_NAMES)
+    return next((settings for file in files if file and (settings := read_settings(file))), None)
+
+
+def _without_aliases(paths: list[Path], opened: Collection[Path], disk: Surroundings) -> set[Path]:
+    """`CLAUDE.md` is often a link to `AGENTS.md`. One file must not be its own duplicate."""
+    by_target: dict[Path, Path] = {}
+    for path in sorted(
+        paths, key=lambda path: (path not in opened, disk.resolve(path).name != path.name, path)
+    ):
+        if path.suffix.lower() == ".md" or path not in opened:
+            by_target.setdefault(disk.resolve(path), path)
+    return {*by_target.values(), *(path for path in paths if path.suffix.lower() != ".md")}

@@ -1,0 +1,60 @@
+"""Read one file, whatever it turns out to be."""
+
+import os
+import stat
+from pathlib import Path
+
+from lsp_server.core.file import File
+from lsp_server.disk.encoding import decode
+
+MOST_BYTES = 5 * 1024 * 1024
+
+Stamp = tuple[int, ...] | None
+
+
+def read_file(path: Path) -> File | None:
+    """None if there is nothing at the path. A file that cannot be used says why in its `problem`."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            return File(path, problem=f"It is {kind}, not a file. Replace or rename it.")
+        if status.st_size > MOST_BYTES:
+            return too_large(path, status.st_size)
+        data = read_head(path, MOST_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return File(path, problem="It is a link to nothing. Mend the link.") if os.path.islink(path) else None  # noqa: PTH114
+    except ValueError:  # a NUL in the path
+        return None
+    except OSError as error:
+        return File(path, problem=f"It could not be read: {error.strerror}.")
+    return too_large(path, len(data)) if len(data) > MOST_BYTES else decode(path, data)
+
+
+def read_head(path: Path, size: int) -> bytes:
+    # Should the file become a pipe after it was looked at, opening it must not wait for a writer.
+    flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+    with os.fdopen(os.open(path, flags), "rb") as stream:
+        return stream.read(size) or b""
+
+
+def too_large(path: Path, size: int) -> File:
+    problem = (
+        f"It is {size / 1024**2:,.1f} MiB, over the limit of {MOST_BYTES // 1024**2} MiB. "
+        "Move its older part into an archive/ folder to have the rest checked."
+    )
+    return File(path, problem=problem)
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Changes whenever the file does."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve` on Python 3.11, this does not raise on a loop of links."""
+    return Path(os.path.realpath(path))

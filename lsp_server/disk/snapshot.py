@@ -1,0 +1,62 @@
+"""The disk as analysis sees it: each question asked once, with open buffers over the files."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lsp_server.core.file import File
+from lsp_server.disk import discovery, git
+from lsp_server.disk.reading import Stamp, read_file, real_path, stamp_of
+
+
+@dataclass(eq=False)
+class Snapshot:
+    """Implements `Surroundings`."""
+
+    buffers: Mapping[Path, File] = field(default_factory=dict)
+    _files: dict[Path, tuple[Stamp, File | None]] = field(default_factory=dict)
+    _existing: dict[Path, bool] = field(default_factory=dict)
+    _listings: dict[Path, tuple[Path, ...]] = field(default_factory=dict)
+    _tracked: dict[Path, frozenset[Path]] = field(default_factory=dict)
+    _resolved: dict[Path, Path] = field(default_factory=dict)
+
+    def read(self, path: Path) -> File | None:
+        if buffer := self.buffers.get(path):
+            return buffer
+        if path not in self._files:
+            self._files[path] = stamp_of(path), read_file(path)
+        return self._files[path][1]
+
+    def exists(self, path: Path) -> bool:
+        if path not in self._existing:
+            self._existing[path] = os.path.lexists(path)
+        return self._existing[path] or path in self.buffers
+
+    def files_under(self, folder: Path) -> tuple[Path, ...]:
+        if folder not in self._listings:
+            self._listings[folder] = tuple(discovery.files_under(folder))
+        return self._listings[folder]
+
+    def tracked_under(self, folder: Path) -> frozenset[Path]:
+        if folder not in self._tracked:
+            self._tracked[folder] = git.tracked_under(folder)
+        return self._tracked[folder]
+
+    def resolve(self, path: Path) -> Path:
+        if path not in self._resolved:
+            self._resolved[path] = real_path(path)
+        return self._resolved[path]
+
+    def with_buffers(self, buffers: Mapping[Path, File]) -> "Snapshot":
+        """The same disk under other buffers. This is all that a keystroke costs."""
+        return Snapshot(buffers, self._files, self._existing, self._listings, self._tracked, self._resolved)
+
+    def refreshed(self) -> "Snapshot":
+        """Forget all but the files that have not changed, which keep what was derived from them."""
+        unchanged = {path: entry for path, entry in self._files.items() if stamp_of(path) == entry[0]}
+        return Snapshot(self.buffers, unchanged)
+
+    def is_outdated(self) -> bool:
+        """Whether a file that was read has changed since."""
+        return any(stamp_of(path) != stamp for path, (stamp, _) in self._files.items())

@@ -1,0 +1,1 @@
+"""The language server: thin handlers, and the only code that speaks LSP."""

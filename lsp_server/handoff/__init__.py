@@ -1,0 +1,1 @@
+"""Hand-off Markdown: its items, their homes, and plans to move them. Pure."""

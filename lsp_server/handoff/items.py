@@ -1,0 +1,82 @@
+"""What a hand-off file is made of."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+PREAMBLE = 0
+"""The level of what stands before the first heading."""
+PSEUDO = 7
+"""The level of a bold line that acts as a heading: below all real ones."""
+
+
+class Kind(Enum):
+    LIST_ITEM = auto()
+    PARAGRAPH = auto()
+    """Or one `**Label:** value` field of a paragraph made of such lines."""
+    ROW = auto()
+    CODE = auto()
+    QUOTE = auto()
+    HTML = auto()
+    # The rest is furniture: it states no fact of its own.
+    TABLE_HEAD = auto()
+    RULE = auto()
+    COMMENT = auto()
+    DEFINITION = auto()
+    """Of a link reference or a footnote."""
+
+
+FURNITURE = frozenset({Kind.TABLE_HEAD, Kind.RULE, Kind.COMMENT, Kind.DEFINITION})
+
+
+class Item(NamedTuple):
+    """The smallest thing that moves."""
+
+    kind: Kind
+    first: int
+    last: int
+    """Inclusive, and never a blank line."""
+    text: str
+    """Its lines, children included, joined by LF, in NFC and with `-` for `•`. For reading, not writing."""
+    group: int
+    """The first line of the list, table or paragraph that it shares with its siblings."""
+    children: tuple["Item", ...] = ()
+    """The list items nested directly in it."""
+    header: str = ""
+    """For a row, its table's header line."""
+    introduces: bool = False
+    """A paragraph that ends in a colon, directly above a list, table or code block."""
+
+    def shifted(self, lines: int) -> "Item":
+        kind, first, last, text, group, children, header, introduces = self
+        children = children and tuple(child.shifted(lines) for child in children)
+        return Item(kind, first + lines, last + lines, text, group + lines, children, header, introduces)
+
+
+class Directive(NamedTuple):
+    """A suppression comment."""
+
+    line: int
+    """The first line of the block that it stands before, or in."""
+    whole_file: bool
+    codes: frozenset[str]
+    """Empty for every rule."""
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A heading and the lines up to the next one, numbered from the heading.
+
+    A body does not know where it stands, so it survives edits elsewhere in the file. Whatever is costly
+    to derive from its items should be kept with it (`kept_with_owner`).
+    """
+
+    level: int
+    title: str
+    """Empty for the preamble, and for what follows a rule that ended a pseudo-heading."""
+    heading_lines: int
+    length: int
+    """In lines, trailing blank ones included."""
+    items: tuple[Item, ...]
+    furniture: tuple[Item, ...]
+    directives: tuple[Directive, ...] = ()

@@ -1,0 +1,77 @@
+"""Run every rule. The editor and the command line both come here, so they cannot disagree.
+
+A rule is the module named after its code. It has `find(workspace)`, and its docstring is its manual.
+"""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+from typing import NamedTuple
+
+from lsp_server.core.finding import Finding
+from lsp_server.core.vocabulary import Code
+from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.document import document_of
+from lsp_server.handoff.suppression import is_ignored
+
+_log = logging.getLogger(__name__)
+
+# Not even loaded for a workspace that has no `.apc/` folder.
+_APC_CODES = frozenset(
+    {
+        Code.RUNTIME_FILE,
+        Code.RUNTIME_DATA,
+        Code.SECRET_IN_APC,
+        Code.INVALID_ROUTINE,
+        Code.INVALID_SCHEDULE,
+        Code.ROUTINE_DRIFT,
+        Code.MEMORY_TRUNCATED,
+    }
+)
+
+
+class Report(NamedTuple):
+    findings: list[Finding]
+    failures: dict[Code, Exception]
+    """Rules that raised. The others have still reported."""
+
+
+def check(workspace: Workspace) -> Report:
+    findings: list[Finding] = []
+    failures = {}
+    about_apx = workspace.apc_folders or any(workspace.apx_home in path.parents for path in workspace.opened)
+    for code in Code:
+        if code in _APC_CODES and not about_apx:
+            continue
+        if not find_spec(f"{__package__}.{code.name.lower()}"):
+            continue
+        try:
+            findings += _as_configured(workspace, code)
+        except Exception as error:
+            _log.exception("The rule %s failed", code)
+            failures[code] = error
+    # A file that two sets share may be reported by both.
+    unique = dict.fromkeys(findings)
+    return Report(sorted(unique, key=lambda finding: (str(finding.path), finding.span.start)), failures)
+
+
+@cache
+def rule_module(code: Code) -> ModuleType:
+    return import_module(f"{__package__}.{code.name.lower()}")
+
+
+def _as_configured(workspace: Workspace, code: Code) -> Iterator[Finding]:
+    path, severities, document = None, {}, None
+    for finding in rule_module(code).find(workspace):
+        if finding.path is not path:
+            path = finding.path
+            severities = dict(workspace.settings_for(path).severities)
+            is_markdown = path.suffix.lower() == ".md" or workspace.set_of(path)
+            document = document_of(workspace.file(path)) if is_markdown else None
+        severity = severities.get(code, finding.severity)
+        if severity and not (document and is_ignored(document, finding.span.start.line, code)):
+            yield finding if severity is finding.severity else replace(finding, severity=severity)
