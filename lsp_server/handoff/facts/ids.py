@@ -1,0 +1,55 @@
+"""Backlog IDs, such as B-12, AUTH-03 or BL-2026-004."""
+
+import re
+from typing import NamedTuple
+
+# ASCII boundaries only: in Korean a particle follows the ID directly, as in `B-12를`.
+_ID = re.compile(
+    r"(?<![A-Za-z0-9])(?<![A-Za-z0-9][_.-])"
+    r"(?P<series>[A-Z][A-Z0-9]{0,9}(?:-[A-Z][A-Z0-9]{0,9}){0,2})-\d{1,8}(?:[.-]\d{1,4}){0,2}[a-z]?"
+    r"(?![A-Za-z0-9]|[_.-][A-Za-z0-9])"
+)
+# Names of standards and models that have the shape of an ID.
+_NOT_SERIES = frozenset(
+    {"AES", "AGPL", "BSD", "COVID", "CP", "CRC", "CVE", "CWE", "ECMA", "ES", "GPL", "GPT", "HTTP", "IEEE"}
+    | {"ISO", "LGPL", "MPL", "PEP", "RFC", "RSA", "SHA", "TLS", "UCS", "UTC", "GMT", "UTF", "WCAG"}
+)
+_LEAD = re.compile(r"\W*(?:\d{1,4}[.)|]\W*)?(?:(?<=\[)[xX]\]\W*)?(?:(?:P\d|ID)[\]):]\W*)?[_]*")
+# `B-12 is blocked` and `B-12를 끝낸 뒤` speak of the entry; they are not it.
+_SENTENCE_GOES_ON = re.compile(r"[가-힣]|['’]s|[*_`]*(?:,| ?[/~&+→]| (?:and|or|is|was|has|will|are|to)\b)")
+
+
+class Mention(NamedTuple):
+    id: str
+    start: int
+    end: int
+
+
+def own_id(text: str) -> str | None:
+    """The ID that an item or a heading defines: the one that it opens with."""
+    line = text[:200].partition("\n")[0]
+    lead = _LEAD.match(line)
+    found = _ID.match(line.replace("_", " "), lead.end() if lead else 0)
+    if not found or found["series"] in _NOT_SERIES or _SENTENCE_GOES_ON.match(line, found.end()):
+        return None
+    return found.group()
+
+
+def ids_in(text: str) -> list[str]:
+    """Each ID that the text names, once, in order."""
+    return list(dict.fromkeys(mention.id for mention in mentions_in(text)))
+
+
+def mentions_in(text: str) -> list[Mention]:
+    if "-" not in text:
+        return []
+    return [
+        Mention(found.group(), *found.span())
+        for found in _ID.finditer(text)
+        if found["series"] not in _NOT_SERIES
+    ]
+
+
+def series_of(backlog_id: str) -> str:
+    """`AUTH` for AUTH-03."""
+    return re.split(r"-(?=\d)", backlog_id, maxsplit=1)[0]
