@@ -1,0 +1,1 @@
+"""Which home each item belongs in."""
