@@ -12,12 +12,22 @@ class Refusal(Exception):
     """The job cannot be done. The message names the cause and is meant for the user."""
 
 
+class UnsavedEdits(Refusal):
+    """Saving this file would let the job go ahead."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path.name} has unsaved edits. Save it first.")
+        self.path = path
+
+
 class Change(NamedTuple):
     path: Path
     before: File | None
     """What the planner read; None if there was no file."""
     after: str | None
     """The whole new text, written in the encoding of `before`; None removes the file."""
+    form: File | None = None
+    """For a file that is brought back: the encoding that it had."""
 
 
 class Transfer(NamedTuple):

@@ -47,6 +47,11 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
+def same_lines(one: str, other: str) -> bool:
+    """Equal but for line endings and a final newline, which editors normalise when they load a file."""
+    return one == other or with_lf(one).removesuffix("\n") == with_lf(other).removesuffix("\n")
+
+
 def split_keeping_ends(text: str) -> list[str]:
     return _LINE.findall(text)
 

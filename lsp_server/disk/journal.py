@@ -1,0 +1,238 @@
+"""The record of every change, private to the user, from which it can be undone.
+
+An entry is the file `<id>.<state>.jsonl`: one line of header, which is cheap to read, and one of body.
+Its state changes by a rename, so an entry is written once and is never half updated.
+"""
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lsp_server.core.file import File
+from lsp_server.core.plan import Change, Plan, Refusal, Transfer
+from lsp_server.disk.atomic import replace_file, sync_folder
+from lsp_server.disk.reading import real_path
+
+FORMAT_VERSION = 1
+MOST_ENTRIES = 200
+MOST_BYTES = 50 * 1024 * 1024
+
+
+class State(StrEnum):
+    STARTED = "started"
+    INTERRUPTED = "interrupted"
+    """Stopped half way, and the user has been told."""
+    DONE = "done"
+    UNDONE = "undone"
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path
+    header: Mapping[str, Any]
+
+    @property
+    def id(self) -> str:
+        return self.path.name.partition(".")[0]
+
+    @property
+    def state(self) -> State:
+        return State(self.path.suffixes[0][1:])
+
+    @property
+    def root(self) -> Path:
+        return Path(self.header["root"])
+
+    @cached_property
+    def body(self) -> Mapping[str, Any]:
+        if self.header["version"] > FORMAT_VERSION:
+            raise Refusal(f"{self.path} was written by a newer onehome. Upgrade to use it.")
+        try:
+            body: dict[str, Any] = json.loads(self.path.read_bytes().partition(b"\n")[2])
+        except ValueError:
+            raise Refusal(f"The journal entry {self.path} is damaged.") from None
+        return body
+
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan(
+            kind=self.header["kind"],
+            summary=self.header["summary"],
+            destinations=tuple(map(_read_change, self.body["destinations"])),
+            sources=tuple(map(_read_change, self.body["sources"])),
+            transfers=tuple(self.digests),
+            discarded=tuple(self.body["discarded"]),
+            receipt=self.body["receipt"],
+        )
+
+    @cached_property
+    def digests(self) -> dict[Transfer, str]:
+        transfers = self.body["transfers"]
+        return {Transfer(Path(each["from"]), Path(each["to"])): each["sha256"] for each in transfers}
+
+    @property
+    def new_folders(self) -> list[Path]:
+        return [Path(folder) for folder in self.body["new_folders"]]
+
+    @property
+    def edited_buffers(self) -> list[Path]:
+        """The sources that were changed in an editor rather than on disk."""
+        return [Path(path) for path in self.body["edited_buffers"]]
+
+
+def journal_folder() -> Path:
+    if chosen := os.environ.get("ONEHOME_STATE_DIR"):
+        return Path(chosen, "journal")
+    from platformdirs import user_state_path  # slow to load
+
+    return user_state_path("onehome", appauthor=False) / "journal"
+
+
+@contextlib.contextmanager
+def locked(patience: float = 60) -> Iterator[None]:
+    """One writer at a time, across processes. The system frees the lock if its holder dies."""
+    from filelock import FileLock, Timeout  # slow to load
+
+    folder = journal_folder()
+    with contextlib.ExitStack() as held:
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            held.enter_context(FileLock(folder / "lock", timeout=patience))
+        except Timeout:
+            raise Refusal("Another onehome is in the middle of a change. Try again.") from None
+        except OSError as error:
+            raise _unwritable(error) from None
+        yield
+
+
+def latest(root: Path, kind: str | None = None) -> Entry | None:
+    """The newest change in this workspace that has not been undone."""
+    for entry in entries(root):
+        wanted = entry.header["kind"] == kind if kind else entry.header["kind"] != "undo"
+        if wanted and entry.state is not State.UNDONE:
+            return entry
+    return None
+
+
+def entries(root: Path, state: State | None = None) -> Iterator[Entry]:
+    """This workspace's, newest first."""
+    root = real_path(root)
+    for entry in _all(state):
+        if real_path(entry.root) == root or Path(entry.header["source"]).is_relative_to(root):
+            yield entry
+
+
+def begin(
+    plan: Plan,
+    root: Path,
+    digests: Mapping[Transfer, str],
+    new_folders: Sequence[Path],
+    buffers: Sequence[Path],
+) -> Entry:
+    """Put the plan and all its text on disk. The caller holds the lock."""
+    paths = [change.path for change in (*plan.sources, *plan.destinations)] + [
+        each.source for each in digests
+    ]
+    header = {
+        "version": FORMAT_VERSION,
+        "root": str(root),
+        "kind": plan.kind,
+        "summary": plan.summary,
+        "source": str(real_path(paths[0] if paths else root)),
+        "keep": bool(plan.discarded),
+    }
+    body = {
+        "destinations": [_written_change(change) for change in plan.destinations],
+        "sources": [_written_change(change) for change in plan.sources],
+        "transfers": [
+            {"from": str(source), "to": str(destination), "sha256": digest}
+            for (source, destination), digest in digests.items()
+        ],
+        "discarded": plan.discarded,
+        "receipt": plan.receipt,
+        "new_folders": [str(folder) for folder in new_folders],
+        "edited_buffers": [str(path) for path in buffers],
+    }
+    # Ids must rise even if the clock is set back.
+    newest = next((int(entry.id) for entry in _all()), 0)
+    path = journal_folder() / f"{max(time.time_ns(), newest + 1):020}.{State.STARTED}.jsonl"
+    # Readable as it is, Hangul included. A lone surrogate becomes the JSON escape for itself.
+    lines = "".join(json.dumps(part, ensure_ascii=False) + "\n" for part in (header, body))
+    try:
+        replace_file(path, None, lines.encode(errors="backslashreplace"), new_mode=0o600)
+    except OSError as error:
+        raise _unwritable(error) from None
+    return Entry(path, header)
+
+
+def mark(entry: Entry, state: State) -> Entry:
+    renamed = entry.path.with_name(f"{entry.id}.{state}.jsonl")
+    entry.path.replace(renamed)
+    sync_folder(renamed.parent)
+    return replace(entry, path=renamed)
+
+
+def evict_old() -> None:
+    """Keep the journal bounded. Discarded text, unfinished changes and the newest entry always stay."""
+    finished = (entry for entry in _all() if entry.state in (State.DONE, State.UNDONE))
+    ours = (
+        entry for entry in finished if entry.header["version"] <= FORMAT_VERSION and not entry.header["keep"]
+    )
+    size = 0
+    for count, entry in enumerate(ours):
+        size += entry.path.stat().st_size
+        if count and (count >= MOST_ENTRIES or size > MOST_BYTES):
+            entry.path.unlink()
+
+
+def _all(state: State | None = None) -> Iterator[Entry]:
+    states = [state] if state else State
+    try:
+        paths = [path for each in states for path in journal_folder().glob(f"[0-9]*.{each}.jsonl")]
+    except OSError:
+        return
+    for path in sorted(paths, reverse=True):
+        try:
+            with path.open("rb") as stream:
+                header = json.loads(stream.readline())
+        except (OSError, ValueError):
+            continue
+        if isinstance(header, dict) and header.keys() >= {
+            "version",
+            "root",
+            "kind",
+            "summary",
+            "source",
+            "keep",
+        }:
+            yield Entry(path, header)
+
+
+def _written_change(change: Change) -> dict[str, Any]:
+    form = change.before or change.form or File(change.path)
+    return {
+        "path": str(change.path),
+        "before": change.before.text if change.before else None,
+        "after": change.after,
+        "encoding": form.encoding,
+        "bom": form.bom,
+    }
+
+
+def _read_change(stored: Mapping[str, Any]) -> Change:
+    form = File(Path(stored["path"]), stored["before"] or "", stored["encoding"], stored["bom"])
+    return Change(form.path, None if stored["before"] is None else form, stored["after"], form)
+
+
+def _unwritable(error: OSError) -> Refusal:
+    return Refusal(
+        f"Nothing was changed, because the journal in {journal_folder()} cannot be written: {error.strerror}. "
+        "Set ONEHOME_STATE_DIR to a folder that can."
+    )
