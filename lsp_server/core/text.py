@@ -7,6 +7,8 @@ from typing import NamedTuple
 # Not str.splitlines: editors and Markdown do not break lines at U+2028, U+0085 or a form feed.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
+# Controls, line separators and the marks that reverse the direction of text.
+_ACTIVE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 class Position(NamedTuple):
@@ -89,6 +91,11 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         pieces += [text[done : offset(edit.span.start)], edit.text]
         done = offset(edit.span.end)
     return "".join([*pieces, text[done:]])
+
+
+def inert(text: str) -> str:
+    """Users' text on one line, with anything that a terminal would act on spelt out."""
+    return _ACTIVE.sub(lambda found: found.group().encode("unicode_escape").decode(), text)
 
 
 def counted(number: int, noun: str) -> str:

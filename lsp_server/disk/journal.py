@@ -23,6 +23,7 @@ from lsp_server.disk.reading import real_path
 FORMAT_VERSION = 1
 MOST_ENTRIES = 200
 MOST_BYTES = 50 * 1024 * 1024
+_HEADER_KEYS = {"version", "root", "kind", "summary", "source", "keep"}
 
 
 class State(StrEnum):
@@ -204,14 +205,7 @@ def _all(state: State | None = None) -> Iterator[Entry]:
                 header = json.loads(stream.readline())
         except (OSError, ValueError):
             continue
-        if isinstance(header, dict) and header.keys() >= {
-            "version",
-            "root",
-            "kind",
-            "summary",
-            "source",
-            "keep",
-        }:
+        if isinstance(header, dict) and header.keys() >= _HEADER_KEYS:
             yield Entry(path, header)
 
 
@@ -233,6 +227,6 @@ def _read_change(stored: Mapping[str, Any]) -> Change:
 
 def _unwritable(error: OSError) -> Refusal:
     return Refusal(
-        f"Nothing was changed, because the journal in {journal_folder()} cannot be written: {error.strerror}. "
-        "Set ONEHOME_STATE_DIR to a folder that can."
+        f"Nothing was changed, because the journal in {journal_folder()} cannot be written: "
+        f"{error.strerror}. Set ONEHOME_STATE_DIR to a folder that can."
     )

@@ -22,11 +22,9 @@ class Snapshot:
     _resolved: dict[Path, Path] = field(default_factory=dict)
 
     def read(self, path: Path) -> File | None:
-        if buffer := self.buffers.get(path):
-            return buffer
         if path not in self._files:
             self._files[path] = stamp_of(path), read_file(path)
-        return self._files[path][1]
+        return self.buffers.get(path) or self._files[path][1]
 
     def exists(self, path: Path) -> bool:
         if path not in self._existing:
@@ -57,6 +55,14 @@ class Snapshot:
         unchanged = {path: entry for path, entry in self._files.items() if stamp_of(path) == entry[0]}
         return Snapshot(self.buffers, unchanged)
 
+    def has_read(self, path: Path) -> bool:
+        return path in self._files
+
     def is_outdated(self) -> bool:
         """Whether a file that was read has changed since."""
         return any(stamp_of(path) != stamp for path, (stamp, _) in self._files.items())
+
+    def folders_consulted(self) -> set[Path]:
+        """Where a file that came or went would change an answer."""
+        listed = (path for paths in self._listings.values() for path in paths)
+        return {*self._listings, *(path.parent for path in (*self._existing, *listed))}

@@ -1,0 +1,133 @@
+"""Which workspaces the editor has, kept current as buffers and the disk change. No protocol here."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from lsp_server.core.settings import CONFIG_NAMES
+from lsp_server.core.workspace import Workspace
+from lsp_server.disk.discovery import discover_nearby, find_root
+from lsp_server.disk.loading import apx_home, assemble
+from lsp_server.disk.reading import Stamp, stamp_of
+from lsp_server.disk.snapshot import Snapshot
+from lsp_server.editor.buffers import Buffer
+from lsp_server.handoff.names import may_be_home
+
+
+class Projects:
+    def __init__(self) -> None:
+        self.folders: list[Path] = []
+        self.buffers: dict[Path, Buffer] = {}
+        self._outside: dict[Path, tuple[Path, bool]] = {}
+        """For an open file in none of the folders: its root, and whether to search that in depth."""
+        self._found: dict[Path, set[Path]] = {}
+        self._disk = Snapshot()
+        self._layouts: list[Workspace] | None = None
+        self._current: list[Workspace] | None = None
+        self._folder_stamps: dict[Path, Stamp] = {}
+
+    def workspaces(self) -> list[Workspace]:
+        if self._current is None:
+            disk = self._disk.with_buffers({path: buffer.file for path, buffer in self.buffers.items()})
+            if self._layouts is None:
+                self._layouts = [self._assemble(root, disk) for root in self.roots()]
+            now = datetime.now().astimezone()
+            self._current = [replace(layout, disk=disk, now=now) for layout in self._layouts]
+            # The layouts must not hold on to the first version of every buffer.
+            self._layouts = self._current
+        return self._current
+
+    def workspace_for(self, path: Path) -> Workspace | None:
+        """The innermost one around the path, or else one that has the file all the same."""
+        workspaces = self.workspaces()
+        around = [each for each in workspaces if path.is_relative_to(each.root)]
+        if around:
+            return max(around, key=lambda each: len(each.root.parts))
+        return next((each for each in workspaces if path in each.opened or each.set_of(path)), None)
+
+    def for_writing(self, path: Path) -> Workspace | None:
+        """As `workspace_for`, read afresh, with only the buffers that hold edits in place of the disk."""
+        self.reload()
+        workspace = self.workspace_for(path) or next(iter(self.workspaces()), None)
+        edited = {
+            each.path: each.file
+            for each in self.buffers.values()
+            if (each.file.unsaved and not each.is_behind_disk) or each.file.problem
+        }
+        # A snapshot of its own, since the writer works in another thread.
+        return workspace and replace(workspace, disk=self._disk.refreshed().with_buffers(edited))
+
+    def roots(self) -> list[Path]:
+        return list(dict.fromkeys([*self.folders, *(root for root, _ in self._outside.values())]))
+
+    def roots_to_search(self) -> list[Path]:
+        return list(dict.fromkeys([*self.folders, *(root for root, deep in self._outside.values() if deep)]))
+
+    def matters(self, path: Path) -> bool:
+        """Whether the text of this file can change any finding."""
+        return self._layouts is None or self._disk.has_read(path) or ".apc" in path.parts
+
+    def open(self, buffer: Buffer) -> None:
+        path = buffer.path
+        buffer.compare_with_disk()
+        self.buffers[path] = buffer
+        if not any(path.is_relative_to(folder) for folder in self.folders) and self._is_ours(path):
+            root = find_root(path.parent)
+            self._outside[path] = (root or path.parent, root is not None)
+        self._rearrange()
+
+    def close(self, path: Path) -> None:
+        self.buffers.pop(path, None)
+        self._outside.pop(path, None)
+        self.reload()
+
+    def edited(self, path: Path) -> None:
+        self._current = None
+        if path.name in CONFIG_NAMES:
+            self._rearrange()
+
+    def searched(self, root: Path, found: set[Path]) -> bool:
+        """Take in the result of a search in depth. True if it differs from the last."""
+        is_news = found != self._found.get(root)
+        if is_news:
+            self._found[root] = found
+            self.reload()
+        return is_news
+
+    def reload(self) -> None:
+        self._disk = self._disk.refreshed()
+        for buffer in self.buffers.values():
+            buffer.compare_with_disk()
+        self._rearrange()
+
+    def files_changed(self) -> bool:
+        return self._disk.is_outdated()
+
+    def folders_changed(self) -> bool:
+        """Whether files have come or gone, since the last call, where they are likely to matter."""
+        old, self._folder_stamps = self._folder_stamps, {path: stamp_of(path) for path in self._signposts()}
+        return any(old.get(path, stamp) != stamp for path, stamp in self._folder_stamps.items())
+
+    def _signposts(self) -> Iterator[Path]:
+        yield from self._disk.folders_consulted()
+        for root in self.roots():
+            yield from (root, root / "docs", root / ".git/index")
+
+    def _rearrange(self) -> None:
+        self._layouts = self._current = None
+
+    def _assemble(self, root: Path, disk: Snapshot) -> Workspace:
+        # Until the search in depth has ended, what lies near the root and the open files will do.
+        home = apx_home()
+        opened = {path for path in self.buffers if path.is_relative_to(root) or path.is_relative_to(home)}
+        found = discover_nearby(root) | self._found.get(root, set())
+        return assemble(root, found, opened, disk)
+
+    def _is_ours(self, path: Path) -> bool:
+        """Any other stray file must not set off a search of the repository that it lies in."""
+        if path.is_relative_to(apx_home()):
+            return not self.folders
+        if may_be_home("/".join(path.parts[-3:])) or ".apc" in path.parts or path.name in CONFIG_NAMES[:2]:
+            return True
+        return assemble(path.parent, (), {path}, Snapshot()).set_of(path) is not None

@@ -1,0 +1,34 @@
+"""Put the language server together, and run it."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import sys
+
+from lsp_server.editor import code_actions, commands, diagnostics, navigation, sync
+from lsp_server.editor.session import Session
+from lsp_server.editor.transport import serve_stdio
+
+# Each has `register(server)`.
+FEATURES = (
+    sync,
+    diagnostics,
+    code_actions,
+    commands,
+    navigation,
+)
+
+
+def serve() -> None:
+    logging.basicConfig(
+        stream=sys.stderr, level=logging.WARNING, format="%(levelname)s %(message)s", force=True
+    )
+    server = Session()
+    for feature in FEATURES:
+        feature.register(server)
+    # Most objects here are caches without cycles. Scanning them again and again would show as lag.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError, asyncio.IncompleteReadError):
+        asyncio.run(serve_stdio(server))

@@ -1,0 +1,133 @@
+"""One editor's session: its state, and the conversions that every feature needs."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from lsp_server import __version__
+from lsp_server.core.file import File
+from lsp_server.core.finding import Finding
+from lsp_server.core.text import Edit, Position, Span
+from lsp_server.core.workspace import Workspace
+from lsp_server.editor import uris
+from lsp_server.editor.positions import from_units, to_units
+from lsp_server.editor.projects import Projects
+from lsp_server.rules.check import check
+
+_log = logging.getLogger(__name__)
+
+
+class Spot(NamedTuple):
+    """Where the cursor is."""
+
+    workspace: Workspace
+    file: File
+    position: Position
+
+
+class Session(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("onehome", __version__)
+        self.projects = Projects()
+        self.options: dict[str, Any] = {}
+        """The client's `initializationOptions`."""
+        self.spellings: dict[Path, str] = {}
+        """The client's own URIs for its folders and files."""
+        # LSP allows one handler a method. Features add theirs here, and the first answer wins.
+        self.hovers: list[Callable[[Session, Spot], types.Hover | None]] = []
+        self.definitions: list[Callable[[Session, Spot], list[types.Location] | None]] = []
+        self.after_analysis: list[Callable[[Session], None]] = []
+        self.writing = asyncio.Lock()
+        self.search_wanted = asyncio.Event()
+        self._analysed: list[Workspace] | None = None
+        self._findings: dict[Path, list[Finding]] = {}
+        self._analysis_due = False
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def findings(self) -> dict[Path, list[Finding]]:
+        """Of the latest text, in file order."""
+        workspaces = self.projects.workspaces()
+        if workspaces is not self._analysed:
+            findings: dict[Path, list[Finding]] = {}
+            # Where folders overlap, the innermost speaks for a file.
+            for workspace in sorted(workspaces, key=lambda each: len(each.root.parts)):
+                own: dict[Path, list[Finding]] = {}
+                for finding in check(workspace).findings:
+                    own.setdefault(finding.path, []).append(finding)
+                outer = {
+                    path: found for path, found in findings.items() if not path.is_relative_to(workspace.root)
+                }
+                findings = outer | own
+            self._analysed, self._findings = workspaces, findings
+        return self._findings
+
+    def analyse_soon(self) -> None:
+        """Once the messages that have already arrived are handled: no delay, and no work on old text."""
+        if not self._analysis_due:
+            self._analysis_due = True
+            asyncio.get_running_loop().call_soon(self._analyse)
+
+    def reload(self, *, search: bool = False) -> None:
+        """The disk has changed. With `search`, files may also have come or gone at any depth."""
+        self.projects.reload()
+        self.analyse_soon()
+        if search:
+            self.search_wanted.set()
+
+    def spot(self, document: types.TextDocumentIdentifier, position: types.Position) -> Spot | None:
+        path = uris.path_of(document.uri)
+        workspace = path and self.projects.workspace_for(path)
+        if not path or not workspace:
+            return None
+        file = workspace.file(path)
+        return Spot(workspace, file, self.position(file, position))
+
+    def position(self, file: File, position: types.Position) -> Position:
+        line = file.lines[position.line] if position.line < len(file.lines) else ""
+        return Position(position.line, from_units(line, position.character, self.encoding))
+
+    def range(self, file: File, span: Span) -> types.Range:
+        start, end = (types.Position(at.line, to_units(file.lines, at, self.encoding)) for at in span)
+        return types.Range(start, end)
+
+    def location(self, file: File, span: Span) -> types.Location:
+        return types.Location(self.uri(file.path), self.range(file, span))
+
+    def text_edits(self, file: File, edits: Iterable[Edit]) -> list[types.TextEdit]:
+        return [types.TextEdit(self.range(file, edit.span), edit.text) for edit in edits]
+
+    def uri(self, path: Path) -> str:
+        return uris.uri_of(path, self.spellings)
+
+    @property
+    def encoding(self) -> str:
+        encoding = self.workspace.position_encoding or "utf-16"
+        return str(getattr(encoding, "value", encoding))
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run something that no request waits for. The loop itself holds tasks only weakly."""
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """To the log. pygls would raise a popup, even for a message that merely came late."""
+        _log.error("%s", error, exc_info=error.__context__ or error)
+
+    def _analyse(self) -> None:
+        self._analysis_due = False
+        for listener in self.after_analysis:
+            try:
+                listener(self)
+            except Exception:
+                _log.exception("Publishing failed")
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            _log.error("Background work failed", exc_info=error)

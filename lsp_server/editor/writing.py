@@ -1,0 +1,193 @@
+"""The editor's side of the write protocol: questions before a change, buffers during it, a message after."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypedDict
+
+from lsprotocol import types
+from pygls.capabilities import get_capability
+from pygls.exceptions import JsonRpcException
+
+from lsp_server.core.diff import edits_between
+from lsp_server.core.plan import Change, Plan, Refusal, UnsavedEdits
+from lsp_server.core.text import same_lines
+from lsp_server.core.workspace import Workspace
+from lsp_server.disk.guards import git_warnings
+from lsp_server.disk.journal import Entry
+from lsp_server.disk.undo import undo
+from lsp_server.disk.writer import carry_out
+from lsp_server.editor.messages import ask, tell
+from lsp_server.editor.progress import progress
+from lsp_server.editor.session import Session
+
+_log = logging.getLogger(__name__)
+
+_SECONDS_TO_ANSWER = 30
+_SECONDS_TO_SYNC = 2
+_WARNING = types.MessageType.Warning
+
+
+class Outcome(TypedDict):
+    done: bool
+    message: str
+
+
+@dataclass
+class _Buffers:
+    """Implements `disk.writer.Editor`. The writer calls it from its thread."""
+
+    server: Session
+    loop: asyncio.AbstractEventLoop
+    to_save: list[Path] = field(default_factory=list)
+
+    def shows(self, path: Path) -> bool:
+        buffer = self.server.projects.buffers.get(path)
+        can_edit = get_capability(self.server.client_capabilities, "workspace.apply_edit")
+        return buffer is not None and not buffer.is_behind_disk and bool(can_edit)
+
+    def edit(self, change: Change) -> None:
+        work = asyncio.run_coroutine_threadsafe(_edit_buffer(self.server, change), self.loop)
+        try:
+            work.result(_SECONDS_TO_ANSWER)
+        except (TimeoutError, JsonRpcException):
+            work.cancel()
+            raise Refusal(f"The editor did not confirm the edit of {change.path.name}.") from None
+        if change.before and not change.before.unsaved:
+            self.to_save.append(change.path)
+
+
+async def perform(server: Session, path: Path, planner: Callable[[Workspace], Plan]) -> Outcome:
+    """Plan from the text as it is now, carry the plan out, and tell the user."""
+    accepted: set[str] = set()
+
+    async def attempt() -> str:
+        while True:
+            async with server.writing, progress(server, "Moving text"):
+                workspace = _workspace(server, path)
+                plan = await asyncio.to_thread(planner, workspace)
+                warnings = set(await asyncio.to_thread(git_warnings, plan, workspace)) - accepted
+                if not warnings:
+                    entry = await _write(server, lambda buffers: carry_out(plan, workspace, buffers))
+                    server.spawn(_offer_open_and_undo(server, path, plan, entry))
+                    return plan.summary
+            # The text may change while the question stands, so a yes plans again.
+            question = " ".join(sorted(warnings))
+            if await ask(server, f"{question} Nothing has been moved.", "Move anyway", kind=_WARNING) is None:
+                raise _Declined(question)
+            accepted.update(warnings)
+
+    return await _attended(server, attempt, "Save and move")
+
+
+async def perform_undo(server: Session, path: Path, only: Entry | None = None) -> Outcome:
+    async def attempt() -> str:
+        async with server.writing:
+            workspace = _workspace(server, path)
+            summary: str = await _write(server, lambda buffers: undo(workspace, buffers, only))
+        tell(server, f"{summary}.")
+        return summary
+
+    return await _attended(server, attempt, "Save and undo")
+
+
+class _Declined(Refusal):
+    """The user has seen the reason already."""
+
+
+async def _attended(server: Session, attempt: Callable[[], Awaitable[str]], save_button: str) -> Outcome:
+    saved: set[Path] = set()
+    while True:
+        try:
+            return Outcome(done=True, message=await attempt())
+        except UnsavedEdits as refusal:
+            if not server.options.get("canSave") or refusal.path in saved:
+                tell(server, str(refusal), _WARNING)
+            elif await ask(server, str(refusal), save_button, kind=_WARNING):
+                saved.add(refusal.path)
+                await _save(server, refusal.path)
+                continue
+            return Outcome(done=False, message=str(refusal))
+        except (Refusal, OSError) as refusal:
+            if not isinstance(refusal, _Declined):
+                tell(server, str(refusal), _WARNING)
+            return Outcome(done=False, message=str(refusal))
+
+
+def _workspace(server: Session, path: Path) -> Workspace:
+    workspace = server.projects.for_writing(path)
+    if workspace is None:
+        raise Refusal("Open the folder that holds your hand-off files first.")
+    return workspace
+
+
+async def _write(server: Session, write: Callable[[_Buffers], Any]) -> Any:
+    buffers = _Buffers(server, asyncio.get_running_loop())
+    try:
+        result = await asyncio.to_thread(write, buffers)
+        for path in buffers.to_save:
+            await _save(server, path)
+        return result
+    finally:
+        server.reload(search=True)
+
+
+async def _edit_buffer(server: Session, change: Change) -> None:
+    assert change.after is not None
+    buffer = server.projects.buffers.get(change.path)
+    if not buffer or not change.before or not same_lines(buffer.text, change.before.text):
+        raise Refusal(f"{change.path.name} was edited in the meantime.")
+    uri, version = server.uri(change.path), buffer.version
+    edits = server.text_edits(buffer.file, edits_between(buffer.text, change.after))
+    if get_capability(server.client_capabilities, "workspace.workspace_edit.document_changes"):
+        document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
+        edit = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, list(edits))])
+    else:
+        edit = types.WorkspaceEdit(changes={uri: edits})
+    answer = await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "onehome"))
+    if not answer.applied:
+        raise Refusal(f"The editor declined to edit {change.path.name}.")
+    # Neovim says "applied" even of an edit that it skipped. Only the text that follows can tell.
+    for _ in range(_SECONDS_TO_SYNC * 100):
+        if buffer.version != version:
+            return
+        await asyncio.sleep(0.01)
+    _log.warning("The editor confirmed an edit of %s, but has not sent the new text", change.path)
+
+
+async def _save(server: Session, path: Path) -> None:
+    if server.options.get("canSave"):
+        try:
+            await asyncio.wait_for(
+                server.protocol.send_request_async("onehome/save", {"uri": server.uri(path)}),
+                _SECONDS_TO_ANSWER,
+            )
+        except (TimeoutError, JsonRpcException) as error:
+            _log.warning("%s was not saved: %r", path, error)
+
+
+async def _offer_open_and_undo(server: Session, path: Path, plan: Plan, entry: Entry) -> None:
+    message = plan.summary.removesuffix(".") + "."
+    if not server.options.get("canSave"):
+        tell(server, message)  # terminal editors stop everything for a question
+        return
+    homes = [change.path for change in plan.destinations] + [file.path for file in plan.relies_on]
+    homes += [transfer.destination for transfer in plan.transfers]
+    chosen = await ask(server, message, *(["Open"] if homes else []), "Undo")
+    if chosen == "Undo":
+        await perform_undo(server, path, entry)
+    elif chosen == "Open":
+        params = types.ShowDocumentParams(server.uri(homes[0]), take_focus=True, selection=_landing(plan))
+        await server.window_show_document_async(params)
+
+
+def _landing(plan: Plan) -> types.Range | None:
+    """The start of the new text in the first destination."""
+    if not plan.destinations:
+        return None
+    change = plan.destinations[0]
+    edits = edits_between(change.before.text if change.before else "", change.after or "")
+    start = types.Position(edits[0].span.start.line if edits else 0, 0)
+    return types.Range(start, start)
