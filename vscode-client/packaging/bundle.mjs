@@ -1,0 +1,28 @@
+// Bundle the client into out/, or the folder given, beside the licences of the packages that went in.
+
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { argv } from "node:process";
+import { build } from "esbuild";
+
+const outdir = argv[2] ?? "out";
+const common = { outdir, bundle: true, minify: true, target: "es2022", logLevel: "warning" };
+
+await build({ ...common, entryPoints: ["src/webview/review.ts", "src/webview/review.css"] });
+const { metafile } = await build({
+  ...common,
+  entryPoints: ["src/extension.ts"],
+  platform: "node",
+  external: ["vscode"],
+  keepNames: true,
+  metafile: true,
+});
+
+const packages = Object.keys(metafile.inputs).flatMap(
+  (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [],
+);
+const licences = [...new Set(packages)].map((folder) => {
+  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+  return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(folder, file), "utf8")}`;
+});
+writeFileSync(join(outdir, "THIRD_PARTY_LICENSES.txt"), licences.join(`\n${"-".repeat(80)}\n\n`));

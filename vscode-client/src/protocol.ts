@@ -1,0 +1,125 @@
+// What the server offers beyond standard LSP. Paths are absolute, and lines count from 0.
+
+/** Answered by lsp_server/editor/overview.py and split_review.py. */
+export interface Requests {
+  "onehome/overview": (parameters: object) => Overview;
+  "onehome/proposeSplit": (parameters: { path: string }) => Proposal | Refusal;
+  "onehome/previewSplit": (parameters: Decision) => Preview | Refusal;
+}
+
+/** For `workspace/executeCommand`. */
+export interface Commands {
+  "onehome.applySplit": (argument: Decision) => Outcome;
+  "onehome.undo": (argument: Place) => Outcome;
+  "onehome.init": (argument: Place & { language: string }) => Outcome;
+  "onehome.check": (argument: object) => unknown;
+  "onehome.brief": (argument: Place) => { text?: string } | null;
+  "onehome.explain": (argument: { code: string }) => { markdown?: string } | null;
+}
+
+export interface Place {
+  path: string;
+}
+
+export interface Outcome {
+  done: boolean;
+  message: string;
+}
+
+export interface Refusal {
+  refusal: string;
+}
+
+export interface Overview {
+  projects: Project[];
+  codes: string[];
+}
+
+/** A set of homes, or an `.apc/` folder, or both. */
+export interface Project {
+  name: string;
+  path: string;
+  homes: Home[];
+  routines: Routine[];
+  /** Files with findings that are no home, such as a configuration or runtime data. */
+  others: FileEntry[];
+}
+
+export interface Home extends FileEntry {
+  role: string;
+  question: string;
+  exists: boolean;
+  canSplit: boolean;
+  /** The fullest first. */
+  budget: Use[];
+  /** For a folder, those of its files that have findings. */
+  files: FileEntry[];
+  isFolder: boolean;
+}
+
+export interface FileEntry {
+  name: string;
+  path: string;
+  size: string;
+  findingCount: number;
+  /** The first ones, if there are many. */
+  findings: Finding[];
+}
+
+export interface Use {
+  unit: string;
+  used: number;
+  limit: number;
+}
+
+export interface Finding {
+  code: string;
+  severity: "error" | "warning" | "info" | "hint";
+  message: string;
+  line: number;
+}
+
+export interface Routine {
+  name: string;
+  status: string;
+  failed: boolean;
+  memory: Use | null;
+  details: string[];
+  /** Its memory if it has one, else its definition. */
+  path: string;
+  line: number;
+}
+
+export interface Proposal {
+  path: string;
+  name: string;
+  sha256: string;
+  lines: number;
+  limit: number | null;
+  /** Each choice with its label, `keep` first. */
+  choices: Record<string, string>;
+  blocks: Block[];
+}
+
+export interface Block {
+  id: string;
+  first: number;
+  last: number;
+  headings: string;
+  text: string;
+  choice: string;
+  reason: string;
+}
+
+export interface Decision {
+  path: string;
+  sha256: string;
+  /** By block id. */
+  choices: Record<string, string>;
+}
+
+export interface Preview {
+  linesLeft: number;
+  /** The source first. `before` is null for a new file. */
+  files: { path: string; name: string; before: string | null; after: string }[];
+}

@@ -1,0 +1,14 @@
+// What the split's review page and the extension tell each other.
+
+import type { Decision, Proposal } from "./protocol";
+
+export type ToPage =
+  | { kind: "proposal"; proposal: Proposal }
+  /** The answer to the page's latest decision. */
+  | { kind: "result"; linesLeft: number }
+  | { kind: "problem"; message: string };
+
+export type FromPage =
+  | { kind: "propose" }
+  | { kind: "reveal"; first: number; last: number }
+  | { kind: "preview" | "diff" | "apply"; decision: Decision };

@@ -1,0 +1,138 @@
+// The view in the Explorer: each home with its size and findings, then the routines.
+
+import * as vscode from "vscode";
+import type { FileEntry, Finding, Home, Project, Routine } from "./protocol";
+import { counted, useInWords } from "./wording";
+
+const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+
+const ROLE_ICONS: Record<string, string> = {
+  session: "target",
+  backlog: "checklist",
+  status: "pulse",
+  runs: "history",
+  inbox: "inbox",
+  rules: "law",
+};
+const SEVERITIES = {
+  error: { icon: "error", colour: new vscode.ThemeColor("problemsErrorIcon.foreground") },
+  warning: { icon: "warning", colour: new vscode.ThemeColor("problemsWarningIcon.foreground") },
+  info: { icon: "info", colour: new vscode.ThemeColor("problemsInfoIcon.foreground") },
+  hint: { icon: "lightbulb", colour: undefined },
+};
+
+/** A row is the argument of its own commands, which read `path`. */
+type Row = Pick<vscode.TreeItem, keyof vscode.TreeItem> & { children?: Row[]; path?: string };
+
+export class HomesTree implements vscode.TreeDataProvider<Row> {
+  private rows: Row[] = [];
+  private shown = "";
+  private readonly changes = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changes.event;
+
+  show(projects: Project[]): void {
+    const next = JSON.stringify(projects);
+    if (next === this.shown) return; // redrawing closes a tooltip that is being read
+    this.shown = next;
+    this.rows = projects.length === 1 ? projects.flatMap(contentsOf) : projects.map(projectRow);
+    this.changes.fire(undefined);
+  }
+
+  getTreeItem(row: Row): Row {
+    return row;
+  }
+
+  getChildren(row?: Row): Row[] {
+    return row ? (row.children ?? []) : this.rows;
+  }
+}
+
+function projectRow(project: Project): Row {
+  return group(project.name, "root-folder", Expanded, contentsOf(project));
+}
+
+function contentsOf({ homes, routines, others }: Project): Row[] {
+  return [
+    ...homes.map(homeRow),
+    ...(routines.length ? [group("Routines", "watch", Expanded, routines.map(routineRow))] : []),
+    ...(others.length
+      ? [
+          group(
+            "Other files with findings",
+            "files",
+            Collapsed,
+            others.map((file) => fileRow(file)),
+          ),
+        ]
+      : []),
+  ];
+}
+
+function group(label: string, icon: string, state: vscode.TreeItemCollapsibleState, children: Row[]): Row {
+  return { label, iconPath: new vscode.ThemeIcon(icon), collapsibleState: state, children };
+}
+
+function homeRow(home: Home): Row {
+  const icon = ROLE_ICONS[home.role] ?? "file";
+  const tooltip = `${home.name}\n${home.question}`;
+  if (!home.exists) {
+    const iconPath = new vscode.ThemeIcon(icon, new vscode.ThemeColor("disabledForeground"));
+    return { label: home.name, description: "not created yet", iconPath, tooltip };
+  }
+  const row = fileRow({ ...home, size: home.budget[0] ? useInWords(home.budget[0]) : home.size }, icon);
+  if (!home.isFolder) return { ...row, tooltip, contextValue: home.canSplit ? "splittable" : undefined };
+  const command = { title: "Reveal", command: "revealInExplorer", arguments: [vscode.Uri.file(home.path)] };
+  return { ...row, tooltip, command, children: home.files.map((file) => fileRow(file)) };
+}
+
+function fileRow(file: FileEntry, icon = "file"): Row {
+  const children = file.findings.map((finding) => findingRow(file.path, finding));
+  if (file.findingCount > children.length) {
+    const command = { title: "Show Problems", command: "workbench.actions.view.problems" };
+    children.push({
+      label: `and ${(file.findingCount - children.length).toLocaleString("en")} more`,
+      command,
+    });
+  }
+  const worst = (["error", "warning"] as const).find((level) =>
+    file.findings.some((each) => each.severity === level),
+  );
+  return {
+    label: file.name,
+    description: [file.size, file.findingCount && counted(file.findingCount, "finding")]
+      .filter(Boolean)
+      .join(" · "),
+    iconPath: new vscode.ThemeIcon(icon, worst && SEVERITIES[worst].colour),
+    collapsibleState: file.findingCount ? Collapsed : undefined,
+    command: open(file.path),
+    path: file.path,
+    children,
+  };
+}
+
+function findingRow(path: string, { code, severity, message, line }: Finding): Row {
+  return {
+    label: message,
+    tooltip: `${message}\n${code}, line ${line + 1}`,
+    iconPath: new vscode.ThemeIcon(SEVERITIES[severity].icon, SEVERITIES[severity].colour),
+    command: open(path, line),
+  };
+}
+
+function routineRow({ name, status, failed, memory, details, path, line }: Routine): Row {
+  const truncated = memory !== null && memory.used > memory.limit;
+  const trouble = failed ? SEVERITIES.error : truncated ? SEVERITIES.warning : undefined;
+  const use = memory ? `memory ${Math.ceil((100 * memory.used) / memory.limit)}%` : "no memory";
+  return {
+    label: name,
+    description: `${status} · ${use}`,
+    tooltip: [name, ...details].join("\n"),
+    iconPath: new vscode.ThemeIcon(trouble?.icon ?? "play-circle", trouble?.colour),
+    command: open(path, line),
+  };
+}
+
+function open(path: string, line?: number): vscode.Command {
+  const options = line === undefined ? {} : { selection: new vscode.Range(line, 0, line, 0) };
+  return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.file(path), options] };
+}

@@ -1,0 +1,201 @@
+// The page on which a split is reviewed. The user's text enters it only as text nodes.
+
+import type { Block, Proposal } from "../protocol";
+import type { FromPage, ToPage } from "../reviewMessages";
+import { counted } from "../wording";
+
+declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+
+const KEEP = "keep";
+const LINES_SHOWN = 4;
+
+const host = acquireVsCodeApi();
+let proposal: Proposal | undefined;
+/** The user's own choices, by the block's heading and text, so that they outlast a new proposal. */
+const overrides = new Map<string, string>();
+const selects = new Map<Block, HTMLSelectElement>();
+
+const title = element("h1", "", "Reading the file…");
+const result = element("p", "result");
+const totals = element("ul", "totals");
+const problem = element("p", "problem");
+const list = element("main", "");
+const diffButton = button("secondary", "Show Diff", () => send("diff"));
+const applyButton = button("primary", "Apply Split", () => send("apply"));
+
+result.role = "status";
+problem.role = "alert";
+setReady(false);
+document.body.append(
+  element(
+    "header",
+    "",
+    element("div", "top", element("div", "", title, result), diffButton, applyButton),
+    totals,
+    problem,
+  ),
+  list,
+);
+window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
+  if (data.kind === "proposal") showProposal(data.proposal);
+  else if (data.kind === "result") showResult(data.linesLeft);
+  else showProblem(data.message);
+});
+host.postMessage({ kind: "propose" });
+
+function showProposal(next: Proposal): void {
+  proposal = next;
+  title.textContent = `Split ${next.name}`;
+  selects.clear();
+  const groups: Block[][] = [];
+  for (const block of next.blocks) {
+    const last = groups.at(-1);
+    if (last?.[0]?.headings === block.headings) last.push(block);
+    else groups.push([block]);
+  }
+  list.replaceChildren(...groups.map(section));
+  choicesChanged();
+}
+
+function section(blocks: Block[]): HTMLElement {
+  const headings = blocks[0]?.headings ?? "";
+  const top = element("div", "heading", element("h2", "", headings || "Top of the file"));
+  if (blocks.length > 1) {
+    const all = chooser(`Home of all blocks under ${headings}`, (choice) => {
+      blocks.forEach((block) => choose(block, choice));
+      all.value = "";
+    });
+    all.className = "all";
+    all.prepend(Object.assign(new Option(`All ${blocks.length} blocks…`, "", true, true), { hidden: true }));
+    all.value = "";
+    top.append(all);
+  }
+  return element("section", "", top, ...blocks.map(row));
+}
+
+function row(block: Block): HTMLElement {
+  const { first, last } = block;
+  const place = first === last ? `${first + 1}` : `${first + 1}–${last + 1}`;
+  const link = button("link", place, () => host.postMessage({ kind: "reveal", first, last }));
+  link.title = "Show in the file";
+  const select = chooser(`Home of line${first === last ? "" : "s"} ${place}`, (choice) =>
+    choose(block, choice),
+  );
+  select.value = overrides.get(keyOf(block)) ?? block.choice;
+  selects.set(block, select);
+  return element(
+    "div",
+    "block",
+    link,
+    excerpt(block.text),
+    element("div", "home", select, element("p", "reason", block.reason)),
+  );
+}
+
+function excerpt(text: string): HTMLElement {
+  const lines = text.split("\n");
+  const shown = element("pre", "", text);
+  if (lines.length <= LINES_SHOWN + 1) return element("div", "text", shown);
+  shown.textContent = lines.slice(0, LINES_SHOWN).join("\n");
+  const more = button("link", counted(lines.length - LINES_SHOWN, "more line"), () => {
+    shown.textContent = text;
+    more.remove();
+  });
+  return element("div", "text", shown, more);
+}
+
+function chooser(label: string, onChoice: (choice: string) => void): HTMLSelectElement {
+  const options = Object.entries(proposal?.choices ?? {}).map(([choice, name]) => new Option(name, choice));
+  const select = element("select", "", ...options);
+  select.ariaLabel = label;
+  select.addEventListener("change", () => {
+    onChoice(select.value);
+    choicesChanged();
+  });
+  return select;
+}
+
+function choose(block: Block, choice: string): void {
+  overrides.set(keyOf(block), choice);
+  const select = selects.get(block);
+  if (select) select.value = choice;
+}
+
+function keyOf(block: Block): string {
+  return `${block.headings}\n${block.text}`;
+}
+
+function choicesChanged(): void {
+  const counts = new Map<string, number>();
+  for (const [block, select] of selects) {
+    counts.set(select.value, (counts.get(select.value) ?? 0) + 1);
+    select.closest(".block")?.setAttribute("data-choice", select.value);
+    const reason = select.nextElementSibling;
+    if (reason) reason.textContent = select.value === block.choice ? block.reason : "your choice";
+  }
+  totals.replaceChildren(
+    ...Object.entries(proposal?.choices ?? {}).flatMap(([choice, name]) => {
+      const count = counts.get(choice);
+      if (!count) return [];
+      const total = element("li", "", `${name} `, element("b", "", String(count)));
+      total.dataset.choice = choice;
+      return total;
+    }),
+  );
+  send("preview");
+}
+
+function send(kind: "preview" | "diff" | "apply"): void {
+  if (!proposal) return;
+  setReady(false);
+  const choices = Object.fromEntries([...selects].map(([block, select]) => [block.id, select.value]));
+  host.postMessage({ kind, decision: { path: proposal.path, sha256: proposal.sha256, choices } });
+}
+
+function showResult(linesLeft: number): void {
+  if (!proposal) return;
+  const moving = [...selects.values()].filter((select) => select.value !== KEEP).length;
+  const { lines, limit } = proposal;
+  const fit = limit === null ? "" : `, ${linesLeft > limit ? "still over" : "within"} the budget of ${limit}`;
+  result.replaceChildren(
+    ...(moving
+      ? [
+          `${moving} of ${counted(selects.size, "block")} will leave: `,
+          element("b", "", `${lines} → ${counted(linesLeft, "line")}`),
+          `${fit}.`,
+        ]
+      : ["Every block stays. Choose another home for any that should leave."]),
+  );
+  problem.replaceChildren();
+  setReady(moving > 0);
+}
+
+function showProblem(message: string): void {
+  result.replaceChildren();
+  problem.replaceChildren(
+    `${message} `,
+    button("link", "Review again", () => host.postMessage({ kind: "propose" })),
+  );
+  setReady(false);
+}
+
+function setReady(ready: boolean): void {
+  diffButton.disabled = applyButton.disabled = !ready;
+}
+
+function button(className: string, label: string, onClick: () => void): HTMLButtonElement {
+  const made = element("button", className, label);
+  made.addEventListener("click", onClick);
+  return made;
+}
+
+function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
