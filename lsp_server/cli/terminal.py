@@ -1,11 +1,17 @@
 """What every command needs in order to print safely."""
 
+import json
 import os
+import re
 from pathlib import Path
+
+import click
 
 from lsp_server.core.text import inert
 
-__all__ = ["inert", "shown_path"]
+__all__ = ["inert", "json_text", "print_styled", "shown_path"]
+
+_LEFT_BY_JSON = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def shown_path(path: Path) -> str:
@@ -14,3 +20,14 @@ def shown_path(path: Path) -> str:
         return Path(os.path.relpath(path)).as_posix()
     except ValueError:  # another drive
         return path.as_posix()
+
+
+def print_styled(text: str) -> None:
+    """Colours reach a terminal only, and not one whose user has set NO_COLOR."""
+    click.echo(text, color=False if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else None)
+
+
+def json_text(value: object) -> str:
+    """Readable JSON, in which whatever a terminal would act on is an escape."""
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    return _LEFT_BY_JSON.sub(lambda found: f"\\u{ord(found.group()):04x}", text)

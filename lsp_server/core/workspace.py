@@ -55,6 +55,8 @@ class Surroundings(Protocol):
 class Workspace:
     root: Path
     sets: tuple[HomeSet, ...]
+    candidates: frozenset[Path]
+    """The files that the sets were formed from, those that joined none included."""
     apc_folders: tuple[Path, ...]
     configurations: Mapping[Path, Settings]
     """By the folder that each governs."""

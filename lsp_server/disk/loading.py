@@ -1,7 +1,7 @@
 """Put a workspace together from what discovery found."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from pathlib import Path
 
@@ -14,14 +14,25 @@ from lsp_server.handoff.homes import form_sets
 from lsp_server.handoff.names import is_excluded
 
 
-def load_workspace(path: Path, named: Collection[Path] = ()) -> Workspace:
-    """The workspace around a file or folder, from disk. That file and those `named` are always included."""
-    path = absolute(path)
-    opened = {absolute(each) for each in (path, *named) if not each.is_dir()}
-    root = root_for(path)
-    # A lone file's folder may be a home or downloads folder, too large to search.
-    found = discover(root) if root else discover_nearby(path.parent)
-    return assemble(root or path.parent, found, opened, Snapshot())
+def load_workspace(path: Path) -> Workspace:
+    """The workspace around a file or folder, from disk. A named file is always included."""
+    return load_workspaces([path])[0]
+
+
+def load_workspaces(paths: Iterable[Path]) -> list[Workspace]:
+    """One for each project that the paths lie in."""
+    roots: dict[tuple[Path, bool], Path | None] = {}
+    named: dict[tuple[Path, bool], set[Path]] = {}
+    for path in map(absolute, paths):
+        place = (path, True) if path.is_dir() else (path.parent, False)
+        root = roots[place] = roots[place] if place in roots else root_for(path)
+        files = named.setdefault((root or path.parent, root is not None), set())
+        files.update(() if path.is_dir() else [path])
+    # A lone file's folder may be a home or downloads folder, too large to search in depth.
+    return [
+        assemble(root, discover(root) if deep else discover_nearby(root), files, Snapshot())
+        for (root, deep), files in named.items()
+    ]
 
 
 def root_for(path: Path) -> Path | None:
@@ -53,6 +64,7 @@ def assemble(root: Path, found: Collection[Path], opened: Collection[Path], disk
     return Workspace(
         root=root,
         sets=form_sets(root, files, opened, configurations, disk.exists),
+        candidates=frozenset(files),
         apc_folders=tuple(sorted(apc_folders)),
         configurations=configurations,
         disk=disk,

@@ -3,7 +3,6 @@
 import logging
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 
 from lsp_server.core.text import inert
@@ -20,7 +19,7 @@ async def ask(
     server: Session, message: str, *buttons: str, kind: types.MessageType = types.MessageType.Info
 ) -> str | None:
     """The button that the user chose, if any. A client that shows no buttons still shows the message."""
-    if get_capability(server.client_capabilities, "window.show_message") is None:
+    if not server.supports("window.show_message"):
         tell(server, message, kind)
         return None
     actions = [types.MessageActionItem(title) for title in buttons]

@@ -6,7 +6,6 @@ import uuid
 from collections.abc import AsyncIterator
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 
 from lsp_server.editor.session import Session
 
@@ -27,7 +26,7 @@ async def progress(server: Session, title: str) -> AsyncIterator[None]:
         await finished.wait()
         server.work_done_progress.end(token, types.WorkDoneProgressEnd())
 
-    if get_capability(server.client_capabilities, "window.work_done_progress"):
+    if server.supports("window.work_done_progress"):
         server.spawn(show())
     try:
         yield

@@ -109,6 +109,13 @@ class Session(LanguageServer):
         encoding = self.workspace.position_encoding or "utf-16"
         return str(getattr(encoding, "value", encoding))
 
+    def supports(self, capability: str) -> bool:
+        """By its dotted name, as in `workspace.apply_edit`."""
+        found: object = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return bool(found)
+
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         """Run something that no request waits for. The loop itself holds tasks only weakly."""
         task = asyncio.ensure_future(work)

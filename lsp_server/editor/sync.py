@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 
 from lsp_server.core.settings import CONFIG_NAMES
 from lsp_server.disk.discovery import discover
@@ -122,16 +121,11 @@ def _add_folders(server: Session, uris: Iterable[str]) -> None:
 
 
 def _ask_for_watchers(server: Session) -> None:
-    def supports(ability: str) -> bool:
-        return bool(
-            get_capability(server.client_capabilities, f"workspace.did_change_watched_files.{ability}")
-        )
-
-    if not supports("dynamic_registration"):
+    if not server.supports("workspace.did_change_watched_files.dynamic_registration"):
         return
     watchers = [types.FileSystemWatcher(pattern) for pattern in _WATCHED]
     storage = apx_home() / "projects"
-    if supports("relative_pattern_support") and storage.is_dir():
+    if server.supports("workspace.did_change_watched_files.relative_pattern_support") and storage.is_dir():
         pattern = types.RelativePattern(storage.as_uri(), "*/{routines.json,routines/*/memory.md}")
         watchers.append(types.FileSystemWatcher(pattern))
     options = types.DidChangeWatchedFilesRegistrationOptions(watchers)

@@ -4,11 +4,11 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TypedDict, TypeVar
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 
 from lsp_server.core.diff import edits_between
@@ -24,6 +24,8 @@ from lsp_server.editor.progress import progress
 from lsp_server.editor.session import Session
 
 _log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
 
 _SECONDS_TO_ANSWER = 30
 _SECONDS_TO_SYNC = 2
@@ -45,8 +47,8 @@ class _Buffers:
 
     def shows(self, path: Path) -> bool:
         buffer = self.server.projects.buffers.get(path)
-        can_edit = get_capability(self.server.client_capabilities, "workspace.apply_edit")
-        return buffer is not None and not buffer.is_behind_disk and bool(can_edit)
+        can_edit = self.server.supports("workspace.apply_edit")
+        return buffer is not None and not buffer.is_behind_disk and can_edit
 
     def edit(self, change: Change) -> None:
         work = asyncio.run_coroutine_threadsafe(_edit_buffer(self.server, change), self.loop)
@@ -70,7 +72,7 @@ async def perform(server: Session, path: Path, planner: Callable[[Workspace], Pl
                 plan = await asyncio.to_thread(planner, workspace)
                 warnings = set(await asyncio.to_thread(git_warnings, plan, workspace)) - accepted
                 if not warnings:
-                    entry = await _write(server, lambda buffers: carry_out(plan, workspace, buffers))
+                    entry = await _write(server, partial(carry_out, plan, workspace))
                     server.spawn(_offer_open_and_undo(server, path, plan, entry))
                     return plan.summary
             # The text may change while the question stands, so a yes plans again.
@@ -86,7 +88,7 @@ async def perform_undo(server: Session, path: Path, only: Entry | None = None) -
     async def attempt() -> str:
         async with server.writing:
             workspace = _workspace(server, path)
-            summary: str = await _write(server, lambda buffers: undo(workspace, buffers, only))
+            summary = await _write(server, lambda buffers: undo(workspace, buffers, only))
         tell(server, f"{summary}.")
         return summary
 
@@ -123,7 +125,7 @@ def _workspace(server: Session, path: Path) -> Workspace:
     return workspace
 
 
-async def _write(server: Session, write: Callable[[_Buffers], Any]) -> Any:
+async def _write(server: Session, write: Callable[[_Buffers], Result]) -> Result:
     buffers = _Buffers(server, asyncio.get_running_loop())
     try:
         result = await asyncio.to_thread(write, buffers)
@@ -141,7 +143,7 @@ async def _edit_buffer(server: Session, change: Change) -> None:
         raise Refusal(f"{change.path.name} was edited in the meantime.")
     uri, version = server.uri(change.path), buffer.version
     edits = server.text_edits(buffer.file, edits_between(buffer.text, change.after))
-    if get_capability(server.client_capabilities, "workspace.workspace_edit.document_changes"):
+    if server.supports("workspace.workspace_edit.document_changes"):
         document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
         edit = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, list(edits))])
     else:
@@ -151,9 +153,11 @@ async def _edit_buffer(server: Session, change: Change) -> None:
         raise Refusal(f"The editor declined to edit {change.path.name}.")
     # Neovim says "applied" even of an edit that it skipped. Only the text that follows can tell.
     for _ in range(_SECONDS_TO_SYNC * 100):
-        if buffer.version != version:
+        if same_lines(buffer.text, change.after):
             return
         await asyncio.sleep(0.01)
+    if buffer.version != version:
+        raise Refusal(f"{change.path.name} was edited in the meantime.")
     _log.warning("The editor confirmed an edit of %s, but has not sent the new text", change.path)
 
 

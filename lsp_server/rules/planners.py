@@ -10,6 +10,7 @@ from lsp_server.core.workspace import Workspace
 # Each is `(workspace, arguments) -> Plan`, and raises `Refusal`. They are loaded when first used.
 PLANNERS: Mapping[str, str] = {
     "move": "lsp_server.handoff.moving.requests:plan_move_request",
+    "init": "lsp_server.handoff.scaffold:plan_init_request",
     "discard": "lsp_server.handoff.moving.requests:plan_discard_request",
     "makeMission": "lsp_server.handoff.moving.requests:plan_mission_request",
     "applySplit": "lsp_server.handoff.moving.requests:plan_split_request",

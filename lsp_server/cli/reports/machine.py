@@ -1,0 +1,111 @@
+"""Findings for programs: JSON, GitHub's workflow commands, and SARIF 2.1.0."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from lsp_server import __version__
+from lsp_server.cli.terminal import inert, json_text, shown_path
+from lsp_server.core.finding import Finding
+from lsp_server.core.text import Span
+from lsp_server.core.vocabulary import Severity
+from lsp_server.rules.manual import explanation, summary
+
+
+def as_json(findings: Sequence[Finding]) -> str:
+    rows = [
+        {
+            "code": finding.code,
+            "severity": finding.severity,
+            "message": finding.message,
+            "path": shown_path(finding.path),
+            "line": finding.span.start.line + 1,
+            "column": finding.span.start.column + 1,
+            "end_line": finding.span.end.line + 1,
+            "end_column": finding.span.end.column + 1,
+            "home": finding.home,
+            "related": [
+                {
+                    "path": shown_path(path),
+                    "line": start.line + 1,
+                    "end_line": end.line + 1,
+                    "message": message,
+                }
+                for path, (start, end), message in finding.related
+            ],
+        }
+        for finding in findings
+    ]
+    return json_text({"findings": rows})
+
+
+def as_github(findings: Sequence[Finding]) -> str:
+    return "\n".join(map(_annotation, findings))
+
+
+def as_sarif(findings: Sequence[Finding]) -> str:
+    codes = sorted({finding.code for finding in findings})
+    rules = [
+        {
+            "id": code,
+            "shortDescription": {"text": summary(code)},
+            "help": {"text": explanation(code), "markdown": explanation(code)},
+        }
+        for code in codes
+    ]
+    results = [
+        {
+            "ruleId": finding.code,
+            "ruleIndex": codes.index(finding.code),
+            "level": _level(finding, otherwise="note"),
+            "message": _sarif_message(finding.message),
+            "locations": [_location(finding.path, finding.span)],
+            "relatedLocations": [
+                {"id": number, "message": _sarif_message(message), **_location(path, span)}
+                for number, (path, span, message) in enumerate(finding.related)
+            ],
+        }
+        for finding in findings
+    ]
+    tool = {"driver": {"name": "onehome", "version": __version__, "rules": rules}}
+    run = {"tool": tool, "columnKind": "unicodeCodePoints", "results": results}
+    return json_text({"version": "2.1.0", "runs": [run]})
+
+
+def _level(finding: Finding, *, otherwise: str) -> str:
+    return finding.severity if finding.severity in (Severity.ERROR, Severity.WARNING) else otherwise
+
+
+def _annotation(finding: Finding) -> str:
+    def escaped(text: str) -> str:
+        return inert(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+    start, end = finding.span
+    path = escaped(shown_path(finding.path)).replace(":", "%3A").replace(",", "%2C")
+    place = f"file={path},line={start.line + 1},endLine={end.line + 1}"
+    if start.line == end.line:  # GitHub takes columns only within one line
+        place += f",col={start.column + 1},endColumn={end.column + 1}"
+    return f"::{_level(finding, otherwise='notice')} title=onehome ({finding.code}),{place}::{escaped(finding.message)}"
+
+
+def _sarif_message(text: str) -> dict[str, str]:
+    # Viewers read `[label](target)` in a message as a link.
+    return {"text": inert(text).replace("](", "] (")}
+
+
+def _location(path: Path, span: Span) -> dict[str, Any]:
+    start, end = span
+    region = {
+        "startLine": start.line + 1,
+        "startColumn": start.column + 1,
+        "endLine": end.line + 1,
+        "endColumn": end.column + 1,
+    }
+    return {
+        "physicalLocation": {
+            "artifactLocation": {"uri": quote(os.fsencode(shown_path(path)))},
+            "region": region,
+        }
+    }

@@ -1,0 +1,109 @@
+"""Findings for a person at a terminal."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from click import style
+
+from lsp_server.cli.reports.advice import command_for
+from lsp_server.cli.terminal import inert, shown_path
+from lsp_server.core.finding import Finding
+from lsp_server.core.text import counted
+from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.workspace import Workspace
+
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
+_WIDTH = 100
+_MOST_RELATED = 5
+
+
+class Reported(NamedTuple):
+    finding: Finding
+    workspace: Workspace
+
+
+def as_text(reported: Sequence[Reported], *, found_files: bool) -> str:
+    findings = [finding for finding, _ in reported]
+    secrets = {(each.path, each.span.start.line) for each in findings if each.code is Code.SECRET_IN_APC}
+    paragraphs = [
+        "\n".join(
+            _lines(
+                finding,
+                workspace,
+                quote=_may_quote(finding) and (finding.path, finding.span.start.line) not in secrets,
+            )
+        )
+        for finding, workspace in reported
+    ]
+    return "\n\n".join([*paragraphs, _summary(findings, found_files)])
+
+
+def _may_quote(finding: Finding) -> bool:
+    """A file that should not be in the repository at all must not reach a CI log either."""
+    return finding.code not in (Code.RUNTIME_FILE, Code.UNREADABLE_FILE)
+
+
+def _lines(finding: Finding, workspace: Workspace, *, quote: bool) -> Iterator[str]:
+    start, end = finding.span
+    place = f"{inert(shown_path(finding.path))}:{start.line + 1}:{start.column + 1}"
+    label = style(f"{finding.severity}[{finding.code}]", fg=_COLOURS[finding.severity], bold=True)
+    yield f"{style(place, bold=True)}: {label} {inert(finding.message)}"
+    number = str(start.line + 1).rjust(4)
+    margin = " " * len(number)
+    lines = workspace.file(finding.path).lines if quote else []
+    if start.line < len(lines):
+        line = lines[start.line]
+        excerpt, marks = _excerpt(line, start.column, end.column if end.line == start.line else len(line))
+        more = (
+            style(f" and {counted(end.line - start.line, 'more line')}", dim=True)
+            if end.line > start.line
+            else ""
+        )
+        yield f"{style(f'{number} |', dim=True)} {excerpt}"
+        yield f"{style(f'{margin} |', dim=True)} {style(marks, fg=_COLOURS[finding.severity])}{more}"
+    for path, span, message in finding.related[:_MOST_RELATED]:
+        yield f"{margin} = see {inert(shown_path(path))}:{span.start.line + 1}: {inert(message)}"
+    if unlisted := finding.related[_MOST_RELATED:]:
+        yield f"{margin} = and {counted(len(unlisted), 'other place')}"
+    if fix := next(iter(finding.fixes()), None):
+        command = command_for(finding, fix, workspace)
+        advice = style(inert(command), fg="green") if command else f"{inert(fix.title)} (in an editor)"
+        yield f"{margin} = fix: {advice}"
+
+
+def _excerpt(line: str, start: int, end: int) -> tuple[str, str]:
+    """As much of the line as fits, and the marks to put under it."""
+    skipped = max(0, start - _WIDTH // 4) if len(line) > _WIDTH else 0
+    parts = (line[skipped:start], line[start:end], line[end:])
+    before, marked, after = (inert(part[: 2 * _WIDTH]).replace("\t", "    ") for part in parts)
+    before = "…" + before if skipped else before
+    whole = before + marked + after
+    while _cells(whole) > _WIDTH:
+        whole = whole[:-2] + "…"
+    return whole, " " * _cells(before) + "^" * max(1, min(_cells(marked), _cells(whole) - _cells(before)))
+
+
+def _cells(text: str) -> int:
+    """Hangul and emoji take two columns."""
+    if text.isascii():
+        return len(text)
+    composed = unicodedata.normalize("NFC", text)
+    return sum(
+        2 if unicodedata.east_asian_width(each) in "WF" else 1
+        for each in composed
+        if not unicodedata.combining(each)
+    )
+
+
+def _summary(findings: Sequence[Finding], found_files: bool) -> str:
+    if not findings:
+        return "No findings." if found_files else "No hand-off files here. `onehome init` creates them."
+    counts = Counter(finding.severity for finding in findings)
+    nouns = {Severity.INFO: "note"}
+    parts = [
+        counted(counts[severity], nouns.get(severity, severity)) for severity in Severity if counts[severity]
+    ]
+    files = counted(len({finding.path for finding in findings}), "file")
+    return style(f"{', '.join(parts)} in {files}.", bold=True) + " `onehome rule CODE` explains a rule."
