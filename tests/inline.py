@@ -29,6 +29,9 @@ class MemoryDisk:
     def read(self, path):
         return self.files.get(path)
 
+    def ends_of(self, file):
+        return None
+
     def exists(self, path):
         return path in self.files or bool(self.files_under(path))
 

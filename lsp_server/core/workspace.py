@@ -33,11 +33,22 @@ class HomeSet:
         return [path for path, its_role in self.members.items() if its_role is role]
 
 
+class Ends(NamedTuple):
+    """The first and last bytes of a file. A small one is all `head`."""
+
+    head: bytes
+    tail: bytes
+    size: int
+
+
 class Surroundings(Protocol):
     """Answers about any path. A workspace asks each question once, so that it stays consistent."""
 
     def read(self, path: Path) -> File | None:
         """None if there is no such file."""
+
+    def ends_of(self, file: File) -> Ends | None:
+        """For a file that `read` gave, whatever its size or encoding. None if it cannot be opened."""
 
     def exists(self, path: Path) -> bool: ...
 

@@ -5,9 +5,12 @@ import stat
 from pathlib import Path
 
 from lsp_server.core.file import File
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.workspace import Ends
 from lsp_server.disk.encoding import decode
 
 MOST_BYTES = 5 * 1024 * 1024
+_END_BYTES = 128 * 1024
 
 Stamp = tuple[int, ...] | None
 
@@ -36,6 +39,22 @@ def read_head(path: Path, size: int) -> bytes:
     flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
     with os.fdopen(os.open(path, flags), "rb") as stream:
         return stream.read(size) or b""
+
+
+@kept_with_owner
+def read_ends(file: File) -> Ends | None:
+    try:
+        status = file.path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        if status.st_size <= 2 * _END_BYTES:
+            return Ends(read_head(file.path, 2 * _END_BYTES), b"", status.st_size)
+        with file.path.open("rb") as stream:
+            head = stream.read(_END_BYTES)
+            stream.seek(-_END_BYTES, os.SEEK_END)
+            return Ends(head, stream.read(_END_BYTES), status.st_size)
+    except OSError:
+        return None
 
 
 def too_large(path: Path, size: int) -> File:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lsp_server.core.file import File
+from lsp_server.core.workspace import Ends
 from lsp_server.disk import discovery, git
-from lsp_server.disk.reading import Stamp, read_file, real_path, stamp_of
+from lsp_server.disk.reading import Stamp, read_ends, read_file, real_path, stamp_of
 
 
 @dataclass(eq=False)
@@ -25,6 +26,9 @@ class Snapshot:
         if path not in self._files:
             self._files[path] = stamp_of(path), read_file(path)
         return self.buffers.get(path) or self._files[path][1]
+
+    def ends_of(self, file: File) -> Ends | None:
+        return read_ends(file)
 
     def exists(self, path: Path) -> bool:
         if path not in self._existing:
