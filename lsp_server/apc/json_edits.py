@@ -1,0 +1,68 @@
+"""Change part of a JSON text and leave the rest as it was typed."""
+
+import json
+import re
+from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from lsp_server.apc.json_tree import Node, Tree
+from lsp_server.core.text import Edit, newline_of
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_INDENT = re.compile(r"[\r\n]([ \t]+)\S")
+
+
+def removals(tree: Tree, container: Node, unwanted: Collection[Node]) -> list[Edit]:
+    """Remove members or items, each with one comma."""
+    children = container.children
+    edits = []
+    for is_unwanted, run in groupby(range(len(children)), key=lambda index: children[index] in unwanted):
+        if not is_unwanted:
+            continue
+        first, *others = run
+        last = others[-1] if others else first
+        if last + 1 < len(children):
+            start, end = children[first].outer_start, children[last + 1].outer_start
+        else:
+            start, end = children[first - 1].end if first else container.start + 1, children[last].end
+        edits.append(Edit(tree.span(start, end), ""))
+    return edits
+
+
+def replacement(tree: Tree, node: Node, value: Any) -> Edit:
+    return Edit(tree.span_of(node), _laid_out(tree, dumps(value, _step(tree)), _indent_at(tree, node.start)))
+
+
+def addition(tree: Tree, container: Node, new: Sequence[Any] | Mapping[str, Any]) -> Edit:
+    """Add items to the end of an array, or members to the end of an object."""
+    if not container.children:
+        return replacement(tree, container, new)
+    last = container.children[-1]
+    if tree.position(last.outer_start).line == tree.position(container.start).line:
+        return Edit(tree.span(last.end, last.end), ", " + dumps(new, None)[1:-1])
+    step = _step(tree)
+    inner = dumps(new, step)[1:-2].replace("\n" + step, "\n")
+    return Edit(
+        tree.span(last.end, last.end), "," + _laid_out(tree, inner, _indent_at(tree, last.outer_start))
+    )
+
+
+def dumps(value: Any, indent: str | None = "  ") -> str:
+    """As `JSON.stringify` writes it."""
+    text = json.dumps(value, indent=indent, ensure_ascii=False)
+    return _SURROGATE.sub(lambda half: f"\\u{ord(half.group()):04x}", text)
+
+
+def _laid_out(tree: Tree, text: str, indent: str) -> str:
+    return text.replace("\n", newline_of(tree.text) + indent)
+
+
+def _step(tree: Tree) -> str:
+    first = _INDENT.search(tree.text)
+    return first[1] if first else "  "
+
+
+def _indent_at(tree: Tree, offset: int) -> str:
+    before = tree.text[offset - tree.position(offset).column : offset]
+    return before[: len(before) - len(before.lstrip())]

@@ -1,0 +1,249 @@
+"""JSON that keeps its positions and survives being half typed. It finds no fault in what `JSON.parse` takes."""
+
+import json
+import re
+import sys
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.text import Position, Span, line_starts
+
+MOST_NESTING = 64
+
+_TOKEN = re.compile(
+    r"""[ \t\r\n]*+(?:
+        (?P<string>"(?:[^"\\\r\n]++|\\[^\r\n]?)*+"?)
+      | (?P<mark>[{}\[\]:,])
+      | (?P<comment>//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))
+      | (?P<word>'[^'\r\n]*'|[^ \t\r\n{}\[\]:,"]+)
+    )""",
+    re.VERBOSE,
+)
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
+_LITERALS = {"true": True, "false": False, "null": None}
+_CHARACTER = re.compile(r"(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\u[0-9a-fA-F]{4}|\\.")
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """A value at its offsets. One that has yet to be typed is an empty `None`."""
+
+    start: int
+    end: int
+    value: Any
+    children: Sequence["Node"] = ()
+    key: "Node | None" = None
+    """For a member of an object."""
+    broken: bool = False
+    """There is a fault in it, so `value` is a guess."""
+
+    @property
+    def name(self) -> str:
+        return str(self.key.value) if self.key else ""
+
+    @property
+    def outer_start(self) -> int:
+        return self.key.start if self.key else self.start
+
+    def member(self, name: str) -> "Node | None":
+        """Of two with one name, the last counts."""
+        return next((child for child in reversed(self.children) if child.key and child.name == name), None)
+
+
+class Fault(NamedTuple):
+    start: int
+    end: int
+    message: str
+    is_surplus: bool = False
+    """A comment or a comma too many: what follows was still read as it was meant."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    text: str
+    root: Node
+    faults: Sequence[Fault]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return line_starts(self.text)
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self._line_starts, offset) - 1
+        return Position(line, offset - self._line_starts[line])
+
+    def offset(self, position: Position) -> int:
+        starts = self._line_starts
+        return starts[position.line] + position.column if position.line < len(starts) else len(self.text)
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.position(start), self.position(end))
+
+    def span_of(self, node: Node) -> Span:
+        return self.span(node.start, node.end)
+
+    def offsets_in(self, string: Node) -> list[int]:
+        """Where each character of a string's value was typed, and where the last one ends."""
+        offsets: list[int] = []
+        done = string.start + 1
+        for escape in _CHARACTER.finditer(self.text, done, string.end - 1):
+            offsets += range(done, escape.start() + 1)
+            done = escape.end()
+        return [*offsets, *range(done, string.end)]
+
+
+@kept_with_owner
+def tree_of(file: File) -> Tree:
+    return parse(file.text)
+
+
+def parse(text: str) -> Tree:
+    parser = _Parser(text)
+    root = parser.value(())
+    if parser.token.kind != "end":
+        parser.complain("Nothing may follow the end of the JSON. Is there a bracket too many above?")
+    return Tree(text, root, sorted(parser.faults, key=lambda fault: fault.start))
+
+
+class _Token(NamedTuple):
+    kind: str
+    """A punctuation mark itself, `string`, `word` or `end`."""
+    start: int
+    end: int
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.faults: list[Fault] = []
+        self._errors = 0
+        self._tokens = self._scan()
+        self.previous = _Token("end", 0, 0)
+        self.token = next(self._tokens)
+
+    def value(self, closers: tuple[str, ...]) -> Node:
+        """`closers` are the brackets that the containers around it wait for."""
+        errors = self._errors
+        if self.token.kind in ("{", "["):
+            node = self._container(closers)
+        elif self.token.kind in ("string", "word"):
+            node = self._scalar()
+        else:
+            self._complain_after("A value is missing here.")
+            node = Node(self.previous.end, self.previous.end, None)
+        node.broken = self._errors > errors
+        return node
+
+    def complain(self, message: str, token: _Token | None = None) -> None:
+        _, start, end = token or self.token
+        self._errors += 1
+        self.faults.append(Fault(start, end, message))
+
+    def _complain_after(self, message: str) -> None:
+        self.complain(message, self.previous)
+
+    def _scan(self) -> Iterator[_Token]:
+        done = 0
+        while found := _TOKEN.match(self.text, done):
+            kind, done = str(found.lastgroup), found.end()
+            if kind == "comment":
+                self.faults.append(Fault(found.start(kind), done, "JSON has no comments.", is_surplus=True))
+            else:
+                yield _Token(found[kind] if kind == "mark" else kind, found.start(kind), done)
+        while True:
+            yield _Token("end", len(self.text), len(self.text))
+
+    def _take(self) -> _Token:
+        self.previous, self.token = self.token, next(self._tokens)
+        return self.previous
+
+    def _container(self, outer: tuple[str, ...]) -> Node:
+        opener = self._take()
+        closer = "}" if opener.kind == "{" else "]"
+        if len(outer) >= MOST_NESTING:
+            self.complain(f"This is nested more than {MOST_NESTING} deep. Flatten it.", opener)
+            self._tokens = iter(lambda: _Token("end", len(self.text), len(self.text)), None)
+            self._take()
+        children = list(self._children(closer, outer))
+        if self.token.kind == closer:
+            end = self._take().end
+        else:
+            self._complain_after(f"A `{closer}` is missing after this.")
+            end = self.token.start
+        plain = [child.value for child in children]
+        value = plain if closer == "]" else {child.name: child.value for child in children}
+        return Node(opener.start, end, value, children)
+
+    def _children(self, closer: str, outer: tuple[str, ...]) -> Iterator[Node]:
+        inner = (*outer, closer)
+        # In a list of objects, a `{` in place of a key starts the next one.
+        ends = {"end", *inner, *("{" if closer == "}" and "]" in outer else "")}
+        starts = ("string", "word") if closer == "}" else ("string", "word", "{", "[")
+        comma: _Token | None = None
+        needs_comma = False
+        while self.token.kind not in ends:
+            if self.token.kind == "," and needs_comma:
+                comma, needs_comma = self._take(), False
+            elif self.token.kind in starts:
+                if needs_comma:
+                    self._complain_after("A comma is missing after this.")
+                yield self._member(inner) if closer == "}" else self.value(inner)
+                comma, needs_comma = None, True
+            else:
+                self.complain(f"This `{self.token.kind}` is out of place.")
+                self._take()
+        if comma and self.token.kind == closer:
+            message = f"JSON allows no comma before `{closer}`."
+            self.faults.append(Fault(comma.start, comma.end, message, is_surplus=True))
+
+    def _member(self, closers: tuple[str, ...]) -> Node:
+        if self.token.kind == "string":
+            key = self._scalar()
+        else:
+            self.complain("A key needs straight double quotes.")
+            _, start, end = self._take()
+            key = Node(start, end, self.text[start:end].strip("'“”"))
+        if self.token.kind == ":":
+            self._take()
+            node = self.value(closers)
+        else:
+            self._complain_after("A `:` and a value are missing after this key.")
+            node = Node(key.end, key.end, None, broken=True)
+        node.key = key
+        return node
+
+    def _scalar(self) -> Node:
+        token = self._take()
+        typed = self.text[token.start : token.end]
+        return Node(token.start, token.end, (self._string if token.kind == "string" else self._word)(typed))
+
+    def _string(self, typed: str) -> Any:
+        try:
+            return json.loads(typed)
+        except json.JSONDecodeError as error:
+            if error.msg.startswith("Unterminated"):
+                self._complain_after(r"This string does not end on its line. Close it; a line break is `\n`.")
+            elif "escape" in error.msg:
+                self._complain_after(r"This string holds an unknown escape. Write a backslash as `\\`.")
+            else:
+                self._complain_after(r"This string holds a control character. Write a tab as `\t`.")
+            return typed[1:].removesuffix('"')
+
+    def _word(self, typed: str) -> Any:
+        if typed in _LITERALS:
+            return _LITERALS[typed]
+        if number := _NUMBER.fullmatch(typed):
+            if not number.lastindex and len(typed) < 100:
+                return int(typed)
+            # JSON cannot spell infinity, should the value be written again.
+            return max(-sys.float_info.max, min(float(typed), sys.float_info.max))
+        if typed.lower() in _LITERALS:
+            self._complain_after(f"JSON spells this `{typed.lower()}`.")
+        else:
+            self._complain_after("This is not a JSON value. Text needs straight double quotes.")
+        return typed.strip("'“”")

@@ -1,0 +1,204 @@
+"""A project's routines: both routines files joined by name, each routine with its memory."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.apc.dates import parse_date, zone_of
+from lsp_server.apc.definition import differences
+from lsp_server.apc.javascript import is_truthy
+from lsp_server.apc.memory import Memory, given_to, prompt_limit, read_memory
+from lsp_server.apc.project import Project, Storage, has_apx, project_at, stays_inside
+from lsp_server.apc.records import Record, Records, records_at, stored_records
+from lsp_server.apc.schedule import next_run, parse_schedule
+from lsp_server.core.text import Span
+from lsp_server.core.workspace import Workspace
+
+
+class Place(NamedTuple):
+    path: Path
+    span: Span
+
+
+@dataclass(frozen=True)
+class Routine:
+    """The stored record where there is one, since that is what runs; else the definition."""
+
+    name: str
+    id: str | None
+    kind: str | None
+    schedule: str | None
+    schedule_words: str
+    enabled: bool
+    next_run: datetime | None
+    """As stored, or else computed. It comes only if the routine is stored and enabled."""
+    last_run: datetime | None
+    last_status: str | None
+    last_error: str | None
+    defined_at: Place | None
+    """In `.apc/routines.json`."""
+    stored_at: Place | None
+    differs_in: tuple[str, ...]
+    """The fields in which those two disagree."""
+    memory_path: Path | None
+    memory: Memory | None
+    why_no_memory: str | None
+    caveat: str | None
+
+    @property
+    def place(self) -> Place:
+        """Where to edit it."""
+        place = self.defined_at or self.stored_at
+        assert place
+        return place
+
+    @property
+    def is_given_memory(self) -> bool:
+        return given_to(self.kind) == "slice"
+
+    @property
+    def memory_units(self) -> int:
+        return self.memory.units if self.memory else 0
+
+    @property
+    def memory_limit(self) -> int:
+        return prompt_limit()
+
+
+class Orphan(NamedTuple):
+    """A memory folder that no routine owns. APX leaves one behind whenever a routine is deleted."""
+
+    id: str
+    memory_path: Path
+    memory: Memory | None
+
+
+class Pair(NamedTuple):
+    """One routine in the two files. It is in at least one."""
+
+    definition: Record | None
+    stored: Record | None
+
+    @property
+    def record(self) -> Record:
+        record = self.stored or self.definition
+        assert record
+        return record
+
+
+@dataclass(frozen=True)
+class Routines:
+    """Where a project's routines are read from."""
+
+    workspace: Workspace
+    project: Project | None
+    storage: Storage | None
+    definitions: Records | None
+    store: Records | None
+
+    def pairs(self) -> list[Pair]:
+        defined = self.definitions.by_name if self.definitions else {}
+        stored = self.store.by_name if self.store else {}
+        pairs = [Pair(record, stored.get(name)) for name, record in defined.items()]
+        joined = {pair.stored for pair in pairs}
+        return pairs + [
+            Pair(None, each) for each in (self.store.all if self.store else ()) if each not in joined
+        ]
+
+    def memory_path(self, pair: Pair) -> Path | None:
+        path = (
+            self.storage.memory_path(pair.record.id)
+            if self.storage and (pair.stored or pair.record.id)
+            else None
+        )
+        return (
+            path
+            if path and self.storage and stays_inside(self.workspace, path, self.storage.folder)
+            else None
+        )
+
+    def routine(self, pair: Pair) -> Routine:
+        record, now = pair.record, self.workspace.now
+        schedule = parse_schedule(record.fields.get("schedule"), zone_of(now))
+        # Run state in the repository is some other machine's.
+        state = pair.stored.text if pair.stored else lambda _: None
+        last_run = _time(state("last_run_at"))
+        is_timed = schedule.kind not in ("invalid", "manual")
+        path = self.memory_path(pair)
+        memory = read_memory(self.workspace, path) if path else None
+        return Routine(
+            name=record.name,
+            id=record.id,
+            kind=record.text("kind"),
+            schedule=record.text("schedule"),
+            schedule_words=schedule.words,
+            enabled=is_truthy(record.fields.get("enabled", not pair.stored)),
+            next_run=(_time(state("next_run_at")) or next_run(schedule, now, last_run)) if is_timed else None,
+            last_run=last_run,
+            last_status=state("last_status"),
+            last_error=state("last_error"),
+            defined_at=_place(self.definitions, pair.definition),
+            stored_at=_place(self.store, pair.stored),
+            differs_in=differences(pair.definition, pair.stored) if pair.definition and pair.stored else (),
+            memory_path=path,
+            memory=memory,
+            why_no_memory=None if memory else self._why_no_memory(pair, path),
+            caveat=self.caveat(),
+        )
+
+    def orphans(self) -> list[Orphan]:
+        if not self.storage:
+            return []
+        folder = self.storage.folder / "routines"
+        owned = {self.memory_path(pair) for pair in self.pairs()}
+        return [
+            Orphan(path.parent.name, path, read_memory(self.workspace, path))
+            for path in self.workspace.disk.files_under(folder)
+            if path.name == "memory.md" and path.parent.parent == folder and path not in owned
+            if stays_inside(self.workspace, path, self.storage.folder)
+        ]
+
+    def caveat(self) -> str | None:
+        """Why APX runs none of the project's routines, whatever they say."""
+        found = records_at(self.workspace, self.storage.routines_path) if self.storage else None
+        if found and found.unusable:
+            return f"APX's stored routines.json {found.unusable}, so APX finds no routine in it."
+        return self.project.caveat if self.project else None
+
+    def _why_no_memory(self, pair: Pair, path: Path | None) -> str:
+        if path and self.workspace.disk.exists(path):
+            return "The file cannot be read, so APX takes it as empty."
+        if self.project and self.project.why_not_writable:
+            return self.project.why_not_writable
+        if not path and (pair.stored or pair.record.id):
+            return "Its `id` leads outside APX's storage, so it is not followed."
+        if not has_apx(self.workspace):
+            return "APX has stored nothing on this machine."
+        if pair.stored:
+            return "APX has not written any yet."
+        return "APX has no routine of this name" + (
+            ", and no memory under its `id`." if path else ", and the definition has no `id` of its own."
+        )
+
+
+def list_routines(workspace: Workspace, apc_folder: Path) -> list[Routine]:
+    """The definitions in their order, and then what only APX has."""
+    routines = routines_of(workspace, project_at(workspace, apc_folder))
+    return [routines.routine(pair) for pair in routines.pairs()]
+
+
+def routines_of(workspace: Workspace, project: Project | None, storage: Storage | None = None) -> Routines:
+    """`storage` is for a file of APX's whose project is not in the workspace."""
+    storage = project.storage if project else storage
+    definitions = records_at(workspace, project.definitions_path) if project else None
+    return Routines(workspace, project, storage, definitions, stored_records(workspace, storage))
+
+
+def _place(records: Records | None, record: Record | None) -> Place | None:
+    return Place(records.path, records.tree.span_of(record.label)) if records and record else None
+
+
+def _time(text: str | None) -> datetime | None:
+    moment = parse_date(text, UTC) if text else None
+    return moment.time if moment else None

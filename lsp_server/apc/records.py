@@ -1,0 +1,134 @@
+"""The routines of a `routines.json`, as far as it has been typed: the repository's, or APX's stored one."""
+
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lsp_server.apc.json_tree import Node, Tree, tree_of
+from lsp_server.apc.project import (
+    Project,
+    Storage,
+    project_holding,
+    project_using,
+    projects_of,
+    storage_holding,
+)
+from lsp_server.core.file import File
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.workspace import Workspace
+
+
+class Record(NamedTuple):
+    node: Node
+
+    @property
+    def fields(self) -> Mapping[str, Any]:
+        fields: dict[str, Any] = self.node.value
+        return fields
+
+    @property
+    def name(self) -> str:
+        """Composed, so that it can be compared."""
+        return unicodedata.normalize("NFC", self.text("name") or "")
+
+    @property
+    def id(self) -> str | None:
+        value = self.fields.get("id")
+        return str(value) if value and isinstance(value, str | int) else None
+
+    @property
+    def label(self) -> Node:
+        """Where to mark the routine as a whole."""
+        return self.node.member("name") or self.node
+
+    def text(self, key: str) -> str | None:
+        value = self.fields.get(key)
+        return value if isinstance(value, str) else None
+
+    def option(self, key: str) -> Node | None:
+        spec = self.node.member("spec")
+        return spec.member(key) if spec else None
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    path: Path
+    tree: Tree
+    array: Node | None
+    all: tuple[Record, ...]
+    unusable: str | None
+    """Why APX would find no routine in the file: `is not valid JSON`."""
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Record]:
+        """In file order. Of two with one name APX updates the first."""
+        named: dict[str, Record] = {}
+        for record in self.all:
+            if record.name:
+                named.setdefault(record.name, record)
+        return named
+
+
+class RoutinesFile(NamedTuple):
+    file: File
+    project: Project | None
+    storage: Storage | None
+    is_stored: bool
+
+
+def routines_files(workspace: Workspace) -> Iterator[RoutinesFile]:
+    """Each `.apc/routines.json`, and APX's stored ones that are open."""
+    for project in projects_of(workspace):
+        if file := workspace.disk.read(project.definitions_path):
+            yield RoutinesFile(file, project, project.storage, is_stored=False)
+    for path in workspace.opened:
+        if (found := routines_file_at(workspace, path)) and found.is_stored:
+            yield found
+
+
+def routines_file_at(workspace: Workspace, path: Path) -> RoutinesFile | None:
+    file = workspace.disk.read(path) if path.name == "routines.json" else None
+    if not file:
+        return None
+    if path.parent.name == ".apc" and (project := project_holding(workspace, path)):
+        return RoutinesFile(file, project, project.storage, is_stored=False)
+    if (storage := storage_holding(workspace, path)) and storage.routines_path == path:
+        return RoutinesFile(file, project_using(workspace, storage), storage, is_stored=True)
+    return None
+
+
+def records_at(workspace: Workspace, path: Path) -> Records | None:
+    file = workspace.disk.read(path)
+    return records_of(file) if file else None
+
+
+def stored_records(workspace: Workspace, storage: Storage | None) -> Records | None:
+    """What APX runs. None if it has no such file, or finds nothing in it."""
+    records = records_at(workspace, storage.routines_path) if storage else None
+    return None if records and records.unusable else records
+
+
+@kept_with_owner
+def records_of(file: File) -> Records:
+    tree = tree_of(file)
+    holder = tree.root.member("routines") or tree.root
+    array = holder if isinstance(holder.value, list) else None
+    records = tuple(Record(node) for node in array.children if isinstance(node.value, dict)) if array else ()
+    return Records(file.path, tree, array, records, _why_unusable(file, tree, array))
+
+
+def _why_unusable(file: File, tree: Tree, array: Node | None) -> str | None:
+    if file.problem:
+        return "cannot be read"
+    if file.encoding != "utf-8":
+        return f"is in {file.encoding.upper()}"
+    if file.bom:
+        return "starts with a byte order mark"
+    if tree.faults:
+        return f"is not valid JSON (line {tree.position(tree.faults[0].start).line + 1})"
+    if array is tree.root:
+        return "is a bare array"
+    return None if array or tree.root.value == {} else "has no `routines` list"
