@@ -6,7 +6,7 @@ import gc
 import logging
 import sys
 
-from lsp_server.editor import code_actions, commands, diagnostics, navigation, sync
+from lsp_server.editor import code_actions, commands, diagnostics, lenses, navigation, overview, sync
 from lsp_server.editor.session import Session
 from lsp_server.editor.transport import serve_stdio
 
@@ -17,6 +17,8 @@ FEATURES = (
     code_actions,
     commands,
     navigation,
+    lenses,
+    overview,
 )
 
 

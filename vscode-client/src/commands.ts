@@ -30,8 +30,9 @@ export function registerCommands(server: Server, pages: Pages, extensionUri: vsc
 }
 
 async function checkWorkspace(server: Server): Promise<void> {
-  await server.execute("onehome.check", {});
-  await vscode.commands.executeCommand("workbench.actions.view.problems");
+  const { message, counts = {} } = await server.execute("onehome.check", {});
+  void vscode.window.showInformationMessage(message);
+  if (Object.keys(counts).length) await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
 }
 
 async function showBrief(server: Server, pages: Pages, place: Place): Promise<void> {
@@ -53,7 +54,7 @@ async function createHomes(server: Server, place: Place): Promise<void> {
 }
 
 async function explainRule(server: Server, pages: Pages, code?: string): Promise<void> {
-  code ??= await vscode.window.showQuickPick((await server.request("onehome/overview", {})).codes, {
+  code ??= await vscode.window.showQuickPick((await server.execute("onehome.overview", {})).codes, {
     placeHolder: "The rule to explain",
   });
   const manual = code ? await server.execute("onehome.explain", { code }) : null;
@@ -67,7 +68,7 @@ async function explainRule(server: Server, pages: Pages, code?: string): Promise
 
 /** The file being edited if it can be split, else a session file. */
 async function chooseFileToSplit(server: Server): Promise<string | undefined> {
-  const overview = await server.request("onehome/overview", {});
+  const overview = await server.execute("onehome.overview", {});
   const homes = overview.projects.flatMap((project) => project.homes.filter((home) => home.canSplit));
   const active = vscode.window.activeTextEditor?.document.uri.toString();
   const edited = homes.find((home) => vscode.Uri.file(home.path).toString() === active);

@@ -1,18 +1,14 @@
-// What the server offers beyond standard LSP. Paths are absolute, and lines count from 0.
+// The server's commands, for `workspace/executeCommand`. Paths are absolute, and lines count from 0.
+// The views' data comes from lsp_server/editor/overview.py and split_review.py.
 
-/** Answered by lsp_server/editor/overview.py and split_review.py. */
-export interface Requests {
-  "onehome/overview": (parameters: object) => Overview;
-  "onehome/proposeSplit": (parameters: { path: string }) => Proposal | Refusal;
-  "onehome/previewSplit": (parameters: Decision) => Preview | Refusal;
-}
-
-/** For `workspace/executeCommand`. */
 export interface Commands {
+  "onehome.overview": (argument: object) => Overview;
+  "onehome.proposeSplit": (argument: Place) => Proposal | Refusal;
+  "onehome.previewSplit": (argument: Decision) => Preview | Refusal;
   "onehome.applySplit": (argument: Decision) => Outcome;
   "onehome.undo": (argument: Place) => Outcome;
   "onehome.init": (argument: Place & { language: string }) => Outcome;
-  "onehome.check": (argument: object) => unknown;
+  "onehome.check": (argument: object) => Outcome & { counts?: Record<string, number> };
   "onehome.brief": (argument: Place) => { text?: string } | null;
   "onehome.explain": (argument: { code: string }) => { markdown?: string } | null;
 }

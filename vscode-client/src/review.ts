@@ -72,7 +72,7 @@ class Review {
 
   private async answer(message: FromPage): Promise<void> {
     if (message.kind === "propose") {
-      const proposal = await this.server.request("onehome/proposeSplit", { path: this.path });
+      const proposal = await this.server.execute("onehome.proposeSplit", { path: this.path });
       if ("refusal" in proposal) this.complain(proposal.refusal);
       else this.tell({ kind: "proposal", proposal });
     } else if (message.kind === "reveal") {
@@ -84,7 +84,7 @@ class Review {
     } else if (message.kind === "apply") {
       await this.apply(message.decision);
     } else if (message.kind === "diff" || message.decision === this.latest) {
-      const preview = await this.server.request("onehome/previewSplit", message.decision);
+      const preview = await this.server.execute("onehome.previewSplit", message.decision);
       if ("refusal" in preview) this.complain(preview.refusal);
       else if (message.kind === "diff") await this.showDiff(preview);
       if ("linesLeft" in preview && message.decision === this.latest)

@@ -9,7 +9,7 @@ import {
   State,
 } from "vscode-languageclient/node";
 import { findServer } from "./executable";
-import type { Commands, Requests } from "./protocol";
+import type { Commands } from "./protocol";
 import { saveAsItIs } from "./saving";
 
 const NO_SERVER =
@@ -53,24 +53,23 @@ export class Server {
     await client?.dispose().catch((error: unknown) => this.log.warn(`Stopping the server: ${String(error)}`));
   }
 
-  async request<Method extends keyof Requests>(
-    method: Method,
-    parameters: Parameters<Requests[Method]>[0],
-  ): Promise<ReturnType<Requests[Method]>> {
-    return (await this.running()).sendRequest(method, parameters);
-  }
-
   async execute<Command extends keyof Commands>(
     command: Command,
     argument: Parameters<Commands[Command]>[0],
   ): Promise<ReturnType<Commands[Command]>> {
-    return (await this.running()).sendRequest("workspace/executeCommand", { command, arguments: [argument] });
-  }
-
-  private async running(): Promise<LanguageClient> {
     await this.start();
     if (!this.client || !this.isRunning) throw new Error("The server is not running. Its log has the cause.");
-    return this.client;
+    return this.client.sendRequest("workspace/executeCommand", { command, arguments: [argument] });
+  }
+
+  /** The editor asks again only when a document itself changes, but settings and other files count too. */
+  refreshLenses(): void {
+    for (const { document } of vscode.window.visibleTextEditors) {
+      this.client
+        ?.getFeature("textDocument/codeLens")
+        .getProvider(document)
+        ?.onDidChangeCodeLensEmitter.fire();
+    }
   }
 
   private async launch(): Promise<void> {

@@ -1,4 +1,4 @@
-// Keep the status bar and the tree as fresh as the server's overview.
+// Keep the status bar, the tree and the lenses as fresh as the server's overview.
 
 import * as vscode from "vscode";
 import type { Project } from "./protocol";
@@ -17,13 +17,14 @@ export function showViews(server: Server, log: vscode.LogOutputChannel): vscode.
 
   const refresh = async () => {
     try {
-      projects = server.isRunning ? (await server.request("onehome/overview", {})).projects : [];
+      projects = server.isRunning ? (await server.execute("onehome.overview", {})).projects : [];
     } catch (error) {
       log.warn(`The views could not be refreshed: ${String(error)}`);
       projects = [];
     }
     tree.show(projects);
     showBudget(item, projects);
+    server.refreshLenses();
   };
 
   return vscode.Disposable.from(
@@ -34,7 +35,9 @@ export function showViews(server: Server, log: vscode.LogOutputChannel): vscode.
       timer = setTimeout(() => void refresh(), PAUSE_MS);
     }),
     vscode.window.onDidChangeActiveTextEditor((editor) => editor && showBudget(item, projects)),
-    vscode.workspace.onDidChangeConfiguration(() => showBudget(item, projects)),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration("onehome") && refresh(),
+    ),
     { dispose: () => clearTimeout(timer) },
   );
 }

@@ -1,0 +1,55 @@
+"""A lens above each section that belongs in another file: `38 lines of history · Move to runs/`."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from lsprotocol import types
+
+from lsp_server.core.file import File
+from lsp_server.core.finding import Finding, Request
+from lsp_server.core.text import counted
+from lsp_server.core.vocabulary import Code, Role
+from lsp_server.editor.code_actions import command_for
+from lsp_server.editor.diagnostics import MOST_SHOWN
+from lsp_server.editor.session import Session
+from lsp_server.editor.uris import path_of
+from lsp_server.handoff.document import document_of
+
+# A squiggle marks only a block's first line, so a run this long gets a lens though it has no heading.
+_LONG_RUN = 8
+
+_CONTENTS = {
+    Role.SESSION: "current state",
+    Role.BACKLOG: "future work",
+    Role.STATUS: "long-term status",
+    Role.RUNS: "history",
+    Role.INBOX: "reusable knowledge",
+    Role.RULES: "standing rules",
+}
+
+
+def register(server: Session) -> None:
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
+        path = path_of(params.text_document.uri)
+        workspace = path and server.projects.workspace_for(path)
+        # From the findings, so that what is suppressed or turned off has no lens either.
+        findings = path and server.findings().get(path)
+        if not path or not workspace or not findings:
+            return []
+        return list(islice(_lenses(workspace.file(path), findings), MOST_SHOWN))
+
+
+def _lenses(file: File, findings: Sequence[Finding]) -> Iterator[types.CodeLens]:
+    for finding in findings:
+        if finding.code is not Code.MISPLACED_ITEM or not finding.home:
+            continue
+        first, length = finding.span.start.line, finding.span.end.line - finding.span.start.line + 1
+        section = document_of(file).section_at(first)
+        if length < _LONG_RUN and not (section and section.first == first and section.body.heading_lines):
+            continue
+        fix = next(iter(finding.fixes()), None)
+        if fix and isinstance(fix.action, Request):
+            title = f"{counted(length, 'line')} of {_CONTENTS[finding.home]} · {fix.title}"
+            start = types.Position(first, 0)
+            yield types.CodeLens(types.Range(start, start), command_for(title, fix.action))

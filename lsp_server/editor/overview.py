@@ -1,0 +1,133 @@
+"""The data behind the extension's tree and status bar. vscode-client/src/protocol.ts describes its shape."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lsp_server.core.finding import Finding
+from lsp_server.core.settings import Budget
+from lsp_server.core.text import counted
+from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.editor.commands import Arguments, add_command
+from lsp_server.editor.diagnostics import MOST_SHOWN
+from lsp_server.editor.session import Session
+from lsp_server.handoff.homes import destination_name
+from lsp_server.handoff.placement.budget import budget_use
+
+Json = dict[str, Any]
+Findings = Mapping[Path, Sequence[Finding]]
+
+_QUESTIONS = {
+    Role.SESSION: "Where are we now, and what is the next gate?",
+    Role.BACKLOG: "What will we do, once what is true?",
+    Role.STATUS: "Is the workspace active, paused or done?",
+    Role.RUNS: "What did we do?",
+    Role.INBOX: "What will be useful again?",
+    Role.RULES: "What must always be obeyed?",
+}
+
+
+def register(server: Session) -> None:
+    add_command(server, "overview", _overview)
+    server.after_analysis.append(_announce_change)
+
+
+def _announce_change(server: Session) -> None:
+    """All that a keystroke pays for the views. The client asks for the overview once typing pauses."""
+    if server.options.get("views"):
+        server.protocol.notify("onehome/changed")
+
+
+async def _overview(server: Session, _path: Path, _arguments: Arguments) -> Json:
+    findings, workspaces = server.findings(), server.projects.workspaces()
+    by_root: dict[Path, dict[Path, Sequence[Finding]]] = {workspace.root: {} for workspace in workspaces}
+    for path, found in findings.items():
+        by_root[(server.projects.workspace_for(path) or workspaces[0]).root][path] = found
+    projects = [
+        project
+        for workspace in workspaces
+        for project in _projects(workspace, by_root[workspace.root])
+        # Where folders overlap, the innermost speaks for a project.
+        if server.projects.workspace_for(Path(project["path"])) in (workspace, None)
+    ]
+    return {"projects": projects, "codes": list(Code)}
+
+
+def _projects(workspace: Workspace, findings: Findings) -> list[Json]:
+    """One for each set. An `.apc/` folder joins the first set below it, or stands alone."""
+    projects: list[Json] = []
+
+    def add(folder: Path) -> Json:
+        name = workspace.root.name + ("" if folder == workspace.root else f"/{workspace.name_of(folder)}")
+        projects.append({"name": name, "path": str(folder), "homes": [], "routines": [], "others": []})
+        return projects[-1]
+
+    def below(folder: Path) -> Json:
+        inside = [project for project in projects if Path(project["path"]).is_relative_to(folder)]
+        return min(inside, key=lambda project: len(project["path"])) if inside else add(folder)
+
+    for homes in workspace.sets:
+        add(next(iter(homes.members)).parent)["homes"] += _homes(workspace, homes, findings)
+    for folder in workspace.apc_folders:
+        if routines := _routines(workspace, folder):
+            below(folder.parent)["routines"] += routines
+    if others := [_file(workspace, path, findings) for path in findings if not workspace.set_of(path)]:
+        below(workspace.root)["others"] += others[:MOST_SHOWN]
+    return projects
+
+
+def _homes(workspace: Workspace, homes: HomeSet, findings: Findings) -> Iterator[Json]:
+    for role, question in _QUESTIONS.items():
+        destination, paths = homes.destinations[role], homes.paths(role)
+        common = {"role": role.value, "question": question, "budget": [], "files": [], "isFolder": False}
+        inside = {path for path in paths if destination.is_folder and destination.path in path.parents}
+        if inside or not paths:
+            flagged = [_file(workspace, path, findings) for path in sorted(inside) if path in findings]
+            yield common | {
+                "name": destination_name(destination, workspace.root),
+                "path": str(destination.path),
+                "exists": workspace.disk.exists(destination.path),
+                "isFolder": destination.is_folder,
+                "canSplit": False,
+                "size": counted(len(inside), "file"),
+                "findingCount": sum(file["findingCount"] for file in flagged),
+                "findings": [],
+                "files": flagged[:MOST_SHOWN],
+            }
+        for file in (workspace.file(path) for path in paths if path not in inside):
+            budget = () if file.problem else budget_use(file, homes.settings.budgets.get(role, Budget()))
+            yield (
+                common
+                | _file(workspace, file.path, findings)
+                | {
+                    "exists": True,
+                    "canSplit": role in LINTED_ROLES and not file.problem,
+                    "size": "unreadable" if file.problem else counted(len(file.lines), "line"),
+                    "budget": [{"unit": use.unit, "used": use.used, "limit": use.limit} for use in budget],
+                }
+            )
+
+
+def _file(workspace: Workspace, path: Path, findings: Findings) -> Json:
+    found = findings.get(path, ())
+    in_storage = path.is_relative_to(workspace.apx_home)
+    return {
+        "name": f"APX: {'/'.join(path.parts[-2:])}" if in_storage else workspace.name_of(path),
+        "path": str(path),
+        "size": "",
+        "findingCount": len(found),
+        "findings": [
+            {
+                "code": each.code,
+                "severity": each.severity,
+                "message": each.message,
+                "line": each.span.start.line,
+            }
+            for each in found[:MOST_SHOWN]
+        ],
+    }
+
+
+def _routines(workspace: Workspace, apc_folder: Path) -> list[Json]:
+    return []
