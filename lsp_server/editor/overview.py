@@ -6,7 +6,7 @@ from typing import Any
 
 from lsp_server.core.finding import Finding
 from lsp_server.core.settings import Budget
-from lsp_server.core.text import counted
+from lsp_server.core.text import counted, shortened
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.editor.commands import Arguments, add_command
@@ -70,7 +70,7 @@ def _projects(workspace: Workspace, findings: Findings) -> list[Json]:
     for homes in workspace.sets:
         add(next(iter(homes.members)).parent)["homes"] += _homes(workspace, homes, findings)
     for folder in workspace.apc_folders:
-        if routines := _routines(workspace, folder):
+        if routines := list(_routines(workspace, folder)):
             below(folder.parent)["routines"] += routines
     if others := [_file(workspace, path, findings) for path in findings if not workspace.set_of(path)]:
         below(workspace.root)["others"] += others[:MOST_SHOWN]
@@ -80,7 +80,13 @@ def _projects(workspace: Workspace, findings: Findings) -> list[Json]:
 def _homes(workspace: Workspace, homes: HomeSet, findings: Findings) -> Iterator[Json]:
     for role, question in _QUESTIONS.items():
         destination, paths = homes.destinations[role], homes.paths(role)
-        common = {"role": role.value, "question": question, "budget": [], "files": [], "isFolder": False}
+        common: Json = {
+            "role": role.value,
+            "question": question,
+            "budget": [],
+            "files": [],
+            "isFolder": False,
+        }
         inside = {path for path in paths if destination.is_folder and destination.path in path.parents}
         if inside or not paths:
             flagged = [_file(workspace, path, findings) for path in sorted(inside) if path in findings]
@@ -129,5 +135,32 @@ def _file(workspace: Workspace, path: Path, findings: Findings) -> Json:
     }
 
 
-def _routines(workspace: Workspace, apc_folder: Path) -> list[Json]:
-    return []
+def _routines(workspace: Workspace, apc_folder: Path) -> Iterator[Json]:
+    # Most workspaces have no `.apc/`, and need not wait for these to load.
+    from lsp_server.apc.listing import list_routines
+    from lsp_server.apc.report import next_run_words, usage_words
+
+    for routine in list_routines(workspace, apc_folder):
+        status = shortened(routine.last_status or "never run", 30)
+        if not routine.stored_at:
+            status = "not installed"
+        elif not routine.enabled:
+            status += ", disabled"
+        memory = f"Memory: {usage_words(routine.memory)}" if routine.memory else routine.why_no_memory
+        error = routine.last_error and f"Last error: {shortened(routine.last_error, 300)}"
+        details = [
+            routine.schedule_words,
+            f"Next run: {next_run_words(routine, workspace.now)}",
+            error,
+            memory,
+        ]
+        use = {"unit": "unit", "used": routine.memory_units, "limit": routine.memory_limit}
+        yield {
+            "name": routine.name or "(no name)",
+            "status": status,
+            "failed": bool(routine.last_error) or routine.last_status == "error",
+            "memory": use if routine.memory else None,
+            "details": [detail for detail in details if detail],
+            "path": str(routine.memory_path if routine.memory else routine.place.path),
+            "line": 0 if routine.memory else routine.place.span.start.line,
+        }
