@@ -2,12 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 from lsp_server.core.file import File
 from lsp_server.core.memo import kept_with_owner
-from lsp_server.core.settings import DEFAULTS, Budget, ConfigProblem, Settings
+from lsp_server.core.settings import CONFIG_NAMES, DEFAULTS, Budget, ConfigProblem, Settings
 from lsp_server.core.text import Span, with_lf
 from lsp_server.core.vocabulary import Code, Role, Severity
 
@@ -16,6 +17,11 @@ Key = tuple[str, ...]
 _TABLE = re.compile(r"\s*\[+([^\[\]=,]+)\]+\s*(?:#.*)?$")
 _ASSIGNMENT = re.compile(r"\s*([^=#\[]+?)\s*=")
 _OUR_TABLE = re.compile(r"^\s*\[?\s*(?:tool\s*\.\s*)?[\"']?onehome[\"']?\s*[\].=]", re.MULTILINE)
+
+
+def settings_in(folder: Path, read: Callable[[Path], File | None]) -> Settings | None:
+    files = (read(folder / name) for name in CONFIG_NAMES)
+    return next((settings for file in files if file and (settings := read_settings(file))), None)
 
 
 @kept_with_owner

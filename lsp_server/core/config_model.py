@@ -14,6 +14,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from lsp_server.core.data import bundled
+from lsp_server.core.patterns import is_pattern
 from lsp_server.core.spelling import did_you_mean
 from lsp_server.core.vocabulary import Code, Role
 
@@ -37,6 +38,12 @@ def _plain(text: str) -> str:
     if not text.strip() or "\0" in text:
         raise ValueError("holds an empty or unusable entry.")
     return text
+
+
+def _patterns(lines: list[str]) -> list[str]:
+    if broken := next((line for line in lines if not is_pattern(line)), None):
+        raise ValueError(f"holds `{broken}`, which is not a pattern.")
+    return lines
 
 
 def _known_host(name: str) -> str:
@@ -79,7 +86,9 @@ _Rules: Any = _table("Rules", list(Code), Literal["error", "warning", "info", "h
 class Configuration(_Table):
     """The contents of onehome.toml, .onehome.toml or [tool.onehome] in pyproject.toml."""
 
-    exclude: _Texts = Field(default_factory=list, description="What discovery skips, as in .gitignore.")
+    exclude: Annotated[_Texts, AfterValidator(_patterns)] = Field(
+        default_factory=list, description="What discovery skips, as in .gitignore."
+    )
     files: _Files = Field(
         default_factory=_Files,
         description="Per role: paths, folders or globs in place of its defaults. Text moves to the first.",

@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from lsp_server.core.config import read_settings
+from lsp_server.core.config import settings_in
+from lsp_server.core.patterns import matcher
 from lsp_server.core.settings import CONFIG_NAMES, Settings
 from lsp_server.disk import git
 from lsp_server.disk.reading import read_file
@@ -23,8 +24,12 @@ def find_root(start: Path) -> Path | None:
     folders = [start, *(folder for folder in start.parents if folder != Path("~").expanduser())]
     repository = next((folder for folder in folders if os.path.lexists(folder / ".git")), None)
     if repository and repository != start and git.is_ignored(start):
+        # What lies in an ignored folder is a project of its own, unless the repository keeps its notes there.
         is_notes = start.parent == repository and _holds_notes(start.name)
-        return repository if is_notes else None
+        settings = settings_in(repository, read_file)
+        named = configured_files(settings) if settings else ()
+        if not is_notes and not any(path.parent == start for path in named):
+            folders, repository = folders[: folders.index(repository)], None
     return repository or next((folder for folder in folders if _is_project(folder)), None)
 
 
@@ -66,10 +71,7 @@ def _holds_notes(folder_name: str) -> bool:
 
 
 def _is_project(folder: Path) -> bool:
-    files = (read_file(folder / name) for name in CONFIG_NAMES)
-    return any(file and read_settings(file) for file in files) or os.path.lexists(
-        folder / ".apc/project.json"
-    )
+    return settings_in(folder, read_file) is not None or os.path.lexists(folder / ".apc/project.json")
 
 
 def _entries(folder: Path) -> list[str]:
@@ -110,24 +112,14 @@ def _walk(root: Path) -> Iterator[str]:
             yield prefix
             continue
         if ".gitignore" in entries:
-            ignores = ((prefix, _read_ignores(root / prefix / ".gitignore")), *ignores)
+            file = read_file(root / prefix / ".gitignore")
+            ignores = ((prefix, matcher(tuple(file.lines if file else ()))), *ignores)
         for name, is_folder in entries.items():
             relative = prefix + name + ("/" if is_folder else "")
             if is_folder and name not in _FOREIGN and not _is_ignored(relative, ignores):
                 pending.append((relative, ignores))
             elif not is_folder and (name.endswith(_LAST_LETTERS) or ".apc/" in prefix):
                 yield from () if _is_ignored(relative, ignores) else (relative,)
-
-
-def _read_ignores(path: Path) -> Callable[[str], bool | None]:
-    from pathspec import GitIgnoreSpec  # slow to load, and git usually does this work
-
-    file = read_file(path)
-    try:
-        patterns = GitIgnoreSpec.from_lines(file.lines if file else [])
-    except ValueError:
-        return lambda _: None
-    return lambda relative: patterns.check_file(relative).include
 
 
 def _is_ignored(relative: str, ignores: _Ignores) -> bool:

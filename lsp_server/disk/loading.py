@@ -1,11 +1,12 @@
 """Put a workspace together from what discovery found."""
 
 import os
+import unicodedata
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from pathlib import Path
 
-from lsp_server.core.config import read_settings
+from lsp_server.core.config import settings_in
 from lsp_server.core.settings import CONFIG_NAMES, Settings, nearest_settings
 from lsp_server.core.workspace import Surroundings, Workspace
 from lsp_server.disk.discovery import configured_files, discover, discover_nearby, find_root
@@ -86,29 +87,33 @@ def absolute(path: Path) -> Path:
 def _configurations(root: Path, paths: Collection[Path], disk: Surroundings) -> dict[Path, Settings]:
     by_folder: dict[Path, Settings] = {}
     for folder in (root, *root.parents):
-        if settings := _settings_in(folder, disk):
+        if settings := settings_in(folder, disk.read):
             by_folder[folder] = settings
             break
     for folder in sorted({path.parent for path in paths if path.name in CONFIG_NAMES} - {root}):
         inside = folder / CONFIG_NAMES[0]
         if not is_excluded(inside, root, nearest_settings(by_folder, inside)) and (
-            settings := _settings_in(folder, disk)
+            settings := settings_in(folder, disk.read)
         ):
             by_folder[folder] = settings
     return by_folder
 
 
-def _settings_in(folder: Path, disk: Surroundings) -> Settings | None:
-    files = (disk.read(folder / name) for name in CONFIG_NAMES)
-    return next((settings for file in files if file and (settings := read_settings(file))), None)
-
-
 def _without_aliases(paths: list[Path], opened: Collection[Path], disk: Surroundings) -> set[Path]:
-    """`CLAUDE.md` is often a link to `AGENTS.md`. One file must not be its own duplicate."""
-    by_target: dict[Path, Path] = {}
-    for path in sorted(
-        paths, key=lambda path: (path not in opened, disk.resolve(path).name != path.name, path)
-    ):
-        if path.suffix.lower() == ".md" or path not in opened:
-            by_target.setdefault(disk.resolve(path), path)
-    return {*by_target.values(), *(path for path in paths if path.suffix.lower() != ".md")}
+    """One file must not be its own duplicate, whether by a link or by another spelling of its name."""
+    notes = [path for path in paths if path.suffix.lower() == ".md"]
+    notes.sort(key=lambda path: (path not in opened, disk.resolve(path).name != path.name, path))
+    kept: dict[str, list[Path]] = {}
+    for path in notes:
+        target = disk.resolve(path)
+        alike = kept.setdefault(unicodedata.normalize("NFC", str(target)).casefold(), [])
+        if not any(_is_same_file(target, disk.resolve(other)) for other in alike):
+            alike.append(path)
+    return set(paths).difference(notes).union(*kept.values())
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one == other or one.samefile(other)
+    except OSError:
+        return False

@@ -44,7 +44,7 @@ _FIELD = re.compile(
 _PLAIN_FIELD = re.compile(r"\s*[^\W\d][\w /-]{0,30}[:：](?: |$)")
 _COMMENTS = re.compile(r"(?:\s*<!--(?:(?!-->).)*+-->)+\s*", re.DOTALL)
 _DIRECTIVE = re.compile(
-    r"(?<!`)<!--\s*onehome\s*:\s*ignore(-file)?\s*(?:\[([^\]]*)\])?(?![\w-])[^>]{0,200}-->"
+    r"(?<!`)<!--\s*onehome\s*:\s*ignore(-file)?\s*(?:\[([^\]]*)\])?(?!-?\w)[^>]{0,200}-->"
 )
 
 

@@ -3,11 +3,11 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from lsp_server.core.patterns import matcher
 from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Role
 
@@ -82,7 +82,7 @@ def is_excluded(path: Path, root: Path, settings: Settings) -> bool:
         return True
     if not settings.path or not settings.exclude:
         return False
-    return _ignore_matcher(settings.exclude)(relative_to(path, settings.path.parent))
+    return bool(matcher(settings.exclude)(relative_to(path, settings.path.parent)))
 
 
 def fixed_part(pattern: str) -> tuple[str, str]:
@@ -131,12 +131,5 @@ def _matches(pattern: str, relative: str) -> bool:
     if not relative.lower().endswith(".md"):
         return False
     if _WILDCARD.search(pattern):
-        return _ignore_matcher(("/" + pattern,))(relative)
+        return bool(matcher(("/" + pattern,))(relative))
     return pattern == "." or relative.startswith(pattern + "/")
-
-
-@lru_cache(maxsize=256)
-def _ignore_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    from pathspec import GitIgnoreSpec  # slow to load, and most workspaces have no pattern
-
-    return GitIgnoreSpec.from_lines(unicodedata.normalize("NFC", line) for line in patterns).match_file

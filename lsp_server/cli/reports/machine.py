@@ -87,7 +87,8 @@ def _annotation(finding: Finding) -> str:
     place = f"file={path},line={start.line + 1},endLine={end.line + 1}"
     if start.line == end.line:  # GitHub takes columns only within one line
         place += f",col={start.column + 1},endColumn={end.column + 1}"
-    return f"::{_level(finding, otherwise='notice')} title=onehome ({finding.code}),{place}::{escaped(finding.message)}"
+    level = _level(finding, otherwise="notice")
+    return f"::{level} title=onehome ({finding.code}),{place}::{escaped(finding.message)}"
 
 
 def _sarif_message(text: str) -> dict[str, str]:

@@ -1,0 +1,83 @@
+import os
+import subprocess
+
+import pytest
+
+from lsp_server.disk import git
+from lsp_server.disk.loading import load_workspace
+from tests.inline import write_files
+
+needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs links and shell scripts")
+
+
+def members(path):
+    workspace = load_workspace(path)
+    return sorted(workspace.name_of(file.path) for file, _, _ in workspace.members())
+
+
+def run_git(folder, *arguments):
+    subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("with_git", [True, False])
+def test_ignored_files_count_only_near_the_root(tmp_path, with_git):
+    names = (
+        "HANDOFF.md .ai/TODO.md docs/STATUS.md build/BACKLOG.md app/deep/BACKLOG.md node_modules/x/BACKLOG.md"
+    )
+    write_files(
+        tmp_path, dict.fromkeys(names.split(), "") | {".gitignore": "HANDOFF.md\n.ai/\ndocs/\nbuild/\n"}
+    )
+    if with_git:
+        run_git(tmp_path, "init")
+    assert members(tmp_path) == [".ai/TODO.md", "HANDOFF.md", "app/deep/BACKLOG.md", "docs/STATUS.md"]
+
+
+def test_a_named_or_configured_file_counts_though_ignored(tmp_path):
+    write_files(
+        tmp_path, {".gitignore": "out/\n", "onehome.toml": 'files.backlog = ["out/*.md"]', "out/a.md": ""}
+    )
+    run_git(tmp_path, "init")
+    assert members(tmp_path) == ["out/a.md"]
+    write_files(tmp_path, {"out/x/HANDOFF.md": ""})
+    assert "HANDOFF.md" in members(tmp_path / "out/x/HANDOFF.md")
+    assert load_workspace(tmp_path / "out/a.md").root == tmp_path
+
+
+def test_a_file_is_seen_with_the_rest_of_its_repository(tmp_path):
+    write_files(tmp_path, {"docs/HANDOFF.md": "", "TODO.md": "", "inner/BACKLOG.md": ""})
+    run_git(tmp_path, "init")
+    run_git(tmp_path / "inner", "init")
+    assert members(tmp_path / "docs/HANDOFF.md") == ["TODO.md", "docs/HANDOFF.md", "inner/BACKLOG.md"]
+
+
+def test_a_tracked_file_that_was_deleted_is_gone(tmp_path):
+    write_files(tmp_path, {"a/HANDOFF.md": "", "a/TODO.md": ""})
+    run_git(tmp_path, "init")
+    run_git(tmp_path, "add", ".")
+    (tmp_path / "a/TODO.md").unlink()
+    assert members(tmp_path) == ["a/HANDOFF.md"]
+
+
+@needs_posix
+def test_links_neither_loop_nor_double_a_file(tmp_path):
+    write_files(tmp_path, {"HANDOFF.md": "", "AGENTS.md": ""})
+    (tmp_path / "CLAUDE.md").symlink_to("AGENTS.md")
+    if not (tmp_path / "handoff.md").exists():  # as a file system that ignores case would show it
+        (tmp_path / "handoff.md").hardlink_to(tmp_path / "HANDOFF.md")
+    (tmp_path / "again").symlink_to(tmp_path)
+    assert members(tmp_path) == ["AGENTS.md", "HANDOFF.md"]
+
+
+@needs_posix
+def test_a_repository_cannot_make_git_run_a_program(tmp_path):
+    write_files(tmp_path, {"HANDOFF.md": "one\n", ".gitattributes": "*.md filter=a=b\n"})
+    run_git(tmp_path, "init")
+    run_git(tmp_path, "add", ".")
+    (tmp_path / "HANDOFF.md").write_text("two\n")
+    for key in ("core.fsmonitor", "filter.a=b.clean"):
+        run_git(tmp_path, "config", key, f"touch {tmp_path}/ran")
+    assert members(tmp_path) == ["HANDOFF.md"]
+    assert any("HANDOFF.md" in line for line in git.status_lines(tmp_path))
+    assert git.is_tracked(tmp_path / "HANDOFF.md")
+    assert not git.is_ignored(tmp_path / "HANDOFF.md")
+    assert not (tmp_path / "ran").exists()

@@ -1,0 +1,283 @@
+"""The write protocol under every fault that we can stage."""
+
+import errno
+import itertools
+import os
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lsp_server.core.plan import Change, Plan, Refusal, Transfer
+from lsp_server.disk import journal
+from lsp_server.disk.loading import load_workspace
+from lsp_server.disk.undo import interruptions, undo
+from lsp_server.disk.writer import carry_out
+from tests.inline import write_files
+
+needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs links, modes and signals")
+FILES = {"HANDOFF.md": "- stay\n- moving\n", "BACKLOG.md": "- old\n"}
+MOVED = {"HANDOFF.md": b"- stay\n", "BACKLOG.md": b"- old\n- moving\n"}
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def planned(folder, destination="BACKLOG.md", **more):
+    workspace = load_workspace(folder)
+    source, target = workspace.file(folder / "HANDOFF.md"), workspace.disk.read(folder / destination)
+    gain = Change(folder / destination, target, (target.text if target else "") + "- moving\n")
+    loss = Change(source.path, source, source.text.replace("- moving\n", ""))
+    return Plan("move", "Moved it", (gain,), (loss,), **more), workspace
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write_files(tmp_path, FILES)
+    return tmp_path
+
+
+def test_a_move_and_its_undo(folder):
+    before = contents(folder)
+    carry_out(*planned(folder))
+    assert contents(folder) == MOVED
+    assert undo(load_workspace(folder)) == "Undid: Moved it"
+    assert contents(folder) == before
+    with pytest.raises(Refusal, match="nothing to undo"):
+        undo(load_workspace(folder))
+
+
+def test_undo_removes_what_the_move_created(folder):
+    carry_out(*planned(folder, "runs/2026/a.md"))
+    undo(load_workspace(folder))
+    assert sorted(path.name for path in folder.iterdir()) == ["BACKLOG.md", "HANDOFF.md"]
+
+
+def test_undo_keeps_newer_work_or_refuses(folder):
+    carry_out(*planned(folder))
+    write_files(folder, {"HANDOFF.md": "# New\n- stay\n", "BACKLOG.md": "- old\n- moving, and edited\n"})
+    edited = contents(folder)
+    with pytest.raises(Refusal, match="edited at the same place"):
+        undo(load_workspace(folder))
+    assert contents(folder) == edited
+    write_files(folder, {"BACKLOG.md": "- newer\n- old\n- moving\n"})
+    undo(load_workspace(folder))
+    assert contents(folder) == {"HANDOFF.md": b"# New\n- stay\n- moving\n", "BACKLOG.md": b"- newer\n- old\n"}
+
+
+def test_undo_belongs_to_its_workspace(folder, tmp_path_factory):
+    carry_out(*planned(folder))
+    with pytest.raises(Refusal, match="nothing to undo"):
+        undo(load_workspace(tmp_path_factory.mktemp("other")))
+
+
+@needs_posix
+def test_encoding_mode_and_link_survive(folder):
+    write_files(folder, {"notes/real.md": "- 예전 항목\r\n".encode("utf-16")})
+    (folder / "notes/real.md").chmod(0o640)
+    (folder / "TODO.md").symlink_to("notes/real.md")
+    carry_out(*planned(folder, "TODO.md"))
+    assert (folder / "TODO.md").is_symlink()
+    assert (folder / "TODO.md").read_bytes() == "- 예전 항목\r\n- moving\n".encode("utf-16")
+    assert stat.S_IMODE((folder / "TODO.md").stat().st_mode) == 0o640
+
+
+@needs_posix
+def test_private_text_stays_private(folder):
+    (folder / "HANDOFF.md").chmod(0o600)
+    entry = carry_out(*planned(folder, "new.md"))
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in (folder / "new.md", entry.path, entry.path.parent)]
+    assert modes == [0o600, 0o600, 0o700]
+
+
+@needs_posix
+@pytest.mark.parametrize(
+    ("prepare", "destination", "says"),
+    [
+        (lambda folder: (folder / "BACKLOG.md").chmod(0o444), "BACKLOG.md", "read-only"),
+        (lambda folder: (folder / "HANDOFF.md").chmod(0o444), "BACKLOG.md", "read-only"),
+        (lambda folder: (folder / "BACKLOG.md").write_bytes(b"caf\xe9"), "BACKLOG.md", "legacy encoding"),
+        (lambda folder: (folder / "runs").symlink_to(folder.parent), "runs/a.md", "outside the workspace"),
+        (lambda folder: None, "../escape.md", "outside the workspace"),
+        (lambda folder: None, ".git/hooks/pre-commit", "git's own folder"),
+        (lambda folder: (folder / "TODO.md").symlink_to("HANDOFF.md"), "TODO.md", "one file"),
+        (lambda folder: (folder / "runs").touch(), "runs/a.md", "not a folder"),
+    ],
+)
+def test_refusals_change_nothing(folder, prepare, destination, says):
+    prepare(folder)
+    before = {name: (folder / name).read_bytes() for name in FILES}
+    with pytest.raises(Refusal, match=says):
+        carry_out(*planned(folder, destination))
+    assert {name: (folder / name).read_bytes() for name in FILES} == before
+
+
+def test_without_a_journal_nothing_is_written(folder, monkeypatch):
+    monkeypatch.setenv("ONEHOME_STATE_DIR", str(folder / "BACKLOG.md"))
+    with pytest.raises(Refusal, match="ONEHOME_STATE_DIR"):
+        carry_out(*planned(folder))
+    assert (folder / "HANDOFF.md").read_text() == FILES["HANDOFF.md"]
+
+
+def at_step(patch, number, act):
+    """Call `act` just before the numbered system call that writes. Returns a list that records it."""
+    calls, reached = itertools.count(), []
+
+    def intercept(original):
+        def step(*arguments, **options):
+            if next(calls) == number:
+                reached.append(number)
+                act()
+            return original(*arguments, **options)
+
+        return step
+
+    for name in ("fsync", "replace", "link"):
+        patch(os, name, intercept(getattr(os, name)))
+    return reached
+
+
+def staged_moves(tmp_path_factory, act):
+    """One move for each step of the protocol, disturbed at that step."""
+    for number in itertools.count():
+        folder = tmp_path_factory.mktemp("step")
+        write_files(folder, FILES)
+        plan, workspace = planned(folder)
+        with pytest.MonkeyPatch.context() as patch:
+            reached = at_step(patch.setattr, number, lambda folder=folder: act(folder))
+            try:
+                carry_out(plan, workspace)
+                refused = False
+            except Refusal:
+                refused = True
+        if not reached:
+            assert number > 6
+            return
+        yield folder, refused
+
+
+def test_a_full_disk_at_any_step_leaves_all_or_nothing(tmp_path_factory):
+    def disk_full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    for folder, refused in staged_moves(tmp_path_factory, disk_full):
+        assert contents(folder) == (
+            {name: text.encode() for name, text in FILES.items()} if refused else MOVED
+        )
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_another_writer_at_any_step_loses_nothing(tmp_path_factory, name):
+    def append(folder):
+        with (folder / name).open("ab") as stream:
+            stream.write(b"- theirs\n")
+
+    for folder, _ in staged_moves(tmp_path_factory, append):
+        assert b"- theirs\n" in contents(folder)[name]
+        assert b"- moving\n" in b"".join(contents(folder).values())
+
+
+KILLED = """
+import os, pathlib, sys
+from tests.disk.test_writer import at_step, carry_out, planned
+work = planned(pathlib.Path(sys.argv[1]))
+at_step(setattr, int(sys.argv[2]), lambda: os._exit(9))
+carry_out(*work)
+"""
+
+
+def test_a_kill_at_any_step_is_reported_and_can_be_undone(tmp_path_factory):
+    reported = 0
+    for number in itertools.count():
+        folder = tmp_path_factory.mktemp("kill")
+        write_files(folder, FILES)
+        done = subprocess.run(
+            [sys.executable, "-c", KILLED, folder, str(number)], cwd=Path(__file__).parents[2]
+        )
+        if done.returncode == 0:
+            break
+        assert done.returncode == 9
+        copies = sum((folder / name).read_text().count("- moving") for name in FILES)
+        reports = interruptions(folder)
+        assert (copies, len(reports)) in [(1, 0), (2, 1)]
+        assert interruptions(folder) == []
+        reported += len(reports)
+        if journal.latest(folder):
+            undo(load_workspace(folder))
+        assert {name: (folder / name).read_text() for name in FILES} == FILES
+    assert reported
+
+
+def test_a_rejected_edit_leaves_the_text_in_both_places(folder):
+    class Stubborn:
+        def shows(self, path):
+            return True
+
+        def edit(self, change):
+            raise Refusal("No.")
+
+    with pytest.raises(Refusal, match="both places"):
+        carry_out(*planned(folder), Stubborn())
+    assert all(b"- moving" in data for data in contents(folder).values())
+
+
+def test_undo_waits_for_a_source_that_an_editor_has_not_saved(folder):
+    class Unsaving:
+        def shows(self, path):
+            return True
+
+        def edit(self, change):
+            pass
+
+    carry_out(*planned(folder), Unsaving())
+    with pytest.raises(Refusal, match="has not been saved"):
+        undo(load_workspace(folder))
+
+
+def test_a_transfer_is_exact_never_overwrites_and_comes_back(folder, private_folders):
+    write_files(folder, {".apc/messages/day.jsonl": b"\xff\x00"})
+    transfer = Transfer(
+        folder / ".apc/messages/day.jsonl", private_folders / "apx/projects/1/messages/day.jsonl"
+    )
+    plan = Plan("storage", "Moved it", transfers=(transfer,))
+    carry_out(plan, load_workspace(folder))
+    assert transfer.destination.read_bytes() == b"\xff\x00"
+    assert list((folder / ".apc").iterdir()) == []
+    undo(load_workspace(folder))
+    assert transfer.source.read_bytes() == b"\xff\x00"
+    assert not transfer.destination.parent.exists()
+    write_files(transfer.destination.parent, {"day.jsonl": "theirs"})
+    with pytest.raises(Refusal, match="never overwritten"):
+        carry_out(plan, load_workspace(folder))
+
+
+def test_the_journal_is_bounded_but_keeps_discarded_text(folder, monkeypatch):
+    monkeypatch.setattr(journal, "MOST_ENTRIES", 3)
+    carry_out(*planned(folder, discarded=("버린 글",)))
+    for _ in range(6):
+        carry_out(*planned(folder))
+    assert [entry.plan.discarded for entry in journal.entries(folder)] == [(), (), (), ("버린 글",)]
+
+
+def test_an_entry_in_the_first_format_can_be_undone(folder):
+    write_files(folder, MOVED)
+    header = f'{{"version": 1, "root": "{folder.as_posix()}", "kind": "move", "summary": "Moved it", "source": "", "keep": false}}'
+
+    def change(name):
+        before, after = (text.replace("\n", "\\n") for text in (FILES[name], MOVED[name].decode()))
+        return f'[{{"path": "{folder.as_posix()}/{name}", "before": "{before}", "after": "{after}", "encoding": "utf-8", "bom": false}}]'
+
+    body = (
+        f'{{"destinations": {change("BACKLOG.md")}, "sources": {change("HANDOFF.md")}, "transfers": [], '
+        '"discarded": [], "receipt": {}, "new_folders": [], "edited_buffers": []}'
+    )
+    write_files(
+        journal.journal_folder(), {"01.done.jsonl": f"{header}\n{body}\n", "02.done.jsonl": "damaged"}
+    )
+    undo(load_workspace(folder))
+    assert {name: (folder / name).read_text() for name in FILES} == FILES
