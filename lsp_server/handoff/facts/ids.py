@@ -14,7 +14,8 @@ _NOT_SERIES = frozenset(
     {"AES", "AGPL", "BSD", "COVID", "CP", "CRC", "CVE", "CWE", "ECMA", "ES", "GPL", "GPT", "HTTP", "IEEE"}
     | {"ISO", "LGPL", "MPL", "PEP", "RFC", "RSA", "SHA", "TLS", "UCS", "UTC", "GMT", "UTF", "WCAG"}
 )
-_LEAD = re.compile(r"\W*(?:\d{1,4}[.)|]\W*)?(?:(?<=\[)[xX]\]\W*)?(?:(?:P\d|ID)[\]):]\W*)?[_]*")
+_NUMBER = re.compile(r"-(?=\d)")
+_LEAD = re.compile(r"\W*(?:\d{1,4} ?[.)|]\W*)?(?:(?<=\[)[xX]\]\W*)?(?:(?:P\d|ID)[\]):]\W*)?[_]*")
 # `B-12 is blocked` and `B-12를 끝낸 뒤` speak of the entry; they are not it.
 _SENTENCE_GOES_ON = re.compile(r"[가-힣]|['’]s|[*_`]*(?:,| ?[/~&+→]| (?:and|or|is|was|has|will|are|to)\b)")
 
@@ -52,4 +53,9 @@ def mentions_in(text: str) -> list[Mention]:
 
 def series_of(backlog_id: str) -> str:
     """`AUTH` for AUTH-03."""
-    return re.split(r"-(?=\d)", backlog_id, maxsplit=1)[0]
+    return _NUMBER.split(backlog_id, maxsplit=1)[0]
+
+
+def plain_id(backlog_id: str) -> str:
+    """The same for B-7 and B-007."""
+    return re.sub(r"-0+(?=\d)", "-", backlog_id) if "-0" in backlog_id else backlog_id

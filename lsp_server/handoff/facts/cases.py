@@ -1,0 +1,105 @@
+"""From links to cases: which copy is canonical, and which one of many is reported."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from lsp_server.core.vocabulary import LINTED_ROLES, Role
+from lsp_server.handoff.facts.claims import Form
+from lsp_server.handoff.facts.entries import Case, Entry, Link
+from lsp_server.handoff.facts.progress import Progress
+from lsp_server.handoff.facts.repeats import is_copy
+
+Links = Mapping[Entry, Mapping[Entry, Link]]
+
+# Other things being equal, a fact stays in the file that lasts longer, and leaves the one with the budget.
+_LASTING = {
+    role: place
+    for place, role in enumerate((Role.RULES, Role.INBOX, Role.RUNS, Role.BACKLOG, Role.STATUS, Role.SESSION))
+}
+
+
+def repeat_at(entry: Entry, links: Links) -> Case | None:
+    originals = _originals(entry, links)
+    if not originals:
+        return None
+    copies = sorted(
+        (other for other, link in links[entry].items() if link <= Link.REWORDED and other not in originals),
+        key=_rank,
+    )
+    # The last copy speaks for all of them.
+    if any(_rank(copy) > _rank(entry) and originals[0] in _originals(copy, links) for copy in copies):
+        return None
+    return Case(entry, links[entry][originals[0]], (*originals, *copies))
+
+
+def clash_at(entry: Entry, links: Links) -> Case | None:
+    if entry.statement.progress is Progress.OPEN:
+        if reports := _linked(entry, Link.DONE_ELSEWHERE, links):
+            return Case(entry, Link.DONE_ELSEWHERE, tuple(reports))
+    rivals = _linked(entry, Link.OTHER_VALUE, links)
+    if rivals and _place(rivals[-1]) < _place(entry):
+        return Case(entry, Link.OTHER_VALUE, tuple(rivals))
+    return None
+
+
+def crowd_case(copies: Collection[Entry]) -> Case | None:
+    """For more verbatim copies than the index links."""
+    *others, last = sorted(copies, key=_rank)
+    if last.statement.context.role in LINTED_ROLES and is_copy(last, others[0]) and not _recurs(last, others):
+        return Case(last, Link.VERBATIM, tuple(others))
+    return None
+
+
+def _originals(entry: Entry, links: Links) -> list[Entry]:
+    """The copies that have a better right to stay, best first."""
+    if entry.statement.context.role not in LINTED_ROLES:
+        return []
+    rank = _rank(entry)
+    copies = [other for other, link in links[entry].items() if link <= Link.REWORDED]
+    if _recurs(entry, [copy for copy in copies if links[entry][copy] is Link.VERBATIM]):
+        return []
+    better = [copy for copy in copies if _rank(copy) < rank and not _only_logs(copy, entry)]
+    return sorted(better, key=lambda copy: (links[entry][copy], _rank(copy)))
+
+
+def _only_logs(copy: Entry, entry: Entry) -> bool:
+    """A log that notes the next step, or how things stood, has not become its home."""
+    progress = entry.statement.progress
+    is_live = progress is Progress.OPEN or (entry.home is Role.SESSION and progress is not Progress.DONE)
+    return is_live and copy.statement.context.role is Role.RUNS
+
+
+def _recurs(entry: Entry, copies: Collection[Entry]) -> bool:
+    """Whether it is a line that the entries of a log say again and again."""
+    days: dict[Path | None, set[tuple[Path, str]]] = defaultdict(set)
+    for each in (entry, *copies):
+        context = each.statement.context
+        if context.dated or context.role is Role.RUNS:
+            log = None if context.role is Role.RUNS else each.path
+            days[log].add((each.path, context.title))
+    return any(len(entries) > 1 for entries in days.values())
+
+
+def _linked(entry: Entry, kind: Link, links: Links) -> list[Entry]:
+    return sorted((other for other, link in links[entry].items() if link is kind), key=_place)
+
+
+def _rank(entry: Entry) -> tuple[bool, int, str, bool, int, int]:
+    """The lowest is canonical: one that is at home, then the one that says more, then the first."""
+    claim, role = entry.statement.claim, entry.statement.context.role
+    is_away = role in LINTED_ROLES and entry.home is not role
+    # Front matter is read by programs, so it is the text that should yield.
+    is_text = claim.form is not Form.FIELD
+    return (
+        is_away and is_text,
+        _LASTING[role],
+        str(entry.path),
+        is_text,
+        -len(claim.wording.terms),
+        entry.first,
+    )
+
+
+def _place(entry: Entry) -> tuple[int, str, int]:
+    return _LASTING[entry.statement.context.role], str(entry.path), entry.first

@@ -1,0 +1,164 @@
+"""What one item or heading claims, as far as its own text tells."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+from lsp_server.handoff.dates import dates_in
+from lsp_server.handoff.facts import lexicon
+from lsp_server.handoff.facts.ids import mentions_in, own_id
+from lsp_server.handoff.facts.progress import Progress, cell_progress, marked_progress, worded_progress
+from lsp_server.handoff.facts.values import Value, values_in
+from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording, terms_of, without_marker, wording_of
+
+
+class Form(IntEnum):
+    PROSE = 0
+    ROW = 1
+    HEADING = 2
+    CODE = 3
+    """One line of a code block."""
+    FIELD = 4
+    """One line of front matter."""
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    text: str
+    """Without its list marker."""
+    form: Form
+    wording: Wording
+    head: str
+    """The part that names its topic: a bold opening, what precedes a dash, a row's first cell of words."""
+    is_listed: bool
+    says_something: bool
+    """False for placeholders, date stamps and mere pointers."""
+    marked: Progress
+    worded: Progress
+    reports: bool
+    """Its opening or closing words say that it is done, and not just some word in between."""
+    dated: bool
+    task_id: str | None
+    """The backlog ID, issue number or numbered phase that it is about."""
+    refers_to: tuple[str, ...]
+    """The lower-case names of the Markdown files that it sends the reader to."""
+    values: tuple[Value, ...]
+
+
+_BOLD_OPENING = re.compile(r"[^\w*]{0,4}\*\*(.{1,160}?)\*\*")
+_HEAD_END = re.compile(r" [-–—→] | -- |[:：.;] |\(|\n")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_MARKDOWN_FILE = re.compile(r"(?<![\w-])([\w-]{1,80}\.md)(?![a-z])")
+_LINK = re.compile(r"\[[^\[\]]{0,200}\]\([^()\s]{0,500}\)|\S*+(?<=[/])|(?<![\w/.-])[\w/.-]{1,200}\.md\S*")
+_LABEL = re.compile(r"\W{0,6}([^:：\n|]{1,40}?)[*_]{0,2} ?[:：][*_]{0,2}(?:\s+|$)")
+_ISSUE_NUMBER = re.compile(r"\W{0,6}?(?:(?:PR|[Ii]ssue) )?(#\d{1,6}|0\d{2,3})(?![\w.:/-])")
+_NUMBERED = re.compile(r"\W{0,6}(\w{2,12}) (\d{1,4}(?:\.\d{1,3})?[A-Za-z]?)(?![\w/–-]|\.\d)")
+
+
+def claim_of(source: str, form: Form, header: str = "") -> Claim:
+    """`header` is the header line of a row's table."""
+    text = source if form is Form.CODE else without_marker(source).strip()
+    cells = [cell.strip() for cell in _CELL_BORDER.split(text.strip("| "))] if form is Form.ROW else []
+    wording = wording_of(" | ".join(cells[1:]) if cells[1:] and cells[0].isdigit() else text)
+    shown = text[:MOST_CHARACTERS]
+    lower = shown.lower()
+    head = _naming_cell(cells) if cells else _head(shown)
+    label, value = _field(shown, cells)
+    refers_to = _refers_to(lower)
+    worded = cell_progress(cells) if cells else worded_progress(shown)
+    return Claim(
+        text=text,
+        form=form,
+        wording=wording,
+        head=head,
+        is_listed=form is Form.ROW or (form is Form.PROSE and len(text) < len(source.strip(" >"))),
+        says_something=bool(wording.terms)
+        and label not in lexicon.words("stamps") - _entry_labels(wording)
+        and not _is_placeholder(value.lower())
+        and not (refers_to and _only_points(lower)),
+        marked=marked_progress(source),
+        worded=worded,
+        reports=worded is Progress.DONE and _reports(shown, head),
+        dated=wording.dated and _is_stamped(shown, cells),
+        task_id=_task_id(shown, head),
+        refers_to=refers_to,
+        values=values_in(label, value, wording) if form is not Form.HEADING else (),
+    )
+
+
+def _entry_labels(wording: Wording) -> frozenset[str]:
+    return lexicon.words("stamps") if len(wording.terms) > 7 else frozenset()
+
+
+def _head(text: str) -> str:
+    if bold := _BOLD_OPENING.match(text):
+        return bold[1]
+    return _HEAD_END.split(text[:200], maxsplit=1)[0]
+
+
+def _naming_cell(cells: list[str]) -> str:
+    return next((cell for cell in cells[:3] if len(terms_of(cell[:200])) > 1), cells[0])[:200]
+
+
+def _field(text: str, cells: list[str]) -> tuple[str, str]:
+    """The lower-case label, if any, and the rest."""
+    if len(cells) == 2:
+        label, value = cells[0][:60], cells[1][:MOST_CHARACTERS]
+    elif not cells and (found := _LABEL.match(text)):
+        label, value = found[1], text[found.end() :]
+    else:
+        return "", text
+    return " ".join(label.lower().replace("_", " ").strip("*` ").split()), value
+
+
+def _is_placeholder(value: str) -> bool:
+    plain = value.strip("*_`-—()[]. ")
+    found = lexicon.phrases("placeholders").match(plain)
+    if found:
+        return len(terms_of(plain[found.end() :].partition("(")[0])) <= 2
+    return len(plain) < 16 and plain.endswith(tuple(lexicon.words("placeholders"))) and not plain.isascii()
+
+
+def _refers_to(lower: str) -> tuple[str, ...]:
+    if ".md" not in lower and "/" not in lower:
+        return ()
+    if "](" not in lower and "→" not in lower and not lexicon.phrases("pointing").search(lower):
+        return ()
+    folders = [name for name in ("runs/", "inbox/") if name in lower]
+    return (*_MARKDOWN_FILE.findall(lower), *folders)
+
+
+def _only_points(lower: str) -> bool:
+    rest = lexicon.phrases("pointing").sub(" ", _LINK.sub(" ", lower))
+    return len(terms_of(rest)) <= 3 or bool(lexicon.phrases("pointing").match(lower.lstrip("*_( ")))
+
+
+def _reports(text: str, head: str) -> bool:
+    words = text[:200].split()
+    return any(worded_progress(part) is Progress.DONE for part in (words[0], words[-1], head))
+
+
+def _is_stamped(text: str, cells: list[str]) -> bool:
+    """Whether a date says when the item was written, rather than when something is due."""
+    return bool(cells) or any(
+        written.start < 24 or text[written.start - 1] == "(" for written in dates_in(text)
+    )
+
+
+def _task_id(text: str, head: str) -> str | None:
+    if found := own_id(text):
+        return found
+    # `Finished B-12` is about B-12; `Drafted the design for B-12` is not.
+    if mentions := mentions_in(text[:80]):
+        filler = lexicon.stems("doing", "done", "open", "open_labels", "section_words")
+        before = text[: mentions[0].start]
+        before = before[max((written.end for written in dates_in(before)), default=0) :]
+        is_alone = len(mentions) == 1 or mentions[1].start - mentions[0].end > 6
+        if is_alone and filler.issuperset(terms_of(before)):
+            return mentions[0].id
+    if number := _ISSUE_NUMBER.match(text):
+        return number[1]
+    numbered = _NUMBERED.match(head)
+    if numbered and lexicon.stem(numbered[1].lower()) in lexicon.stems("numbered"):
+        return f"{numbered[1]} {numbered[2]}".lower()
+    return None

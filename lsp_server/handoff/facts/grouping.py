@@ -1,0 +1,85 @@
+"""Keep a file's findings few by joining cases, never by dropping them."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.finding import Related
+from lsp_server.core.vocabulary import Code
+from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.document import Document
+from lsp_server.handoff.facts.entries import Case, Entry, Link
+from lsp_server.handoff.suppression import is_ignored
+
+MOST_PLACES = 40
+"""Related places of one finding. Its message gives the full number."""
+_MOST_FINDINGS = {Code.DUPLICATE_FACT: 20, Code.STALE_FACT: 8}
+_COPIED_SECTION = 5
+
+
+class Stretch(NamedTuple):
+    path: Path
+    first: int
+    last: int
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Stretch":
+        return cls(entry.path, entry.first, entry.last)
+
+
+def grouped(document: Document, cases: Sequence[Case], code: Code) -> list[Sequence[Case]]:
+    """Single cases if they are few, else whole sections, and at worst the rest of the file in one."""
+    most = _MOST_FINDINGS[code]
+    if any(section.body.directives for section in document.sections if cases):
+        cases = [case for case in cases if not is_ignored(document, case.entry.first, code)]
+    sections = [list(run) for _, run in groupby(cases, key=lambda case: case.entry.shelf)]
+    if len(sections) > most:
+        return [*sections[: most - 1], cases[sum(map(len, sections[: most - 1])) :]]
+    count = len(cases)
+    groups: list[Sequence[Case]] = []
+    for section in sorted(sections, key=len, reverse=True):
+        if count > most or _is_copied(section):
+            groups.append(section)
+            count -= len(section) - 1
+        else:
+            groups += ([case] for case in section)
+    return groups
+
+
+def related_places(workspace: Workspace, places: Iterable[Stretch], message: str) -> list[Related]:
+    return [Related(path, workspace.file(path).span(first, last), message) for path, first, last in places]
+
+
+def where(workspace: Workspace, entry: Entry, seen_from: Path) -> str:
+    """`on line 4` or `in BACKLOG.md:4`."""
+    line = entry.first + 1
+    return f"on line {line}" if entry.path == seen_from else f"in {workspace.name_of(entry.path)}:{line}"
+
+
+def stretches(entries: Iterable[Entry]) -> list[Stretch]:
+    """The first entries' lines, in the order given, with those that follow one another joined."""
+    found: list[Stretch] = []
+    previous = None
+    for entry in dict.fromkeys(islice(entries, MOST_PLACES)):
+        if previous and _follows(entry, previous):
+            found[-1] = found[-1]._replace(last=entry.last)
+        else:
+            found.append(Stretch.of(entry))
+        previous = entry
+    return found
+
+
+def _follows(entry: Entry, previous: Entry) -> bool:
+    # One line between two items is a blank one, unless it is an item.
+    gap = entry.first - previous.last
+    return entry.shelf is previous.shelf and (gap == 1 or (gap == 2 and entry.item == previous.item + 1))
+
+
+def _is_copied(section: Sequence[Case]) -> bool:
+    """Whether they are one passage, pasted from another place."""
+    return (
+        len(section) >= _COPIED_SECTION
+        and all(case.link is Link.VERBATIM for case in section)
+        and len(stretches(case.entry for case in section)) == 1
+    )

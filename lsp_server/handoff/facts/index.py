@@ -1,0 +1,88 @@
+"""Which statements repeat or contradict each other, kept up to date as they come and go.
+
+Two entries are compared only if they share a key, or two words, that few others have. Whether they are
+linked depends on the two alone and on which band of rarity each of their words is in. An entry that comes or
+goes therefore disturbs others only when it moves a word across the edge of a band, and then only the few that
+have that word. So the links are always those that a fresh index would find.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable
+from itertools import chain
+from typing import Generic, Protocol, TypeVar
+
+RARE = 5
+"""A word that at most this many entries have is good evidence."""
+CROWD = 24
+"""A word or key that more entries have leads to no comparison."""
+
+
+class Indexed(Protocol):
+    @property
+    def words(self) -> Collection[str]: ...
+
+    @property
+    def keys(self) -> Collection[Hashable]: ...
+
+
+Entry = TypeVar("Entry", bound=Indexed)
+Link = TypeVar("Link")
+
+
+class Index(Generic[Entry, Link]):
+    def __init__(self, compare: Callable[[Entry, Entry, Callable[[str], int]], Link | None]) -> None:
+        """`compare` is symmetric. Its third argument gives a word's band: 0 is rare, 2 is common."""
+        self.links: dict[Entry, dict[Entry, Link]] = {}
+        self.holders: dict[Hashable, set[Entry]] = {}
+        self._compare = compare
+
+    def update(self, gone: Collection[Entry], new: Collection[Entry]) -> set[Entry]:
+        """Returns the entries whose links may have changed."""
+        terms = {term for entry in chain(gone, new) for term in chain(entry.words, entry.keys)}
+        bands = {term: self.band(term) for term in terms if term in self.holders}
+        for entry in gone:
+            for term in chain(entry.words, entry.keys):
+                self.holders[term].discard(entry)
+        shifted: set[Entry] = set(new)
+        stayers = {term: len(self.holders[term]) for term in bands}
+        for entry in new:
+            for term in chain(entry.words, entry.keys):
+                self.holders.setdefault(term, set()).add(entry)
+        for term, band in bands.items():
+            if not self.holders[term]:
+                del self.holders[term]
+            elif stayers[term] and self.band(term) != band:
+                shifted |= self.holders[term]
+        touched = self._unlink(chain(gone, shifted))
+        waiting = set(shifted)
+        for entry in shifted:
+            waiting.discard(entry)
+            self._link(entry, waiting)
+            touched.update(self.links.get(entry, ()))
+        return touched.union(shifted).difference(gone)
+
+    def band(self, term: Hashable) -> int:
+        holders = len(self.holders[term])
+        return (holders > RARE) + (holders > CROWD)
+
+    def _unlink(self, entries: Iterable[Entry]) -> set[Entry]:
+        touched = set()
+        for entry in entries:
+            for other in self.links.pop(entry, ()):
+                touched.add(other)
+                del self.links[other][entry]
+                if not self.links[other]:
+                    del self.links[other]
+        return touched
+
+    def _link(self, entry: Entry, later: set[Entry]) -> None:
+        """Those that come `later` will compare themselves with this one."""
+        shared = Counter(chain.from_iterable(self._few_holders(entry.words)))
+        candidates = {other for other, count in shared.items() if count > 1}
+        for other in candidates.union(*self._few_holders(entry.keys)) - later:
+            if other is not entry and (link := self._compare(entry, other, self.band)) is not None:
+                self.links.setdefault(entry, {})[other] = link
+                self.links.setdefault(other, {})[entry] = link
+
+    def _few_holders(self, terms: Iterable[Hashable]) -> list[set[Entry]]:
+        return [holders for term in terms if 1 < len(holders := self.holders[term]) <= CROWD]

@@ -1,0 +1,70 @@
+"""How much two statements have in common, word by word."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+
+from lsp_server.handoff.facts import lexicon
+from lsp_server.handoff.facts.wording import Wording, is_number
+
+Bands = Callable[[str], int]
+"""For a word of the set: 0 if it is rare, 1 if uncommon, 2 if common."""
+
+_BY_BAND = (1.0, 0.8, 0.55)
+_SLIGHT = 0.3
+
+
+@cache
+def slight_words() -> frozenset[str]:
+    """Those that say little about which fact is meant."""
+    return lexicon.stems("light", "doing", "done", "open") | frozenset("0123456789")
+
+
+def weight(words: Iterable[str], bands: Bands) -> float:
+    slight = slight_words()
+    # Rounded, since a set's order must not tip a threshold.
+    return round(sum(_SLIGHT if word in slight else _BY_BAND[bands(word)] for word in words), 2)
+
+
+def found_together(short: Wording, long: Wording, bands: Bands) -> frozenset[str]:
+    """The words of `short` that one passage of `long` holds. Scattered words are a coincidence."""
+    shared = short.words & long.words
+    reach = 3 * len(short.terms) + 2
+    if len(long.terms) <= reach:
+        return shared
+    starts = (index for index, term in enumerate(long.terms) if term in shared)
+    passages = (shared.intersection(long.terms[start : start + reach]) for start in starts)
+    return max(passages, key=lambda words: weight(words, bands), default=shared)
+
+
+def swaps(one: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:
+    """Words of their own that the two have in the same place: what precedes, the one's, the other's."""
+    before: dict[str, str] = {}
+    after: dict[str, str] = {}
+    for previous, term, following in _own_terms(other, one):
+        before.setdefault(previous, term)
+        after.setdefault(following, term)
+    for previous, term, following in _own_terms(one, other):
+        if previous in before:
+            yield previous, term, before[previous]
+        elif following in after:
+            yield previous, term, after[following]
+
+
+def names_differ(one: Wording, other: Wording) -> bool:
+    """Whether one has a name or number where the other has another, as sibling rows do."""
+    slight = lexicon.stems("light", "doing", "done")
+    return any(
+        mine in first.names
+        and theirs in second.names
+        and is_number(mine) == is_number(theirs)
+        and slight.isdisjoint((mine, theirs))
+        for first, second in ((one, other), (other, one))
+        for _, mine, theirs in swaps(first, second)
+    )
+
+
+def _own_terms(wording: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:
+    terms: Sequence[str] = ("^", *wording.terms, "$")
+    for index in range(1, len(terms) - 1):
+        if terms[index] not in other.words:
+            yield terms[index - 1], terms[index], terms[index + 1]

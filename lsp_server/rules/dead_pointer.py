@@ -1,0 +1,70 @@
+"""A pointer to a home, heading or backlog ID that does not exist.
+
+Default: warning.
+
+A pointer stands in for a fact, so a dead one is a fact that the next agent cannot find. Correct it, or
+restore what it pointed to. onehome checks:
+
+- links to hand-off files, and sentences that send the reader to one ("see BACKLOG.md");
+- anchors into the files of the set;
+- IDs of a series that the backlog uses. One that a log mentions has been finished, not lost.
+
+Other links are left to a Markdown linter. In the entries of a log only real links are checked.
+
+```markdown
+- Next: B-31 (the backlog ends at B-13)
+- See [the plan](BACKLOG.md#someday), under a heading that is now "Later"
+```
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+
+from lsp_server.core.file import File
+from lsp_server.core.finding import Finding, Fix, Related
+from lsp_server.core.text import Edit
+from lsp_server.core.vocabulary import LINTED_ROLES, Code, Severity
+from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.facts.dead_ends import DeadEnd, dead_ends
+from lsp_server.handoff.facts.grouping import MOST_PLACES
+
+_MOST_FINDINGS = 8
+
+
+def find(workspace: Workspace) -> Iterator[Finding]:
+    for path, role in {
+        path: role for homes in workspace.sets for path, role in homes.members.items()
+    }.items():
+        if role not in LINTED_ROLES:
+            continue
+        file = workspace.file(path)
+        ends = list(islice(dead_ends(workspace, file), _MOST_FINDINGS + MOST_PLACES))
+        alone = ends if len(ends) <= _MOST_FINDINGS else ends[: _MOST_FINDINGS - 1]
+        for end in alone:
+            yield Finding(
+                Code.DEAD_POINTER, Severity.WARNING, end.message, path, end.span, fixes=partial(_mend, end)
+            )
+        if rest := ends[len(alone) :]:
+            yield _for_the_rest(file, rest)
+
+
+def _for_the_rest(file: File, ends: Sequence[DeadEnd]) -> Finding:
+    first, *others = ends
+    count = f"{'At least ' if len(others) == MOST_PLACES else ''}{len(others)}"
+    message = f"{first.message} {count} more pointers below lead nowhere too."
+    related = tuple(Related(file.path, end.span, end.message) for end in others)
+    return Finding(
+        Code.DEAD_POINTER,
+        Severity.WARNING,
+        message,
+        file.path,
+        first.span,
+        related=related,
+        fixes=partial(_mend, first),
+    )
+
+
+def _mend(end: DeadEnd) -> Iterator[Fix]:
+    if target := end.meant():
+        yield Fix(f"Point to {target}", (Edit(end.span, target),))
