@@ -19,9 +19,14 @@ _DATE = re.compile(
     rf"|(?P<y2>{_YEAR}|\d\d) ?[년年] ?(?P<m2>\d\d?) ?[월月] ?(?P<d2>\d\d?) ?[일日]?"
     rf"|(?<![a-z])(?P<m3>{_MONTH})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?(?:[-–]\d\d?)?,? (?P<y3>{_YEAR})"
     rf"|(?P<d4>\d\d?)(?:st|nd|rd|th)?[ -](?:of )?(?P<m4>{_MONTH})[.,]?[ -](?P<y4>{_YEAR})"
-    rf"|(?P<d5>\d\d?)(?P<sign>[-./])(?P<m5>\d\d?)(?P=sign)(?P<y5>{_YEAR})"
+    rf"|(?<![a-z])(?P<d5>\d\d?)(?P<sign>[-./])(?P<m5>\d\d?)(?P=sign)(?P<y5>{_YEAR})"
     rf"|(?<![a-z])(?P<y6>20\d\d)(?P<m6>[01]\d)(?P<d6>[0-3]\d)(?![a-su-z])"
     rf")(?!\d)",
+    re.IGNORECASE | re.ASCII,
+)
+# A bare 3/5 is a count more often than a date, so it has to open the text.
+_DAY_OF_YEAR = re.compile(
+    rf"(?<![a-z])({_MONTH})\.? (\d\d?)(?!\d)|(?<!\d)(\d\d?) ?[월月] ?(\d\d?) ?[일日]|^[\[(]?(\d\d?)[-/](\d\d)(?![\d/-])",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -47,9 +52,21 @@ def dates_in(text: str) -> Iterator[WrittenDate]:
         # 8/3/2026 is American and 8.3.2026 European, unless only one reading is a date.
         if form == "5" and int(day) <= 12 and (found["sign"] == "/" or int(month) > 12):
             month, day = day, month
-        number = int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1
         try:
-            written = date(int(year) + (2000 if len(year) == 2 else 0), number, int(day))
+            written = date(int(year) + (2000 if len(year) == 2 else 0), _month_number(month), int(day))
         except ValueError:
             continue
         yield WrittenDate(written, *found.span())
+
+
+def day_of_year_in(text: str) -> tuple[int, int] | None:
+    """The month and day of a date that names no year: `Aug 13`, `8월 13일`, `08-13`."""
+    found = _DAY_OF_YEAR.search(text)
+    if not found:
+        return None
+    month, day = filter(None, found.groups())
+    return (_month_number(month), int(day)) if 0 < _month_number(month) <= 12 and 0 < int(day) <= 31 else None
+
+
+def _month_number(month: str) -> int:
+    return int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1

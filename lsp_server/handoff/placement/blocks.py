@@ -1,46 +1,159 @@
-"""Runs of items that share a home."""
+"""Runs of items that share a home, across a whole file."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
+from lsp_server.core.memo import kept_with_owner
 from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.document import Document
-from lsp_server.handoff.placement.classify import classify
+from lsp_server.handoff.document import Document, Section
+from lsp_server.handoff.items import Body
+from lsp_server.handoff.placement.classify import classify, verdicts_of
+from lsp_server.handoff.placement.lexicon import OwnCues
+from lsp_server.handoff.placement.outline import contexts_of, title_index
+from lsp_server.handoff.placement.runs import KEPT, Block, ignored_lines, kept, likely_runs, sure_runs
+from lsp_server.handoff.placement.signs import WEIGHTS
+from lsp_server.handoff.placement.titles import Clues
+
+__all__ = ["Block", "line_counts", "misplaced_blocks", "proposed_blocks"]
+
+Runs = tuple[Block, ...]
 
 
-class Block(NamedTuple):
-    first: int
-    last: int
-    """Inclusive."""
-    home: Role | None
-    reason: str
-    confidence: float
-
-
+@kept_with_owner
 def misplaced_blocks(document: Document, role: Role, settings: Settings) -> Sequence[Block]:
-    """The runs that surely belong elsewhere."""
-    blocks = proposed_blocks(document, role, settings)
-    return [block for block in blocks if block.home not in (None, role, Role.SESSION)]
+    """The runs that surely belong elsewhere. A block that takes all that a heading owns starts there."""
+    return [block for block in _sure_or_kept(document, role, settings) if block.home]
 
 
 def proposed_blocks(document: Document, role: Role, settings: Settings) -> Sequence[Block]:
-    """A best guess for every item, each in exactly one block."""
-    blocks = []
+    """A best guess for every item, each in exactly one block. What a comment keeps has no home."""
+    keeps = [block for block in _sure_or_kept(document, role, settings) if not block.home]
+    runs = []
     for section, verdicts in zip(document.sections, classify(document, role, settings), strict=True):
-        for verdict, pairs in groupby(zip(verdicts, section.items, strict=True), key=lambda pair: pair[0]):
-            items = [item for _, item in pairs]
-            whole = len(items) == len(verdicts) and len(document.subtree(section)) == 1
-            first = section.first if whole and section.body.heading_lines else items[0].first
-            blocks.append(Block(first, items[-1].last, verdict.home, verdict.reason, verdict.confidence))
+        if keeps:
+            pairs = zip(section.items, verdicts, strict=True)
+            verdicts = tuple(KEPT if _holds(keeps, item.first) else verdict for item, verdict in pairs)
+        runs.append(likely_runs(section.body, verdicts, role))
+    blocks: list[Block] = []
+    for block, follows_sibling in _with_headings(document, runs, role, ignored=frozenset()):
+        # A plan keeps unlike sections apart, so that each can be sent elsewhere.
+        if follows_sibling and (block.home, block.reason) == (blocks[-1].home, blocks[-1].reason):
+            blocks[-1] = blocks[-1]._replace(last=block.last)
+        else:
+            blocks.append(block)
     return blocks
 
 
+@kept_with_owner
 def line_counts(document: Document, role: Role, settings: Settings) -> Mapping[Role | None, int]:
-    """How many lines would go to each home."""
-    counts: Counter[Role | None] = Counter()
-    for block in proposed_blocks(document, role, settings):
-        counts[block.home] += block.last - block.first + 1
+    """How many lines, blank ones and headings included, a split would send to each home."""
+    counts: dict[Role | None, int] = {}
+    if role in WEIGHTS:
+        for section, context in zip(
+            document.sections, contexts_of(document, role, settings.cues), strict=True
+        ):
+            for home, lines in _line_counts(section.body, role, settings.cues, context):
+                counts[home] = counts.get(home, 0) + lines
     return counts
+
+
+@kept_with_owner
+def _line_counts(body: Body, role: Role, own: OwnCues, context: Clues) -> tuple[tuple[Role | None, int], ...]:
+    runs = likely_runs(body, verdicts_of(body, role, own, context), role)
+    if len(runs) < 2:
+        return ((runs[0].home if runs else None, body.length),)
+    counts: Counter[Role | None] = Counter({None: runs[0].first})
+    for run, end in zip(runs, (*(run.first for run in runs[1:]), body.length), strict=True):
+        counts[run.home] += end - run.first
+    return tuple(counts.items())
+
+
+@kept_with_owner
+def _sure_runs(body: Body, role: Role, own: OwnCues, context: Clues) -> Runs:
+    return sure_runs(body, verdicts_of(body, role, own, context), role)
+
+
+def _sure_or_kept(document: Document, role: Role, settings: Settings) -> list[Block]:
+    if role not in WEIGHTS:
+        return []
+    pairs = zip(document.sections, contexts_of(document, role, settings.cues), strict=True)
+    runs = [_sure_runs(section.body, role, settings.cues, context) for section, context in pairs]
+    ignored = frozenset(
+        section.first + line
+        for section in document.sections
+        if section.body.directives
+        for line in ignored_lines(section.body)
+    )
+    blocks: list[Block] = []
+    open_home = None  # of the latest block, while the next section may still join it
+    for block, follows_sibling in _with_headings(document, runs, role, ignored):
+        joins = follows_sibling and block.home is open_home
+        if block.first in ignored:
+            blocks.append(kept(block.first, block.last))
+            open_home = None if joins else block.home
+        elif joins:
+            blocks[-1] = blocks[-1]._replace(last=block.last)
+        else:
+            blocks.append(block)
+            open_home = block.home
+    return blocks
+
+
+def _with_headings(
+    document: Document, runs: Sequence[Runs], role: Role, ignored: frozenset[int]
+) -> Iterator[tuple[Block, bool]]:
+    """Each block, and whether both it and the one before are whole sections side by side."""
+    wholes = _wholes(document, runs, role, ignored)
+    done_until = -1
+    sibling: Section | None = None
+    for section, own, whole in zip(document.sections, runs, wholes, strict=True):
+        if section.first <= done_until:
+            continue
+        if whole:
+            leaves = whole.home not in (None, role)
+            yield whole, bool(leaves and sibling and sibling.body.level == section.body.level)
+            done_until, sibling = whole.last, section if leaves else None
+            continue
+        sibling = None
+        if section.first in ignored and section.body.heading_lines:
+            done_until = document.last_line(section)
+            yield kept(section.first, done_until), False
+        else:
+            for first, last, home, reason, confidence in own:
+                yield Block(section.first + first, section.first + last, home, reason, confidence), False
+
+
+def _wholes(
+    document: Document, runs: Sequence[Runs], role: Role, ignored: frozenset[int]
+) -> list[Block | None]:
+    """For each section, the block that takes its heading and all that it owns, if there is one."""
+    sections = document.sections
+    wholes: list[Block | None] = [None] * len(sections)
+    below: list[Block | None] = [None] * len(sections)
+    mixed = {title_index(document)}
+    for section in reversed(sections):
+        index, body, parent = section.index, section.body, section.parent
+        own, whole = runs[index], below[index]
+        if not body.items and not whole and index not in mixed:
+            continue  # an empty section goes wherever its parent goes
+        if body.items:
+            takes_all = len(own) == 1 and own[0][:2] == (body.items[0].first, body.items[-1].last)
+            whole = own[0] if takes_all and (not whole or whole.home is own[0].home) else None
+        if index in mixed:
+            whole = None
+        elif whole and body.heading_lines:
+            wholes[index] = Block(section.first, document.last_line(section), *whole[2:])
+        if parent:
+            later = below[parent.index]
+            stays = not whole or whole.home in (None, role) or section.first in ignored
+            if stays or (whole and later and later.home is not whole.home):
+                mixed.add(parent.index)
+            below[parent.index] = whole
+    return wholes
+
+
+def _holds(blocks: Sequence[Block], line: int) -> bool:
+    index = bisect_right(blocks, line, key=lambda block: block.first)
+    return index > 0 and line <= blocks[index - 1].last

@@ -1,0 +1,117 @@
+"""The runs of like items within one section. Lines count from its heading."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from lsp_server.core.vocabulary import Code, Role
+from lsp_server.handoff.items import Body, Item, Kind
+from lsp_server.handoff.placement.classify import CONFIDENT, UNKNOWN, Verdict
+
+
+class Block(NamedTuple):
+    first: int
+    last: int
+    """Inclusive."""
+    home: Role | None
+    reason: str
+    confidence: float
+
+
+KEPT = Verdict(None, 1.0, "kept here by an ignore comment")
+
+_LIKELY = 0.55
+_WIDEST_GAP = 2
+# A few lines of paths or commands serve the work at hand. A page of them is a manual.
+_LEAST_REFERENCE_LINES = 8
+
+
+def likely_runs(body: Body, verdicts: Sequence[Verdict], role: Role) -> tuple[Block, ...]:
+    """Every item, under its best guess."""
+    homes = _bridged([verdict.home for verdict in verdicts], verdicts, role)
+    keys = [KEPT if verdict is KEPT else home for home, verdict in zip(homes, verdicts, strict=True)]
+    return tuple(_block(body, verdicts, indexes) for _, indexes in _groups(keys))
+
+
+def sure_runs(body: Body, verdicts: Sequence[Verdict], role: Role) -> tuple[Block, ...]:
+    """The runs that surely belong elsewhere, and what ignore comments keep of them."""
+    homes = _bridged([v.home if v.confidence >= _LIKELY else None for v in verdicts], verdicts, role)
+    ignored = ignored_lines(body)
+    runs: list[Block] = []
+    for home, indexes in _groups(homes):
+        if home not in (None, role) and _is_sure(body, verdicts, indexes):
+            runs += _around_ignored(body, verdicts, indexes, ignored)
+        elif ignored:
+            items = (body.items[index] for index in indexes)
+            runs += [kept(item.first, item.last) for item in items if _is_ignored(item, ignored)]
+    return tuple(runs)
+
+
+def kept(first: int, last: int) -> Block:
+    return Block(first, last, None, KEPT.reason, KEPT.confidence)
+
+
+def ignored_lines(body: Body) -> frozenset[int]:
+    return frozenset(
+        line
+        for line, whole_file, codes in body.directives
+        if not whole_file and (not codes or Code.MISPLACED_ITEM in codes)
+    )
+
+
+def _bridged(homes: list[Role | None], verdicts: Sequence[Verdict], role: Role) -> list[Role | None]:
+    """An item or two with nothing against it, between like items, is like them."""
+    groups = list(_groups(homes))
+    for (before, _), (home, gap), (after, _) in zip(groups, groups[1:], groups[2:], strict=False):
+        is_gap = home is None and len(gap) <= _WIDEST_GAP and before is after and before is not role
+        if is_gap and all(verdicts[index] is UNKNOWN or verdicts[index].home is before for index in gap):
+            homes[gap.start : gap.stop] = [before] * len(gap)
+    return homes
+
+
+def _is_sure(body: Body, verdicts: Sequence[Verdict], indexes: range) -> bool:
+    sure = [index for index in indexes if verdicts[index].confidence >= CONFIDENT]
+    if all(verdicts[index].is_reference for index in sure):
+        return (
+            sum(body.items[index].last - body.items[index].first + 1 for index in sure)
+            >= _LEAST_REFERENCE_LINES
+        )
+    return 4 * len(sure) >= len(indexes)
+
+
+def _around_ignored(
+    body: Body, verdicts: Sequence[Verdict], indexes: range, ignored: Collection[int]
+) -> Iterator[Block]:
+    """A comment before the first item keeps the whole run; one further down keeps just its item."""
+    start = indexes.start
+    for index in indexes if ignored else ():
+        item = body.items[index]
+        if index == start and item.first in ignored:
+            yield kept(item.first, body.items[indexes[-1]].last)
+            return
+        if _is_ignored(item, ignored):
+            if start < index:
+                yield _block(body, verdicts, range(start, index))
+            yield kept(item.first, item.last)
+            start = index + 1
+    if start < indexes.stop:
+        yield _block(body, verdicts, range(start, indexes.stop))
+
+
+def _is_ignored(item: Item, ignored: Collection[int]) -> bool:
+    in_ignored_table = item.kind is Kind.ROW and item.group in ignored
+    return in_ignored_table or any(line in ignored for line in range(item.first, item.last + 1))
+
+
+def _block(body: Body, verdicts: Sequence[Verdict], indexes: range) -> Block:
+    surest = max((verdicts[index] for index in indexes), key=lambda verdict: verdict.confidence)
+    first, last = body.items[indexes.start].first, body.items[indexes[-1]].last
+    return Block(first, last, surest.home, surest.reason, surest.confidence)
+
+
+def _groups(keys: Sequence[object]) -> Iterator[tuple[object, range]]:
+    start = 0
+    for key, alike in groupby(keys):
+        stop = start + sum(1 for _ in alike)
+        yield key, range(start, stop)
+        start = stop

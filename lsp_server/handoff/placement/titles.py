@@ -1,0 +1,116 @@
+"""What a heading or a label announces, and how an inner one qualifies an outer one."""
+
+import re
+from collections.abc import Iterator
+
+from lsp_server.core.text import shortened
+from lsp_server.handoff.dates import dates_in
+from lsp_server.handoff.placement.lexicon import Match, OwnCues, fold, own_cue_in, phrases
+from lsp_server.handoff.placement.signs import TOPIC_OF, Clue, Sign, Topic
+from lsp_server.handoff.placement.wording import plain, prose
+
+Clues = tuple[Clue, ...]
+
+PLAIN_CASE = 0.9
+"""From this strength on, the title is about its cue rather than merely holding the word."""
+OWN_CUE = 7
+DONE_MARK = re.compile(r"[✅✔✓☑]|\[[xX]\]|^\W*~~")
+ACTIVE_MARK = re.compile(r"[🚧🔄⏳🔨🏗]")
+CURRENT_SIGNS = frozenset({Sign.MISSION, Sign.GATE, Sign.NOW, Sign.BLOCKER, Sign.NEXT})
+OPEN_SIGNS = frozenset({Sign.REMAINING, Sign.TODO, Sign.LATER, Sign.ISSUE})
+LASTING_SIGNS = frozenset({Sign.LESSON, Sign.DECISION, Sign.RULE})
+
+_BREAK = re.compile(r"[—–:：()\[\]|,·→/+;]| - | -- ")
+_NOT_WORDS = re.compile(r"[\d ]+")
+_WEAK = 0.55
+# These describe a part of whatever stands above them, finished or not.
+_DEPENDENT = frozenset({Sign.GOAL, Sign.STATE, Sign.STAMP, Sign.RESULT, Sign.STATUS, Sign.REFERENCE})
+_CLOSING = frozenset({Sign.PAST, Sign.OLDER})
+_DECIDED = OPEN_SIGNS | LASTING_SIGNS | {Sign.DONE, Sign.LOG, Sign.NEXT, Sign.OPEN_ENTRY}
+
+
+def title_clues(title: str, own: OwnCues) -> Clues:
+    text = plain(title[:200])
+    why = f'under "{shortened(text, 40)}"'
+    if cue := own_cue_in(text, own):
+        return (Clue(TOPIC_OF[cue[0]], OWN_CUE, why),)
+    strengths = signs_in(text)
+    for mark, sign in ((DONE_MARK, Sign.DONE), (ACTIVE_MARK, Sign.NOW)):
+        if mark.search(text):
+            # Beside a telling word a mark is mere decoration.
+            decorates = any(each not in _DEPENDENT or each is Sign.STATUS for each in strengths)
+            strengths[sign] = max(strengths.get(sign, 0), 0.3 if decorates else PLAIN_CASE)
+    return tuple(Clue(sign, strength, why) for sign, strength in strengths.items())
+
+
+def label_signs(label: str) -> dict[Sign, float]:
+    """Most labels name a subject, so only one that is a cue through and through counts."""
+    if key := phrases("labels").key_of(fold(label.partition("(")[0])):
+        return {Sign(key): 1} if key != "filler" else {}
+    return {sign: strength for sign, strength in signs_in(label).items() if strength in (1, _WEAK)}
+
+
+def signs_in(title: str) -> dict[Sign, float]:
+    for written in reversed(list(dates_in(title))):
+        title = f"{title[: written.start]}|{title[written.end :]}"
+    strengths: dict[Sign, float] = {}
+    for part in _BREAK.split(prose(title)):
+        for sign, strength in _signs_of_part(fold(part)):
+            strengths[sign] = max(strengths.get(sign, 0), strength)
+    if not strengths.keys() <= _DEPENDENT:
+        # In "Lessons: summary" or "Next steps (plan)" the vaguer word adds nothing.
+        for sign in (Sign.GOAL, Sign.STATE):
+            strengths.pop(sign, None)
+    return strengths
+
+
+def nested(outer: Clues, inner: Clues) -> Clues:
+    """The clues that hold under `inner`, which stands under `outer`."""
+    if not inner or not outer:
+        return inner or outer
+    above = {clue.sign for clue in outer if clue.strength > _WEAK}
+    if above & _CLOSING:
+        # Only what stays true outlives its session, unless the entry is the newest after all.
+        inner = tuple(clue for clue in inner if _outlives(clue))
+    elif above & _DECIDED:
+        inner = tuple(clue for clue in inner if clue.sign not in _DEPENDENT and clue.strength >= _WEAK)
+    if not any(clue.strength >= PLAIN_CASE and clue.sign not in (Sign.GOAL, Sign.STATE) for clue in inner):
+        signs = {clue.sign for clue in outer}
+        return (*(clue for clue in inner if clue.sign not in signs), *outer)
+    faded = (clue._replace(strength=min(clue.strength, 1) / 5) for clue in outer if clue.strength > _WEAK)
+    return (*inner, *faded)
+
+
+def _outlives(clue: Clue) -> bool:
+    lasting = clue.sign in LASTING_SIGNS or clue.sign is Sign.LATER or isinstance(clue.sign, Topic)
+    return lasting and clue.strength >= PLAIN_CASE
+
+
+def _signs_of_part(text: str) -> Iterator[tuple[Sign, float]]:
+    matches = list(phrases("titles").within(text))
+    telling = [match for match in matches if match.cue.key != "filler"]
+    if not telling:
+        return
+    covered = sum(_letters(text[match.start : match.end]) for match in matches) / _letters(text)
+    for match in telling:
+        sign = Sign(match.cue.key)
+        strength = 1.0 if covered >= 0.7 else _share_of_title(match, text)
+        # In "Current architecture" the last word is the subject; in "Completed tasks" the first decides.
+        is_adjective = match is not telling[-1] and telling[-1].cue.key not in ("goal", "state", sign)
+        if sign in (Sign.NOW, Sign.REFERENCE, Sign.RESULT) and is_adjective:
+            strength *= 0.4
+        yield sign, strength * (_WEAK if match.cue.is_weak else 1)
+
+
+def _share_of_title(match: Match, text: str) -> float:
+    """How far a title that says more is still about this cue."""
+    phrase = text[match.start : match.end]
+    is_specific = " " in phrase or (not phrase.isascii() and len(phrase) >= 4)
+    at_edge = not _letters(text[: match.start]) or _letters(text[match.end :]) <= (not phrase.isascii())
+    if is_specific:
+        return PLAIN_CASE if at_edge else 0.7
+    return 0.65 if at_edge else 0.4
+
+
+def _letters(text: str) -> int:
+    return len(_NOT_WORDS.sub("", text))

@@ -1,0 +1,59 @@
+"""A block whose home is another file.
+
+Default: warning.
+
+An agent reads the session file at every start. Finished work, far-off plans and lessons in it cost
+context and hide the next step. Likewise, finished work clutters a backlog, and a diary or a to-do list
+buries a status. Take the quick fix, or run `onehome move FILE:LINE --to ROLE`: the text moves, and
+nothing is deleted.
+
+```markdown
+## Next steps
+- [x] Fix the login redirect     <- finished: belongs in runs/
+- [ ] Ask Operations to deploy   <- current state: stays
+```
+
+The verdict weighs headings, labels, marks, dates, tense and the neighbouring items, and only a confident
+one is shown; `onehome split` also offers the rest. A run of like items is one finding. An ignore comment
+before its first line silences the run, and one further down takes just that item out of it. Add words of
+your own under `[cues]` in the configuration.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from lsp_server.core.file import File
+from lsp_server.core.finding import Finding, Fix
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.vocabulary import Code, Role, Severity
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.document import document_of
+from lsp_server.handoff.homes import destination_name
+from lsp_server.handoff.moving.requests import move_request
+from lsp_server.handoff.placement.blocks import misplaced_blocks
+
+
+def find(workspace: Workspace) -> Iterator[Finding]:
+    for file, role, homes in workspace.linted():
+        names = _destination_names(homes, workspace.root)
+        for first, last, home, reason, _ in misplaced_blocks(document_of(file), role, homes.settings):
+            if home and homes.destinations[home].path != file.path:
+                yield Finding(
+                    Code.MISPLACED_ITEM,
+                    Severity.WARNING,
+                    f"This belongs in {names[home]} ({reason}). Move it there.",
+                    file.path,
+                    file.span(first, last),
+                    home,
+                    fixes=partial(_fixes, file, first, last, home, names[home]),
+                )
+
+
+@kept_with_owner
+def _destination_names(homes: HomeSet, root: Path) -> dict[Role, str]:
+    return {role: destination_name(destination, root) for role, destination in homes.destinations.items()}
+
+
+def _fixes(file: File, first: int, last: int, home: Role, destination: str) -> list[Fix]:
+    return [Fix(f"Move to {destination}", move_request(file, first, last, home))]
