@@ -1,12 +1,14 @@
 """Which lines make a block: something that can move as a whole."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.document import Document, document_of
-from lsp_server.handoff.items import Kind
+from lsp_server.handoff.document import Document, Section, document_of
+from lsp_server.handoff.items import Item, Kind
 
 
 def block_at(document: Document, line: int) -> tuple[int, int] | None:
@@ -28,3 +30,50 @@ def readable(workspace: Workspace, path: Path) -> File:
     if problem := document_of(file).problem:
         raise Refusal(f"{workspace.name_of(path)} cannot be used. {problem}")
     return file
+
+
+def items_within(file: File, first: int, last: int) -> Iterator[tuple[Section, Item]]:
+    """The outermost items that lie wholly on these lines. Refuses lines that cut through an item."""
+    for section in sections_touching(document_of(file), first, last):
+        for item in _whole(file, section.items, first, last):
+            yield section, item
+
+
+def sections_touching(document: Document, first: int, last: int) -> Sequence[Section]:
+    start = bisect_right(document.sections, first, key=lambda section: section.end)
+    return document.sections[start : bisect_right(document.sections, last, key=lambda section: section.first)]
+
+
+def items_touching(items: Sequence[Item], first: int, last: int) -> Sequence[Item]:
+    start = bisect_left(items, first, key=lambda item: item.last)
+    return items[start : bisect_right(items, last, key=lambda item: item.first)]
+
+
+def with_nested(items: Iterable[Item]) -> Iterator[Item]:
+    for item in items:
+        yield item
+        yield from with_nested(item.children)
+
+
+def lines_of(item: Item) -> range:
+    return range(item.first, item.last + 1)
+
+
+def is_blank(line: str) -> bool:
+    return not line.strip(" \t")
+
+
+def _whole(file: File, items: Sequence[Item], first: int, last: int) -> Iterator[Item]:
+    for item in items_touching(items, first, last):
+        if first <= item.first and item.last <= last:
+            yield item
+            continue
+        nested = list(_whole(file, item.children, first, last))
+        covered = {line for child in nested for line in lines_of(child)}
+        asked = range(max(first, item.first), min(last, item.last) + 1)
+        if any(line not in covered and not is_blank(file.lines[line]) for line in asked):
+            raise Refusal(
+                f"That is only a part of the item on lines {item.first + 1}-{item.last + 1} "
+                f"of {file.path.name}. Choose the whole item."
+            )
+        yield from nested

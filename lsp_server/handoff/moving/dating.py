@@ -1,0 +1,88 @@
+"""The day that a piece of history belongs to, and the order in which a file keeps its days."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+
+from lsp_server.handoff.dates import date_in, dates_in
+from lsp_server.handoff.document import Section
+from lsp_server.handoff.items import Item, Kind
+from lsp_server.handoff.moving.parcels import Parcel
+
+# Room for a marker, a checkbox and a label such as `**Updated:**`.
+_LEADING_WIDTH = 24
+
+
+def days_of(parcels: Sequence[Parcel], today: date) -> dict[Parcel, date]:
+    """An item's own date, else its heading's, else today. Text that reads as one piece keeps one day."""
+    days: dict[Parcel, date] = {}
+    for section, run in groupby(parcels, key=lambda parcel: parcel.section):
+        together = list(run)
+        days.update(zip(together, _days_in_section(section, together, today), strict=True))
+    return days
+
+
+def heading_day(section: Section | None) -> date | None:
+    """From the nearest heading that has one."""
+    return (date_in(section.body.title) or heading_day(section.parent)) if section else None
+
+
+def leading_day(item: Item) -> date | None:
+    first = next(dates_in(item.text[: 3 * _LEADING_WIDTH]), None)
+    return first.day if first and first.start <= _LEADING_WIDTH else None
+
+
+def is_newest_first(days: Sequence[date | None], declared: bool) -> bool:
+    known = [day for day in days if day]
+    return known[0] > known[-1] if known and known[0] != known[-1] else declared
+
+
+def place_among(days: Sequence[date | None], day: date, newest_first: bool) -> int:
+    """The index of the entry that a new one goes before. Of one day's entries it counts as the latest."""
+    following = (
+        index for index, other in enumerate(days) if other and (other <= day if newest_first else other > day)
+    )
+    return next(following, len(days))
+
+
+def _days_in_section(section: Section, parcels: Sequence[Parcel], today: date) -> list[date]:
+    items = [parcel.item for parcel in parcels]
+    from_heading = heading_day(section)
+    mentioned = [item and _mentioned_day(item, today, only_leading=bool(from_heading)) for item in items]
+    known = [day for day in mentioned if day]
+    entries = sum(item is not None and item.kind is not Kind.CODE for item in items)
+    introduced = any(item and item.introduces and day for item, day in zip(items, mentioned, strict=True))
+    fallback = from_heading or _lead_in_day(section, parcels[0].first)
+    if 2 * len(known) < entries and not introduced:
+        return [fallback or max(known, default=today)] * len(items)
+    days: list[date] = []
+    for item, day in zip(items, mentioned, strict=True):
+        # An undated item continues the entry above it. One that only introduces goes with what follows.
+        opens = not days or (item is not None and item.introduces)
+        upcoming = next(filter(None, mentioned[len(days) : len(days) + 2]), None)
+        days.append(day or ((upcoming or fallback or next(iter(known), today)) if opens else days[-1]))
+    return days
+
+
+def _mentioned_day(item: Item, today: date, only_leading: bool) -> date | None:
+    if item.kind is Kind.CODE:
+        return None
+    leading = leading_day(item)
+    if only_leading:
+        # Under a dated heading, a date after the first word is the item's subject and not its day.
+        start = next(dates_in(item.text[: 3 * _LEADING_WIDTH])).start if leading else 0
+        return leading if sum(map(str.isalpha, item.text[:start])) <= 1 else None
+    # A later date is a deadline or an expiry.
+    return leading or next((each.day for each in dates_in(item.text) if each.day <= today), None)
+
+
+def _lead_in_day(section: Section, line: int) -> date | None:
+    """The date of the item that holds this line, or of the paragraph that introduces its list."""
+    lead_in = None
+    for _, members in groupby(section.items, key=lambda item: item.group):
+        group = list(members)
+        if group[0].first <= line <= group[-1].last:
+            holders = [item.text.partition("\n")[0] for item in group if item.first < line <= item.last]
+            return date_in(" ".join([*holders, lead_in.text if lead_in else ""]))
+        lead_in = group[-1] if group[-1].introduces else None
+    return None

@@ -1,0 +1,238 @@
+"""Choose the lines of a destination at which new items, headings and definitions go in."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import groupby
+
+from lsp_server.handoff.dates import date_in
+from lsp_server.handoff.document import Section
+from lsp_server.handoff.items import PSEUDO, Item, Kind
+from lsp_server.handoff.moving.dating import is_newest_first, leading_day, place_among
+from lsp_server.handoff.moving.headings import DEEPEST, Heading, at_level
+from lsp_server.handoff.moving.layout import (
+    ListStyle,
+    Load,
+    header_of,
+    pieces_of,
+    style_of_file,
+    style_of_list,
+)
+from lsp_server.handoff.moving.outline import Outline
+from lsp_server.handoff.moving.references import Adapter
+from lsp_server.handoff.moving.removal import suppressions_above
+from lsp_server.handoff.moving.shapes import Shape, block_shapes, closer_of, shapes_of
+from lsp_server.handoff.moving.splice import Gap, Piece
+
+_OPENING_COMMENT = re.compile(r"onehome\s*:\s*ignore(?!-file)|\b(?:begin|start)\b", re.IGNORECASE)
+_RULE = Piece(["---"], [Shape(Kind.RULE)])
+
+
+@dataclass
+class Branch:
+    """What goes under one heading."""
+
+    loads: list[Load] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    children: dict[Heading, "Branch"] = field(default_factory=dict)
+
+
+class Insertions:
+    def __init__(self, outline: Outline, adapter: Adapter) -> None:
+        self._outline, self._adapter = outline, adapter
+        self._file, self._document = outline.file, outline.document
+        self._style = style_of_file(outline.file)
+        self._found: list[tuple[tuple[int, int], Sequence[Piece]]] = []
+        self.gaps: dict[int, Gap] = {}
+
+    def add(self, section: Section, branch: Branch) -> None:
+        self._add_loads(section, branch.loads)
+        self._put(self._end_of([section]), section, _remarks(branch))
+        inner = self._outline.children_of(section)
+        bold = [(heading, child) for heading, child in branch.children.items() if heading.is_pseudo]
+        real = [(heading, child) for heading, child in branch.children.items() if not heading.is_pseudo]
+        own = [section, *(each for each in inner if each.body.level == PSEUDO)]
+        self._add_headings(section, bold, own[1:], self._end_of(own))
+        siblings = [each for each in inner if each.body.level < PSEUDO]
+        if section is self._outline.root and all(date_in(heading.title) for heading, _ in real):
+            siblings = [each for each in self._outline.entries if each.body.level < PSEUDO] or siblings
+        whole = [*own, *(self._document.subtree(siblings[-1]) if siblings else ())]
+        self._add_headings(section, real, siblings, self._end_of(whole))
+
+    def add_definitions(self, source_lines: Iterable[str]) -> None:
+        texts = [text.split("\n") for _, text in self._adapter.definitions_for(source_lines)]
+        end = max(line for line, text in enumerate(self._file.lines) if text.strip()) + 1
+        last = shapes_of(self._file)[end - 1]
+        is_tight = last == Shape(Kind.DEFINITION) and all(line < end for (line, _), _ in self._found)
+        for lines in texts:
+            shapes = block_shapes(Shape(Kind.DEFINITION), len(lines))
+            self._found.append(((end, 1), [Piece(lines, shapes, Gap.NONE if is_tight else Gap.BLANK)]))
+            is_tight = len(lines) == 1
+
+    def pieces(self) -> Mapping[int, Sequence[Piece]]:
+        by_line: dict[int, list[Piece]] = {}
+        for (line, _), pieces in sorted(self._found, key=lambda found: found[0]):
+            by_line.setdefault(line, []).extend(pieces)
+        for last in self._document.items[-1:]:
+            closer = closer_of(self._file.lines[last.first : last.last + 1], last.kind)
+            if closer and last.last + 1 in by_line:
+                by_line[last.last + 1].insert(0, Piece(closer, [None], Gap.NONE))
+        return by_line
+
+    def _put(self, line: int, section: Section, pieces: Iterable[Piece], below: Gap = Gap.BLANK) -> None:
+        # Where a section ends together with its parent, the section's own text comes first.
+        if found := list(pieces):
+            self._found.append(((line, -section.index), found))
+            self.gaps[line] = max(below, self.gaps.get(line, Gap.NONE))
+
+    def _add_loads(self, section: Section, loads: Sequence[Load]) -> None:
+        groups = [list(group) for _, group in groupby(section.items, key=lambda item: item.group)]
+        tables = {header_of(group[0].header): group for group in groups if group[0].kind is Kind.ROW}
+        lists = [group for group in groups if group[0].kind is Kind.LIST_ITEM]
+        only_items = all(load.parcel.kind is Kind.LIST_ITEM for load in loads)
+        rest: list[Load] = []
+        for header, run in groupby(loads, key=_header):
+            if header and header in tables:
+                self._join(section, tables[header], [load._replace(origin="", above=()) for load in run])
+            else:
+                rest += run
+        end = self._end_of([section])
+        # A new list directly below an old one would be a part of it anyway.
+        if (lists and rest and rest[0].parcel.kind is Kind.LIST_ITEM and lists[-1][-1].last + 1 == end) or (
+            lists and only_items and not self._is_introduced(groups, lists[-1])
+        ):
+            self._join(section, lists[-1], rest)
+        else:
+            self._put(end, section, pieces_of(rest, self._style))
+
+    def _join(self, section: Section, group: Sequence[Item], loads: Sequence[Load]) -> None:
+        """Add to a list or table, by date if it is in order of date."""
+        days = [leading_day(item) for item in group]
+        newest_first = is_newest_first(days, self._outline.declares_newest_first)
+        fits = all(load.parcel.kind is group[0].kind for load in loads)
+        spots: dict[int, list[Load]] = {}
+        if fits and 2 * sum(map(bool, days)) > len(days):
+            for load in sorted(loads, key=_day_of, reverse=newest_first):
+                spots.setdefault(place_among(days, _day_of(load), newest_first), []).append(load)
+        else:
+            spots[len(group)] = list(loads)
+        for index, together in spots.items():
+            style = (
+                style_of_list(self._file, group, index) if group[0].kind is Kind.LIST_ITEM else ListStyle()
+            )
+            pieces = list(pieces_of(together, self._style, style))
+            if index == len(group):
+                self._put(group[-1].last + 1, section, pieces, Gap.NONE if fits else Gap.BLANK)
+            else:
+                pieces[0] = pieces[0]._replace(gap=Gap.NONE)
+                line = self._start_of(group[index].first)
+                self._put(line, section, pieces, Gap.BLANK if style.is_loose else Gap.NONE)
+
+    def _add_headings(
+        self, parent: Section, new: Sequence[tuple[Heading, Branch]], siblings: Sequence[Section], end: int
+    ) -> None:
+        days = [date_in(each.body.title) for each in siblings]
+        newest_first = is_newest_first(days, self._outline.declares_newest_first)
+        if (
+            new
+            and all(date_in(heading.title) for heading, _ in new)
+            and (any(days) or newest_first or not new[0][0].section)
+        ):
+            new = sorted(new, key=lambda pair: date_in(pair[0].title) or date.max, reverse=newest_first)
+        last_dated = max((index for index, day in enumerate(days) if day), default=len(days) - 1)
+        is_ruled = len(siblings) > 1 and self._ends_with_rule(siblings[-2])
+        has_bold_above = any(each.body.level == PSEUDO for each in siblings)
+        for heading, branch in new:
+            day = date_in(heading.title)
+            index = min(place_among(days, day, newest_first), last_dated + 1) if day else len(siblings)
+            neighbour = siblings[min(index, len(siblings) - 1)] if siblings else None
+            level = neighbour.body.level if neighbour else self._level_below(parent)
+            pieces = list(self._section(heading, branch, level, has_bold_above))
+            has_bold_above = heading.is_pseudo
+            if index < len(siblings):
+                line = self._start_of(siblings[index].first)
+                self._put(line, parent, [*pieces, *[_RULE] * is_ruled])
+            else:
+                self._put(end, parent, [*[_RULE] * is_ruled, *pieces])
+
+    def _section(self, heading: Heading, branch: Branch, level: int, below_bold: bool) -> Iterator[Piece]:
+        if heading.title:
+            yield from self._heading(heading, level)
+        elif below_bold:
+            yield _RULE  # it ends what the bold line owns, as it did in the source
+        yield from pieces_of(branch.loads, self._style)
+        yield from _remarks(branch)
+        # A bold line that came after a real heading would belong to it.
+        children = sorted(branch.children.items(), key=lambda pair: not pair[0].is_pseudo)
+        inner = [each.section for each, _ in children if each.section and not each.is_pseudo]
+        is_even = all(each.parent is heading.section for each in inner)
+        for index, (child, its_branch) in enumerate(children):
+            old, older = child.section, heading.section
+            step = old.body.level - older.body.level if old and older and is_even else 1
+            yield from self._section(child, its_branch, min(level + step, DEEPEST), below_bold=index > 0)
+
+    def _heading(self, heading: Heading, level: int) -> Iterator[Piece]:
+        section, source = heading.section, self._adapter.source
+        if not section:
+            yield Piece([f"{'#' * level} {heading.title}"], [Shape(None, level)])
+            return
+        comments = [source.lines[line] for line in suppressions_above(source, section.first)]
+        if comments:
+            yield Piece(comments, [Shape(Kind.COMMENT)] * len(comments))
+        old = source.lines[section.first : section.first + section.body.heading_lines]
+        lines = self._adapter.adapted("\n".join(old)).split("\n")
+        if heading.is_pseudo:
+            yield Piece(lines, [Shape(Kind.PARAGRAPH)], name=section)
+        else:
+            lines = at_level(lines, section.body.level, level)
+            gap = Gap.NONE if comments else Gap.BLANK
+            yield Piece(lines, block_shapes(Shape(None, level), len(lines)), gap, section)
+
+    def _level_below(self, parent: Section) -> int:
+        return min(parent.body.level + 1, DEEPEST) if 0 < parent.body.level < PSEUDO else 2
+
+    def _end_of(self, sections: Sequence[Section]) -> int:
+        """The line after their text. Rules, definitions and comments that open something stay below it."""
+        for section in reversed(sections):
+            parts = [each for each in section.furniture if _closes_section(each)] + list(section.items[-1:])
+            if parts:
+                return max(part.last for part in parts) + 1
+            if section.body.heading_lines:
+                return section.first + section.body.heading_lines
+        return sections[0].first
+
+    def _start_of(self, line: int) -> int:
+        return min(suppressions_above(self._file, line), default=line)
+
+    def _ends_with_rule(self, section: Section) -> bool:
+        last = self._document.subtree(section)[-1]
+        rules = [part for part in last.furniture if part.kind is Kind.RULE]
+        return (
+            section.body.level < PSEUDO
+            and bool(rules)
+            and rules[-1].first > self._document.last_line(section)
+        )
+
+    def _is_introduced(self, groups: Sequence[Sequence[Item]], group: Sequence[Item]) -> bool:
+        index = groups.index(group)
+        return index > 0 and groups[index - 1][-1].introduces
+
+
+def _closes_section(part: Item) -> bool:
+    return part.kind is Kind.TABLE_HEAD or (
+        part.kind is Kind.COMMENT and not _OPENING_COMMENT.search(part.text)
+    )
+
+
+def _header(load: Load) -> tuple[str, ...]:
+    return header_of(load.table_head[0]) if load.table_head else ()
+
+
+def _remarks(branch: Branch) -> list[Piece]:
+    return [Piece([remark], [Shape(Kind.COMMENT)]) for remark in branch.remarks]
+
+
+def _day_of(load: Load) -> date:
+    """What has no date is taken to be new."""
+    return (load.parcel.item and date_in(load.parcel.item.text)) or date.max

@@ -1,0 +1,142 @@
+"""Put parcels into one destination: under the right headings, in its order, and only once."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.text import newline_of
+from lsp_server.handoff.document import Section, document_of
+from lsp_server.handoff.items import Kind
+from lsp_server.handoff.moving.contents import Content, statement_of
+from lsp_server.handoff.moving.headings import Heading
+from lsp_server.handoff.moving.insertion import Branch, Insertions
+from lsp_server.handoff.moving.layout import Load, header_of
+from lsp_server.handoff.moving.leaning import Leanings
+from lsp_server.handoff.moving.lists import marker_of, with_marker
+from lsp_server.handoff.moving.outline import Outline, Place
+from lsp_server.handoff.moving.parcels import Parcel
+from lsp_server.handoff.moving.phrases import phrases_for
+from lsp_server.handoff.moving.references import Adapter
+from lsp_server.handoff.moving.routing import Route
+from lsp_server.handoff.moving.splice import Spliced, splice
+
+
+class Landing(NamedTuple):
+    spliced: Spliced
+    spans: Mapping[Parcel, tuple[int, int]]
+    """The first and last line of each item in the result."""
+    were_there: Collection[Parcel]
+    """The destination said these already."""
+    headings: Mapping[Section, int]
+    """The line in the result of each source heading that was made or matched."""
+
+
+def land(
+    source: File,
+    destination: File,
+    routed: Sequence[tuple[Parcel, Route]],
+    leanings: Leanings,
+    vanishing: Collection[Section],
+) -> Landing:
+    """The words of the `vanishing` headings are kept even where the headings themselves do not fit."""
+    adapter = Adapter(source, destination)
+    base = _with_title(destination, adapter.adapted(routed[0][1].title), newline_of(source.text))
+    sorter = _Sorter(Outline(base, leanings, phrases_for(source)), adapter, leanings, set(vanishing))
+    sorter.sort(routed)
+    insertions = Insertions(sorter.outline, adapter)
+    for section, branch in sorter.branches.items():
+        insertions.add(section, branch)
+    insertions.add_definitions(sorter.source_lines)
+    spliced = splice(base, inserted=insertions.pieces(), gaps=insertions.gaps)
+    spans = {
+        parcel: (spliced.kept[copy.first], spliced.kept[copy.last]) for parcel, copy in sorter.copies.items()
+    }
+    for parcel, _ in routed:
+        if parcel.item and parcel not in spans:
+            spans[parcel] = spliced.placed[parcel], spliced.placed[parcel] + len(parcel.lines) - 1
+    headings = {ours: spliced.kept[theirs.first] for ours, theirs in sorter.matched.items()}
+    headings |= {name: line for name, line in spliced.placed.items() if isinstance(name, Section)}
+    return Landing(spliced, spans, sorter.copies, headings)
+
+
+def _with_title(destination: File, title: str, newline: str) -> File:
+    if any(
+        section.body.heading_lines or section.items or section.furniture
+        for section in document_of(destination).sections
+    ):
+        return destination
+    ending = newline_of(destination.text + " " + newline)
+    start = destination.text + ending * (destination.text[-1:] not in ("", "\n", "\r"))
+    return File(destination.path, f"{start}# {title}{ending}")
+
+
+@dataclass
+class _Sorter:
+    """Sorts parcels into those that the destination has, and trees of those that it lacks."""
+
+    outline: Outline
+    adapter: Adapter
+    leanings: Leanings
+    unsaid: set[Section]
+    branches: dict[Section, Branch] = field(default_factory=dict)
+    copies: dict[Parcel, Content] = field(default_factory=dict)
+    matched: dict[Section, Section] = field(default_factory=dict)
+    source_lines: list[str] = field(default_factory=list)
+
+    def sort(self, routed: Sequence[tuple[Parcel, Route]]) -> None:
+        tables: dict[tuple[str, ...], list[Section]] = {}
+        for section in self.outline.document.sections:
+            for head in (part for part in section.furniture if part.kind is Kind.TABLE_HEAD):
+                tables.setdefault(header_of(head.text.partition("\n")[0]), []).append(section)
+        placed = []
+        for parcel, route in routed:
+            load = self._load(parcel)
+            table = tables.get(header_of(load.table_head[0]), []) if load.table_head else []
+            place = self.outline.place_for(route, parcel, table)
+            placed.append((load, place))
+            self.matched.update((ours.section, theirs) for ours, theirs in place.matched if ours.section)
+            statement = statement_of(load.lines, parcel.kind) if parcel.item else ""
+            if parcel.item and (copy := self.outline.copy_of(statement, parcel, route, place)):
+                self.copies[parcel] = copy
+        for load, place in placed:
+            if load.parcel not in self.copies:
+                self._file(load, place)
+
+    def _load(self, parcel: Parcel) -> Load:
+        item, lines = parcel.item, self.adapter.source.lines
+        if not item:
+            return Load(parcel, ())
+        own = list(parcel.lines)
+        if item.kind is Kind.LIST_ITEM:
+            own = with_marker(own, marker_of(own[0])._replace(indent=""))
+        head = self._adapted(lines[item.group : item.group + 2]) if item.kind is Kind.ROW else ()
+        above = [(part.kind, lines[part.first : part.last + 1]) for part in parcel.above]
+        return Load(parcel, self._adapted(own), head, above)
+
+    def _adapted(self, lines: Sequence[str]) -> list[str]:
+        return self.adapter.adapted("\n".join(lines)).split("\n")
+
+    def _file(self, load: Load, place: Place) -> None:
+        branch = self.branches.setdefault(place.section, Branch())
+        for heading in place.new:
+            if heading not in branch.children:
+                branch.children[heading] = Branch()
+                self.source_lines.append(heading.title)
+            branch = branch.children[heading]
+        if item := load.parcel.item:
+            branch.loads.append(load._replace(origin=self._origin(place.omitted)))
+            self.source_lines += [*load.parcel.lines, item.header]
+        elif origin := self._origin(place.omitted):
+            branch.remarks.append(origin)
+
+    def _origin(self, omitted: Sequence[Heading]) -> str:
+        titles = [
+            each.title
+            for each in omitted
+            if each.title and (each.section in self.unsaid or not self.leanings.is_generic(each.title))
+        ]
+        self.unsaid.difference_update(each.section for each in omitted)
+        path = re.sub(r"-(?=-)", "- ", " › ".join(titles))
+        return f"<!-- {phrases_for(self.adapter.source)['from']}: {path} -->" if titles else ""

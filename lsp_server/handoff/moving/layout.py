@@ -1,0 +1,145 @@
+"""Lay parcels out as lines, in the style of the list or table that they join."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.document import document_of
+from lsp_server.handoff.items import Item, Kind
+from lsp_server.handoff.moving.lists import Marker, has_checkbox, marker_of, text_after_marker, with_marker
+from lsp_server.handoff.moving.parcels import Parcel
+from lsp_server.handoff.moving.shapes import Shape, block_shapes, closer_of
+from lsp_server.handoff.moving.splice import Gap, Piece
+
+# Not a mark of its own such as ✅, and not a block that a checkbox would turn into plain text.
+_PLAIN_START = re.compile(r"(?!\d+[.)] |```)(?:[\w`\[\"'“(]|\*+[\w`\[])")
+
+
+class Load(NamedTuple):
+    """A parcel as its destination must spell it."""
+
+    parcel: Parcel
+    lines: Sequence[str]
+    table_head: Sequence[str] = ()
+    above: Sequence[tuple[Kind, Sequence[str]]] = ()
+    origin: str = ""
+    """A comment that names the headings which do not come along."""
+
+
+class ListStyle(NamedTuple):
+    marker: Marker | None = None
+    """None leaves each item its own."""
+    step: int = 1
+    """From one number to the next: 0 in a list that says `1.` throughout."""
+    is_loose: bool = False
+    checkboxes: bool = False
+
+
+def style_of_list(file: File, items: Sequence[Item], before: int) -> ListStyle:
+    """For items that join the list in front of the one with index `before`, or at its end."""
+    markers = [marker_of(file.lines[item.first]) for item in items]
+    marker = markers[min(before, len(items) - 1)]
+    # Renumbering the others is not our business, so an item amid them repeats a number.
+    counts = before == len(items) and (len(items) == 1 or markers[-1].number != markers[-2].number)
+    if counts and marker.number is not None:
+        marker = marker.numbered(marker.number + 1)
+    return ListStyle(
+        marker,
+        step=int(counts),
+        is_loose=any(above.last + 1 < below.first for above, below in pairwise(items)),
+        checkboxes=all(has_checkbox(file.lines[item.first]) for item in items),
+    )
+
+
+def style_of_file(file: File) -> ListStyle:
+    """For a new list: the bullet that the file uses most."""
+    lines = [file.lines[item.first] for item in document_of(file).items if item.kind is Kind.LIST_ITEM]
+    bullets = Counter(marker._replace(indent="") for marker in map(marker_of, lines) if marker.number is None)
+    return ListStyle(
+        marker=bullets.most_common(1)[0][0] if bullets else None,
+        checkboxes=bool(lines) and all(map(has_checkbox, lines)),
+    )
+
+
+def header_of(line: str) -> tuple[str, ...]:
+    """Equal for two headers of the same columns."""
+    cells = unicodedata.normalize("NFC", line).casefold().strip().strip("|").split("|")
+    return tuple(" ".join(cell.split()).strip("*_") for cell in cells)
+
+
+def pieces_of(loads: Sequence[Load], usual: ListStyle, joined: ListStyle | None = None) -> Iterator[Piece]:
+    """`joined` is given when the first load continues a list, or a table, of the destination."""
+    style, previous = joined, None
+    for load in loads:
+        is_alike = _is_alike(previous, load) if previous else joined is not None
+        furniture = list(_furniture(load, previous))
+        yield from furniture
+        if load.parcel.kind is Kind.LIST_ITEM:
+            if not is_alike or style is None:
+                style = _new_list(load, usual)
+            lines, style = _styled(load, style)
+            is_tight = is_alike and not style.is_loose
+        else:
+            lines, is_tight = list(load.lines), is_alike and load.parcel.kind is Kind.ROW
+        if load.parcel.kind is Kind.ROW and (furniture or not is_alike):
+            yield Piece(load.table_head, block_shapes(Shape(Kind.TABLE_HEAD), 2))
+            is_tight, furniture = True, []
+        if furniture:
+            is_tight = bool(load.parcel.above) and load.parcel.above[-1].last + 1 == load.parcel.first
+        elif previous and not is_alike and load.parcel.kind is not Kind.ROW:
+            is_tight = load.parcel.follows(previous.parcel)
+        yield _piece(load.parcel, lines, Gap.NONE if is_tight else Gap.BLANK)
+        previous = load
+
+
+def _piece(parcel: Parcel, lines: Sequence[str], gap: Gap) -> Piece:
+    closer = closer_of(lines, parcel.kind)
+    shapes = [*parcel.shapes, *[None] * len(closer)]
+    if parcel.kind is Kind.PARAGRAPH and gap is Gap.BLANK:
+        shapes[0] = Shape(Kind.PARAGRAPH)
+    return Piece([*lines, *closer], shapes, gap, parcel)
+
+
+def _furniture(load: Load, previous: Load | None) -> Iterator[Piece]:
+    if load.origin and not (previous and previous.origin == load.origin):
+        yield Piece([load.origin], [Shape(Kind.COMMENT)])
+    for kind, lines in load.above:
+        if kind is not Kind.RULE or previous:
+            yield Piece(lines, block_shapes(Shape(kind), len(lines)))
+
+
+def _is_alike(previous: Load, load: Load) -> bool:
+    """Whether the two make one list or one table."""
+    if previous.parcel.kind is load.parcel.kind is Kind.ROW:
+        return header_of(previous.table_head[0]) == header_of(load.table_head[0])
+    if previous.parcel.kind is load.parcel.kind is Kind.LIST_ITEM:
+        above, below = (marker_of(each.lines[0]).number for each in (previous, load))
+        return (above is None) == (below is None)
+    return False
+
+
+def _new_list(load: Load, usual: ListStyle) -> ListStyle:
+    own = marker_of(load.lines[0])._replace(indent="")
+    is_alone = load.parcel.choice[:2] == (load.parcel.first, load.parcel.first + len(load.lines) - 1)
+    usual = usual._replace(is_loose=load.parcel.is_spaced)
+    if own.number is None or (usual.marker and is_alone and load.parcel.choice.by_hand):
+        return usual._replace(marker=usual.marker or own)
+    return ListStyle(is_loose=usual.is_loose)  # the text may refer to these numbers
+
+
+def _styled(load: Load, style: ListStyle) -> tuple[list[str], ListStyle]:
+    """The item's lines, and the style for the one after it."""
+    marker = style.marker or marker_of(load.lines[0])._replace(indent="")
+    lines = with_marker(load.lines, marker)
+    text = text_after_marker(lines[0])
+    is_task = load.parcel.choice.home is Role.BACKLOG and _PLAIN_START.match(text)
+    if style.checkboxes and is_task and not has_checkbox(lines[0]):
+        lines[0] = f"{lines[0].removesuffix(text)}[ ] {text}"
+    if style.marker and marker.number is not None:
+        style = style._replace(marker=marker.numbered(marker.number + style.step))
+    return lines, style

@@ -1,0 +1,88 @@
+"""List markers and indentation: what changes when an item joins another list, and what must not."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_MARKER = re.compile(r"([ \t]*)(\d{1,9}[.)]|[^\w\s])([ \t]*)")
+_CHECKBOX = re.compile(r"\[[ xX~/-]\](?:\s|$)")
+
+
+class Marker(NamedTuple):
+    indent: str
+    sign: str
+    """`-`, `*`, `3.` or `3)`."""
+    space: str
+
+    @property
+    def text(self) -> str:
+        return "".join(self)
+
+    @property
+    def number(self) -> int | None:
+        return int(self.sign[:-1]) if self.sign[0].isdigit() else None
+
+    @property
+    def column(self) -> int:
+        """Where the item's content starts. After five spaces or more, all but one belong to code."""
+        start, end = _width(self.indent + self.sign), _width(self.text)
+        return end if 0 < end - start <= 4 else start + 1
+
+    def numbered(self, number: int) -> "Marker":
+        return self._replace(sign=f"{number}{self.sign[-1]}")
+
+
+def marker_of(line: str) -> Marker:
+    """Of the first line of a list item."""
+    found = _MARKER.match(line)
+    return Marker(*found.groups()) if found else Marker("", "-", "")
+
+
+def with_marker(lines: Sequence[str], marker: Marker) -> list[str]:
+    """The item under another marker, with its other lines indented to match."""
+    old = marker_of(lines[0])
+    text = text_after_marker(lines[0])
+    marker = marker._replace(space=marker.space if marker.column == _width(marker.text) else " ")
+    if text.startswith(" "):
+        marker = marker._replace(space=" ")
+    first = (marker.text + text) if text else marker.indent + marker.sign
+    if not text:
+        marker = marker._replace(space="")
+    shift = old.column - marker.column
+    if not shift:
+        return [first, *lines[1:]]
+    is_even = all(line.startswith(old.indent) for line in lines[1:] if line)
+    if is_even and shift % 4 == 0 and shift == _width(old.indent):
+        return [first, *(line.removeprefix(old.indent) for line in lines[1:])]  # tabs stay tabs
+    indent = " " * marker.column
+    return [first, *(indent + _outdented(line, old.column) if line.strip() else "" for line in lines[1:])]
+
+
+def text_after_marker(line: str) -> str:
+    marker = marker_of(line)
+    return " " * max(0, _width(marker.text) - marker.column) + line[len(marker.text) :]
+
+
+def has_checkbox(line: str) -> bool:
+    return bool(_CHECKBOX.match(text_after_marker(line)))
+
+
+def content_of(lines: Sequence[str], is_list_item: bool) -> str:
+    """What a block says, free of its list style, indentation, line endings and Unicode composition."""
+    if is_list_item:
+        column = marker_of(lines[0]).column
+        rest = (_outdented(line.expandtabs(4), column) for line in lines[1:])
+        lines = [text_after_marker(lines[0]).removeprefix("[ ] "), *rest]
+    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines))
+
+
+def _outdented(line: str, columns: int) -> str:
+    if line.startswith(" " * columns):
+        return line[columns:]
+    indent = line[: len(line) - len(line.lstrip(" \t"))]
+    return " " * max(0, _width(indent) - columns) + line[len(indent) :]
+
+
+def _width(text: str) -> int:
+    return len(text.expandtabs(4))

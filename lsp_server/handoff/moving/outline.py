@@ -1,0 +1,210 @@
+"""Find a route's place among the headings that a destination already has."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.dates import date_in
+from lsp_server.handoff.document import Section, document_of
+from lsp_server.handoff.items import PREAMBLE, PSEUDO, Kind
+from lsp_server.handoff.moving.contents import Content, is_telling, said_by
+from lsp_server.handoff.moving.dating import heading_day, leading_day
+from lsp_server.handoff.moving.headings import Heading, path_to, title_of
+from lsp_server.handoff.moving.leaning import Leanings
+from lsp_server.handoff.moving.parcels import Parcel
+from lsp_server.handoff.moving.phrases import general_headings, in_any_language, plain
+from lsp_server.handoff.moving.routing import Route, is_only_date
+
+
+class Place(NamedTuple):
+    section: Section
+    """Of the destination."""
+    new: tuple[Heading, ...] = ()
+    """The headings to make below it."""
+    matched: tuple[tuple[Heading, Section], ...] = ()
+    omitted: tuple[Heading, ...] = ()
+    """Context that is not shown as a heading."""
+
+
+class Outline:
+    def __init__(self, file: File, leanings: Leanings, phrases: Mapping[str, Any]) -> None:
+        self.file, self.document = file, document_of(file)
+        self._leanings, self._phrases = leanings, phrases
+        self._title = title_of(self.document)
+        self.root = self._title or self.document.sections[0]
+        self._places: dict[tuple[Route, bool], Place] = {}
+        self._by_title: dict[str, list[Section]] = {}
+        for section in self.document.sections:
+            if section.body.title:
+                self._by_title.setdefault(plain(section.body.title), []).append(section)
+
+    def place_for(self, route: Route, parcel: Parcel, table: Sequence[Section] = ()) -> Place:
+        """`table` gives the sections that have a table with the header of this parcel's."""
+        is_dated = bool(route.day and parcel.item and date_in(parcel.item.text))
+        if (route, is_dated) not in self._places:
+            self._places[route, is_dated] = self._place(route, is_dated)
+        place = self._places[route, is_dated]
+        suitable = [each for each in table if not heading_day(each) and not self._is_finished(each, route)]
+        is_settled = (place.matched and not place.new) or any(each.is_chosen for each in route.headings)
+        if len(suitable) == 1 and not is_settled and (is_dated or not route.day):
+            return Place(suitable[0], omitted=route.headings)
+        return place
+
+    def copy_of(self, statement: str, parcel: Parcel, route: Route, place: Place) -> Content | None:
+        """Where the destination already says this, about the same subject and the same day."""
+        copies = said_by(self.file).get(statement, ())
+        if not copies:
+            return None
+        wanted = [*self._path(place.section), *(plain(each.title) for each in place.new if each.title)]
+        is_loose = len(place.omitted) == len(route.headings)
+        for copy in copies:
+            if self._path(copy.section) == wanted or (is_loose and copy.section is self.root):
+                return copy
+        if not is_telling(statement, parcel.item):
+            return None
+        return next((copy for copy in copies if self._means_the_same(copy, statement, route)), None)
+
+    @cached_property
+    def entries(self) -> list[Section]:
+        """The outermost dated sections."""
+        dated = (
+            each for each in self.document.sections if each is not self._title and date_in(each.body.title)
+        )
+        return [each for each in dated if each.parent is self._title or not heading_day(each.parent)]
+
+    @cached_property
+    def declares_newest_first(self) -> bool:
+        opening = self.file.text[:1000].casefold()
+        return any(phrase in opening for phrase in in_any_language("newest-first"))
+
+    def children_of(self, section: Section) -> list[Section]:
+        if section is self.root and not self._title:
+            return [each for each in self.document.sections if not each.parent and each.body.level]
+        return [each for each in self.document.subtree(section) if each.parent is section]
+
+    def _place(self, route: Route, is_dated: bool) -> Place:
+        headings = route.headings
+        if route.day and route.in_folder:
+            headings = tuple(each for each in headings if not is_only_date(each.title, route.day))
+        elif is_dated and not self.entries and self._flat_log and not any(h.is_chosen for h in headings):
+            return Place(self._flat_log, omitted=headings)
+        elif route.day:
+            headings = self._as_entry(route)
+        place = self._deepest_match(headings, route)
+        new = tuple(
+            each
+            for each in place.new
+            if each.is_chosen or not self._leanings.misleads(each.title, route.role)
+        )
+        place = place._replace(new=new if any(each.title for each in new) else ())
+        if place.section is self.root and not place.new:
+            place = self._general_place(route)._replace(matched=place.matched)
+        if route.day and route.in_folder:
+            dates = [(each, self.root) for each in route.headings if each not in headings]
+            place = place._replace(matched=(*place.matched, *dates))
+        shown = {*place.new, *(heading for heading, _ in place.matched)}
+        return place._replace(omitted=tuple(each for each in route.headings if each not in shown))
+
+    def _as_entry(self, route: Route) -> tuple[Heading, ...]:
+        """In a journal the day comes first, and the rest of the context below it."""
+        assert route.day
+        logs = set(map(plain, in_any_language("log-headings")))
+        headings = [each for each in route.headings if plain(each.title) not in logs]
+        own = next((each for each in headings if date_in(each.title) == route.day), None)
+        headings = [each for each in headings if each is not own]
+        # Only a real heading can hold real ones.
+        if own and own.is_pseudo and headings:
+            headings.append(own)
+            own = None
+        return (own or Heading(route.day.isoformat()), *headings)
+
+    def _deepest_match(self, headings: tuple[Heading, ...], route: Route) -> Place:
+        for index in reversed(range(len(headings))):
+            heading, new = headings[index], headings[index + 1 :]
+            named = self._named(heading)
+            for section in named:
+                can_hold = not new or section.body.level < PSEUDO
+                if can_hold and self._fits(section, headings[:index], route, is_only=len(named) == 1):
+                    above = path_to(section, None)[:-1]
+                    matched = [
+                        (each, other.section)
+                        for each in headings[:index]
+                        for other in above
+                        if other.section and other.section in self._named(each)
+                    ]
+                    return Place(section, new, (*matched, (heading, section)))
+        return Place(self.root, headings)
+
+    def _named(self, heading: Heading) -> list[Section]:
+        named = self._by_title.get(plain(heading.title), []) if heading.title else []
+        day = date_in(heading.title)
+        if not named and is_only_date(heading.title, day):
+            same_day = [each for each in self.entries if date_in(each.body.title) == day]
+            bare = [each for each in same_day if is_only_date(each.body.title, day)]
+            return bare or (same_day if len(same_day) == 1 and not heading.section else [])
+        return sorted(named, key=lambda section: section.body.title != heading.title)
+
+    def _fits(self, section: Section, above: Sequence[Heading], route: Route, is_only: bool) -> bool:
+        """`Bugs` under `Billing` is not `Bugs` under `Search`, nor is one day's `Done` another's."""
+        if section is self._title:
+            return not any(date_in(each.title) for each in above)
+        theirs = [each.section for each in path_to(section, self._title)[:-1] if each.section]
+        shared = {other for each in above for other in self._named(each)}
+        unshared = [each.body.title for each in theirs if each not in shared]
+        skipped = [each.title for each in above if set(self._named(each)).isdisjoint(theirs)]
+        if route.day and any(date_in(title) for title in skipped):
+            return False
+        if any(date_in(title) for title in unshared) and not date_in(section.body.title):
+            return False
+        if unshared and section.parent and self._is_finished(section.parent, route):
+            return False
+        subjects = [[t for t in titles if not self._leanings.is_generic(t)] for titles in (unshared, skipped)]
+        if section.body.level == PSEUDO:
+            return not any(subjects)
+        return not subjects[0] or (is_only and not subjects[1])
+
+    def _general_place(self, route: Route) -> Place:
+        """For text with no heading. At the end of the file it would fall under whichever came last."""
+        sections = [each for each in self.children_of(self.root) if each.body.level < PSEUDO]
+        is_rootless = self.root.body.level != PREAMBLE and not self._title
+        if not is_rootless and (not sections or route.in_folder or route.role is Role.STATUS):
+            return Place(self.root)
+        for name in general_headings(route.role):
+            if found := [each for each in sections if plain(each.body.title) == name]:
+                return Place(found[0])
+        has_list = any(item.kind is Kind.LIST_ITEM for item in self.root.items)
+        if has_list and not is_rootless and route.role is not Role.RULES:
+            return Place(self.root)
+        return Place(self.root, (Heading(self._phrases["headings"][route.role][0]),))
+
+    def _means_the_same(self, copy: Content, statement: str, route: Route) -> bool:
+        if route.day:
+            is_same_day = route.in_folder or heading_day(copy.section) in (None, route.day)
+            if not is_same_day and not date_in(statement):
+                return False
+        elif self._is_finished(copy.section, route):
+            return False
+        ours, theirs = (
+            {plain(each.title) for each in path if not self._is_no_subject(each.title)}
+            for path in (route.headings, path_to(copy.section, self._title))
+        )
+        return not ours or not theirs or not ours.isdisjoint(theirs)
+
+    def _is_no_subject(self, title: str) -> bool:
+        return bool(date_in(title)) or self._leanings.is_generic(title)
+
+    def _is_finished(self, section: Section, route: Route) -> bool:
+        titles = (each.title for each in path_to(section, self._title) if each.title)
+        return route.role is Role.BACKLOG and any(self._leanings.home(title) is Role.RUNS for title in titles)
+
+    def _path(self, section: Section) -> list[str]:
+        return [plain(each.title) for each in path_to(section, self._title) if each.title]
+
+    @cached_property
+    def _flat_log(self) -> Section | None:
+        """The section of a journal whose entries are dated items."""
+        counts = {each: sum(map(bool, map(leading_day, each.items))) for each in self.document.sections}
+        best = max(counts, key=counts.__getitem__)
+        return best if 2 * counts[best] > len(best.items) else None
