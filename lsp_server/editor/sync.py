@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from lsprotocol import types
 
@@ -33,12 +33,12 @@ def register(server: Session) -> None:
         server.options = options if isinstance(options, dict) else {}
         folders = [folder.uri for folder in params.workspace_folders or ()]
         _add_folders(server, folders or filter(None, [server.workspace.root_uri]))
+        server.spawn(_keep_looking(server, watch_process(params.process_id)))
 
     @server.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
         _ask_for_watchers(server)
         server.spawn(_search_when_wanted(server))
-        server.spawn(_keep_looking(server))
         server.reload(search=True)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
@@ -150,8 +150,7 @@ async def _search_when_wanted(server: Session) -> None:
                 tell(server, report, types.MessageType.Warning)
 
 
-async def _keep_looking(server: Session) -> None:
-    editor_is_gone = watch_process(server.process_id)
+async def _keep_looking(server: Session, editor_is_gone: Callable[[], bool]) -> None:
     looks = 0
     while not editor_is_gone():
         came_or_went = server.projects.folders_changed()

@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import json
 import os
 import stat
 import subprocess
@@ -265,19 +266,22 @@ def test_the_journal_is_bounded_but_keeps_discarded_text(folder, monkeypatch):
 
 
 def test_an_entry_in_the_first_format_can_be_undone(folder):
-    write_files(folder, MOVED)
-    header = f'{{"version": 1, "root": "{folder.as_posix()}", "kind": "move", "summary": "Moved it", "source": "", "keep": false}}'
-
     def change(name):
-        before, after = (text.replace("\n", "\\n") for text in (FILES[name], MOVED[name].decode()))
-        return f'[{{"path": "{folder.as_posix()}/{name}", "before": "{before}", "after": "{after}", "encoding": "utf-8", "bom": false}}]'
+        texts = {"before": FILES[name], "after": MOVED[name].decode()}
+        return {"path": str(folder / name), **texts, "encoding": "utf-8", "bom": False}
 
-    body = (
-        f'{{"destinations": {change("BACKLOG.md")}, "sources": {change("HANDOFF.md")}, "transfers": [], '
-        '"discarded": [], "receipt": {}, "new_folders": [], "edited_buffers": []}'
-    )
-    write_files(
-        journal.journal_folder(), {"01.done.jsonl": f"{header}\n{body}\n", "02.done.jsonl": "damaged"}
-    )
+    header = {
+        "version": 1,
+        "root": str(folder),
+        "kind": "move",
+        "summary": "Moved",
+        "source": "",
+        "keep": False,
+    }
+    body = {"destinations": [change("BACKLOG.md")], "sources": [change("HANDOFF.md")], "transfers": []}
+    body |= {"discarded": [], "receipt": {}, "new_folders": [], "edited_buffers": []}
+    entries = {"01.done.jsonl": f"{json.dumps(header)}\n{json.dumps(body)}\n", "02.done.jsonl": "damaged"}
+    write_files(journal.journal_folder(), entries)
+    write_files(folder, MOVED)
     undo(load_workspace(folder))
     assert {name: (folder / name).read_text() for name in FILES} == FILES
