@@ -10,9 +10,10 @@ from lsp_server.core.config import settings_in
 from lsp_server.core.settings import CONFIG_NAMES, Settings, nearest_settings
 from lsp_server.core.workspace import Surroundings, Workspace
 from lsp_server.disk.discovery import configured_files, discover, discover_nearby, find_root
+from lsp_server.disk.reading import read_file
 from lsp_server.disk.snapshot import Snapshot
 from lsp_server.handoff.homes import form_sets
-from lsp_server.handoff.names import is_excluded
+from lsp_server.handoff.names import claim_of, is_excluded, may_be_home
 
 
 def load_workspace(path: Path) -> Workspace:
@@ -34,6 +35,14 @@ def load_workspaces(paths: Iterable[Path]) -> list[Workspace]:
         assemble(root, discover(root) if deep else discover_nearby(root), files, Snapshot())
         for (root, deep), files in named.items()
     ]
+
+
+def could_be_ours(path: Path) -> bool:
+    """A quick test, so that a stray file does not set off a search of the repository that it lies in."""
+    if may_be_home("/".join(path.parts[-4:])) or ".apc" in path.parts or path.name in CONFIG_NAMES[:2]:
+        return True
+    settings = next(filter(None, (settings_in(folder, read_file) for folder in path.parents)), None)
+    return settings is not None and claim_of(path, path.parent, settings, ()) is not None
 
 
 def root_for(path: Path) -> Path | None:

@@ -8,11 +8,10 @@ from pathlib import Path
 from lsp_server.core.settings import CONFIG_NAMES
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.discovery import discover_nearby, find_root
-from lsp_server.disk.loading import apx_home, assemble
+from lsp_server.disk.loading import apx_home, assemble, could_be_ours
 from lsp_server.disk.reading import Stamp, stamp_of
 from lsp_server.disk.snapshot import Snapshot
 from lsp_server.editor.buffers import Buffer
-from lsp_server.handoff.names import may_be_home
 
 
 class Projects:
@@ -125,9 +124,5 @@ class Projects:
         return assemble(root, found, opened, disk)
 
     def _is_ours(self, path: Path) -> bool:
-        """Any other stray file must not set off a search of the repository that it lies in."""
-        if path.is_relative_to(apx_home()):
-            return not self.folders
-        if may_be_home("/".join(path.parts[-3:])) or ".apc" in path.parts or path.name in CONFIG_NAMES[:2]:
-            return True
-        return assemble(path.parent, (), {path}, Snapshot()).set_of(path) is not None
+        # APX's own files join the projects that are open, if there are any.
+        return not self.folders if path.is_relative_to(apx_home()) else could_be_ours(path)

@@ -4,7 +4,7 @@ A rule is the module named after its code. It has `find(workspace)`, and its doc
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -40,11 +40,11 @@ class Report(NamedTuple):
     """Rules that raised. The others have still reported."""
 
 
-def check(workspace: Workspace) -> Report:
+def check(workspace: Workspace, codes: Iterable[Code] = Code) -> Report:
     findings: list[Finding] = []
     failures = {}
     about_apx = workspace.apc_folders or any(workspace.apx_home in path.parents for path in workspace.opened)
-    for code in Code:
+    for code in codes:
         if code in _APC_CODES and not about_apx:
             continue
         if not find_spec(f"{__package__}.{code.name.lower()}"):

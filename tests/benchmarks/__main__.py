@@ -72,10 +72,13 @@ def workspace(scratch, items, session=session_file):
 def report(measure, ours, theirs, peer, most, unit="ms"):
     scale = 1000 if unit == "ms" else 1
     verdict = "" if ours <= most * theirs else " MISSED"
-    print(
-        f"| {measure} | {ours * scale:.1f} {unit} | {peer} {theirs * scale:.1f} {unit} | {ours / theirs:.2f} | {most}{verdict} |",
-        flush=True,
-    )
+    cells = [
+        measure,
+        f"{ours * scale:.1f} {unit}",
+        f"{peer} {theirs * scale:.1f} {unit}",
+        f"{ours / theirs:.2f}",
+    ]
+    print(f"| {' | '.join(cells)} | {most}{verdict} |", flush=True)
 
 
 def typing(scratch):
