@@ -1,4 +1,4 @@
-"""Cron as APX's library, cron-parser, reads it, restated in the dialect of cronsim, which does the arithmetic.
+"""Cron as APX's cron-parser reads it, restated in the dialect of cronsim, which does the arithmetic.
 
 The two differ in padding, aliases, `H`, `?`, overlaps and the meaning of `*/2` as a day.
 """

@@ -29,9 +29,9 @@ def differences(one: Record, other: Record) -> tuple[str, ...]:
     return tuple(key for key in ours | theirs if ours.get(key, "null") != theirs.get(key, "null"))
 
 
-def channels_in(value: str | list[Any]) -> list[str]:
-    parts = value.split(",") if isinstance(value, str) else [part for part in value if isinstance(part, str)]
-    return [part.strip().lower() for part in parts if part.strip()]
+def channels_in(value: object) -> list[str]:
+    parts = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
+    return [part.strip().lower() for part in parts if isinstance(part, str) and part.strip()]
 
 
 def _comparable(record: Record) -> dict[str, str]:

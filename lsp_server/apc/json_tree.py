@@ -1,4 +1,4 @@
-"""JSON that keeps its positions and survives being half typed. It finds no fault in what `JSON.parse` takes."""
+"""JSON that keeps its positions and survives being half typed. It is as strict as `JSON.parse`."""
 
 import json
 import re

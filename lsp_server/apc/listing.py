@@ -106,6 +106,16 @@ class Routines:
             Pair(None, each) for each in (self.store.all if self.store else ()) if each not in joined
         ]
 
+    def find(self, name: str | None = None, routine_id: str | None = None) -> Pair | None:
+        """A definition's own id counts last, since APX may have given it to another routine."""
+        pairs = self.pairs()
+        matching = (
+            *(pair for pair in pairs if name and pair.record.name == name),
+            *(pair for pair in pairs if routine_id and pair.record.id == routine_id),
+            *(pair for pair in pairs if routine_id and pair.definition and pair.definition.id == routine_id),
+        )
+        return matching[0] if matching else None
+
     def memory_path(self, pair: Pair) -> Path | None:
         path = (
             self.storage.memory_path(pair.record.id)

@@ -1,14 +1,13 @@
 """The routine that the text at a position names."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.apc.listing import Pair, Routines, routines_of
 from lsp_server.apc.project import project_holding, projects_near
-from lsp_server.apc.records import RoutinesFile, records_of, routines_file_at
+from lsp_server.apc.records import RoutinesFile, composed, records_of, routines_file_at
 from lsp_server.apc.report import Report, report_on, report_on_orphan
 from lsp_server.core.text import Position, Span
 from lsp_server.core.workspace import Workspace
@@ -65,15 +64,8 @@ def _in_markdown(workspace: Workspace, path: Path, position: Position) -> Mentio
     ):
         for project in projects_near(workspace, path):
             routines = routines_of(workspace, project)
-            pairs = routines.pairs()
-            # A definition's own id counts last, since APX may have given it to another routine.
-            named = (
-                *(pair for pair in pairs if is_code and pair.record.name == text),
-                *(pair for pair in pairs if pair.record.id == text),
-                *(pair for pair in pairs if pair.definition and pair.definition.id == text),
-            )
-            if named:
-                return _mention(span, routines, named[0])
+            if pair := routines.find(name=text if is_code else None, routine_id=text):
+                return _mention(span, routines, pair)
             if orphan := next((orphan for orphan in routines.orphans() if orphan.id == text), None):
                 return Mention(span, report_on_orphan(orphan), orphan.memory_path)
     return None
@@ -85,7 +77,7 @@ def _words_at(line: str, position: Position) -> Iterator[tuple[Span, str, bool]]
     start, end = max(0, column - _REACH), column + _REACH
     for pattern, group in ((_CODE_SPAN, 2), (_WORD, 0)):
         for found in pattern.finditer(line, start, end):
-            text = unicodedata.normalize("NFC", found[group].strip())
+            text = composed(found[group].strip())
             if found.start() <= column <= found.end() and (group or _UNLIKE_A_WORD.match(text)):
                 yield (
                     Span(Position(number, found.start(group)), Position(number, found.end(group))),

@@ -13,6 +13,7 @@ Signal = Literal[
     "overdue_task", "blocked_task", "stale_project", "commitment_due", "overdue_commitment", "a2a_message"
 ]
 _Text = Annotated[str, Field(min_length=1)]
+_CHANNELS = ", ".join(bundled("apx")["routine"]["channels"])
 
 MEANINGS = {
     "super_agent": "Runs APX's main agent on a prompt. Its memory is put in the prompt.",
@@ -100,7 +101,7 @@ class Definition(Model):
     post_commands: list[str] | None = _about("Shell commands run afterwards.", None)
     skip_prompt_on: SkipMode | None = _about("When `pre_commands` make the prompt needless.", "signal")
     deliver_to: list[str] | None = _about(
-        f"Where the result goes: {', '.join(bundled('apx')['routine']['channels'])}. Null inherits APX's setting.",
+        f"Where the result goes: {_CHANNELS}. Null inherits APX's setting.",
         None,
     )
     id: str | None = _about("Names the memory's folder. APX chooses it.", None)

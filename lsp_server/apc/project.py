@@ -10,7 +10,7 @@ from lsp_server.apc.json_tree import tree_of
 from lsp_server.core.file import File
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import TOP, Span
+from lsp_server.core.text import Span
 from lsp_server.core.workspace import Workspace
 
 SLUG = re.compile(r"[a-z][a-z0-9_-]*")
@@ -41,7 +41,6 @@ class Project:
     """A sentence."""
     has_declined: bool = False
     imported_agents: tuple[str, ...] = ()
-    id_span: Span = TOP
     caveat: str | None = None
     """Why APX may not find the storage that the project names."""
 
@@ -142,8 +141,7 @@ def _project(file: File, folder: Path, apx_home: Path) -> Project:
         return Project(folder, why_no_storage="There is no .apc/project.json to name APX's storage folder.")
     if file.problem or flaw_of(file):
         return Project(folder, why_no_storage=".apc/project.json cannot be read, so its `apx_id` is unknown.")
-    tree = tree_of(file)
-    settings, id_node = tree.root.value, tree.root.member("apx_id")
+    settings = tree_of(file).root.value
     apx_id = settings.get("apx_id")
     is_usable = isinstance(apx_id, str) and is_plain_name(apx_id)
     if apx_id:
@@ -158,6 +156,5 @@ def _project(file: File, folder: Path, apx_home: Path) -> Project:
         why_no_storage="" if is_usable else why,
         has_declined=settings.get("apx") == "declined",
         imported_agents=tuple(map(str, imported)) if isinstance(imported, list) else (),
-        id_span=tree.span_of(id_node) if id_node else TOP,
         caveat=caveat if file.bom or file.encoding != "utf-8" else None,
     )

@@ -31,8 +31,7 @@ class Record(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Composed, so that it can be compared."""
-        return unicodedata.normalize("NFC", self.text("name") or "")
+        return composed(self.text("name") or "")
 
     @property
     def id(self) -> str | None:
@@ -109,6 +108,11 @@ def stored_records(workspace: Workspace, storage: Storage | None) -> Records | N
     """What APX runs. None if it has no such file, or finds nothing in it."""
     records = records_at(workspace, storage.routines_path) if storage else None
     return None if records and records.unusable else records
+
+
+def composed(name: str) -> str:
+    """Hangul may be saved decomposed in one file and not in the other."""
+    return unicodedata.normalize("NFC", name)
 
 
 @kept_with_owner

@@ -6,7 +6,16 @@ import gc
 import logging
 import sys
 
-from lsp_server.editor import code_actions, commands, diagnostics, lenses, navigation, overview, sync
+from lsp_server.editor import (
+    code_actions,
+    commands,
+    diagnostics,
+    lenses,
+    navigation,
+    overview,
+    routines,
+    sync,
+)
 from lsp_server.editor.session import Session
 from lsp_server.editor.transport import serve_stdio
 
@@ -17,6 +26,7 @@ FEATURES = (
     code_actions,
     commands,
     navigation,
+    routines,
     lenses,
     overview,
 )

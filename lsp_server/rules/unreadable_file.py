@@ -6,7 +6,8 @@ The file is left alone and the others are still checked. Causes:
 
 - an encoding other than UTF-8, UTF-16, UTF-32 or CP949, or damaged bytes;
 - a size over 5 MiB, or lists and quotes nested more than 40 deep;
-- no permission, a broken link, or a pipe or folder in the file's place.
+- no permission, a broken link, or a pipe or folder in the file's place;
+- an `.apc/project.json` that is not a JSON object, so that APX's storage cannot be found.
 """
 
 from collections.abc import Iterator
@@ -29,3 +30,10 @@ def find(workspace: Workspace) -> Iterator[Finding]:
             yield Finding(
                 Code.UNREADABLE_FILE, Severity.ERROR, f"{path.name} was not checked. {problem}", path, TOP
             )
+    for folder in workspace.apc_folders:
+        from lsp_server.apc.project import flaw_of  # most workspaces never need it loaded
+
+        file = workspace.disk.read(folder / "project.json")
+        if file and not file.problem and (flaw := flaw_of(file)):
+            message = f"project.json cannot be read, so APX's storage cannot be found. {flaw.message}"
+            yield Finding(Code.UNREADABLE_FILE, Severity.ERROR, message, file.path, flaw.span)

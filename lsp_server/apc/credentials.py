@@ -1,0 +1,109 @@
+"""Find literal credentials. Only their kind and place leave this module, never their text."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from lsp_server.core.data import bundled
+from lsp_server.core.file import File
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.text import Position, Span, line_starts
+
+_QUOTE = r"""\\?["']"""
+_VALUE = r"""(?P<value>[^\s"'\\&,;`]{1,2000}+)"""
+_IN_CONTEXT = {
+    "a password in a URL": r"://[^\s/:@\"']{0,100}:(?P<value>[^\s/@\"']{1,200})@",
+    "an authorization header": r"(?:Bearer|Basic|Token) (?P<value>[\w.~+/=-]{8,2000}+)(?![({])",
+    "a key in a URL": r"[?&](?:key|sig|auth)=" + _VALUE,
+    "a password": r"curl [^\n]{0,200}?(?:-u|--user) [^\s:]{1,100}:" + _VALUE,
+}
+# A variable, a template, a command's output, a vault's address, a path, or a call in a script.
+_REFERENCE = re.compile(
+    r"\$[{(A-Z_]|^[$<\[({%~@/]|\{\{|^\.\.?/|^[a-z][a-z0-9+]*://|^(?:env|vault|secret|file|keychain):|^[A-Z]:$"
+    r"|^[A-Z]+(?:_[A-Z0-9]+)+$|^[A-Za-z_.]+[(\[]|^(?:process|os|self|this|config|settings|args|secrets)\."
+    r"|\.(?:json|pem|txt|key|env|ya?ml)$"
+)
+_MASK = re.compile(r"[xX]{8}|\*{4}|0{12}|(?i:your)")
+
+
+class Credential(NamedTuple):
+    what: str
+    span: Span
+
+
+@kept_with_owner
+def credentials_in(file: File) -> list[Credential]:
+    # In settings any literal under such a name is one. Prose and code also use those words for other things.
+    is_settings = file.path.suffix.lower() == ".json" or ".env" in file.path.name
+    found = sorted(_candidates(file.text, is_settings), key=lambda each: each[0])
+    starts = line_starts(file.text) if found else []
+
+    def position(offset: int) -> Position:
+        line = bisect_right(starts, offset) - 1
+        return Position(line, offset - starts[line])
+
+    credentials, done = [], 0
+    for start, end, what in found:
+        if start >= done:
+            credentials.append(Credential(what, Span(position(start), position(end))))
+            done = end
+    return credentials
+
+
+def has_credential(text: str) -> bool:
+    return any(_candidates(text, is_settings=True))
+
+
+def _candidates(text: str, is_settings: bool) -> Iterator[tuple[int, int, str]]:
+    kinds = list(bundled("apx")["credentials"]["forms"])
+    for found in _forms().finditer(text):
+        if not _MASK.search(found.group()) and (is_settings or "EXAMPLE" not in found.group()):
+            yield *found.span(), kinds[int(str(found.lastgroup)[1:])]
+    for what, pattern in _IN_CONTEXT.items():
+        for found in re.finditer(pattern, text):
+            is_password = "password" in what and not re.fullmatch(
+                "(?i)pass(?:word)?|secret|pwd?", found["value"]
+            )
+            if _is_literal(found["value"]) and (
+                (is_password and is_settings) or _looks_random(found["value"])
+            ):
+                yield *found.span("value"), what
+    for found in _assignment().finditer(text):
+        value = found["value"]
+        is_whole_setting = is_settings and found["quote"] and text[found.end() : found.end() + 1] in "\"'\\"
+        if _is_literal(value) and (_looks_random(value) or (is_whole_setting and len(value) >= 6)):
+            yield *found.span("value"), "a credential"
+
+
+def _is_literal(value: str) -> bool:
+    return not _REFERENCE.search(value) and not _placeholder().search(value)
+
+
+def _looks_random(value: str) -> bool:
+    is_mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
+    has_many_humps = len(re.findall("[a-z][A-Z]", value)) >= 5
+    return value.isascii() and len(value) >= 10 and bool(is_mixed or has_many_humps)
+
+
+@cache
+def _forms() -> re.Pattern[str]:
+    forms = bundled("apx")["credentials"]["forms"].values()
+    alternatives = "|".join(f"(?P<f{index}>{form})" for index, form in enumerate(forms))
+    return re.compile(rf"(?:(?<![\w-])|(?<=\\[nt]))(?:{alternatives})", re.ASCII)
+
+
+@cache
+def _assignment() -> re.Pattern[str]:
+    """`TOKEN=…`, `"api_key": "…"`, `--password …`, and `"--token", "…"` in a list of arguments."""
+    names = "|".join(bundled("apx")["credentials"]["names"]) + "|(?-i:_KEY)"
+    flag = rf"--[a-z-]{{0,30}}?(?:{names})(?:{_QUOTE},\s{{0,80}}| )"
+    setting = rf"(?:{names})(?:{_QUOTE})?[ \t]{{0,8}}[:=][ \t]{{0,8}}"
+    scheme = "(?:(?:Bearer|Basic|Token) )?"
+    return re.compile(rf"(?:{flag}|{setting})(?P<quote>{_QUOTE})?{scheme}{_VALUE}", re.IGNORECASE | re.ASCII)
+
+
+@cache
+def _placeholder() -> re.Pattern[str]:
+    return re.compile("|".join(bundled("apx")["credentials"]["placeholders"]), re.IGNORECASE)

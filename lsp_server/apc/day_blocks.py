@@ -1,0 +1,108 @@
+"""A memory as APX writes it: a title, then `## YYYY-MM-DD` blocks of `- note` lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from lsp_server.apc import javascript
+from lsp_server.core.data import bundled
+from lsp_server.core.text import split_keeping_ends, with_lf
+
+_DAY = re.compile(r"## (\d{4}-\d\d-\d\d)\s*")
+_BEFORE_BLOCK = re.compile(r"(?<=[\r\n])(?=## )")
+_BULLET = re.compile(r"[-*+] ")
+_TITLE = re.compile(r"\s*# (?:Routine memory|Memory)\b.*\n?")
+
+
+class Entry(NamedTuple):
+    heading: str
+    """A whole line, such as `## 2026-07-24`."""
+    text: str
+    """A bullet with the lines that continue it, or other text as it stood."""
+
+
+def title_for(name: str) -> str:
+    title: str = bundled("apx")["memory"]["title"]
+    return f"{title} — {' '.join(name.split())}\n" if name else f"{title}\n"
+
+
+def entries_in(text: str, today: str) -> Iterator[Entry]:
+    """Everything but APX's title. What stands under no heading is today's."""
+    text = with_lf(text)
+    title = _TITLE.match(text)
+    for block in _BEFORE_BLOCK.split(text[title.end() :] if title else text):
+        heading, _, body = block.partition("\n") if block.startswith("## ") else (f"## {today}", "", block)
+        notes = [note.strip("\n") for note in _notes(body) if note.strip()]
+        if not notes and block.startswith("## ") and not _DAY.fullmatch(heading):
+            notes = [""]
+        yield from (Entry(heading.rstrip(), note) for note in notes)
+
+
+def merged(memory: str, entries: Iterable[Entry]) -> str:
+    """By APX's rule: at the end of the last block with just that heading, else in a new block at the end.
+
+    What the day already holds is not added again.
+    """
+    held = Counter(entries_in(memory, ""))
+    new: dict[str, list[str]] = {}
+    for entry in entries:
+        if held[entry]:
+            held[entry] -= 1
+        else:
+            new.setdefault(entry.heading, []).append(entry.text)
+    if not new:
+        return memory
+    blocks = _BEFORE_BLOCK.split(memory if memory.endswith("\n") or not memory else memory + "\n")
+    last_with = {block.partition("\n")[0]: index for index, block in enumerate(blocks)}
+    for heading, notes in new.items():
+        lines = "".join(f"{note}\n" for note in notes)
+        if heading in last_with:
+            block = blocks[last_with[heading]]
+            end = block.find("\n", len(block.rstrip())) + 1 or len(block)
+            blocks[last_with[heading]] = block[:end] + lines + block[end:]
+        else:
+            blocks.append(("\n" if blocks[-1] else "") + f"{heading}\n{lines}")
+    return "".join(blocks)
+
+
+class Archived(NamedTuple):
+    kept: str
+    entries: list[Entry]
+
+
+def without_oldest(memory: str, limit: int, target: int) -> Archived:
+    """Take whole days, oldest first, down to `target`. Cut into the newest only if it exceeds `limit`."""
+    blocks = _BEFORE_BLOCK.split(memory)
+    dated = {
+        n: day[1]
+        for n, block in enumerate(blocks)
+        if (day := _DAY.fullmatch(split_keeping_ends(block[:40] or " ")[0]))
+    }
+    order = sorted(dated, key=dated.__getitem__)
+    size = javascript.length(javascript.trim(memory))
+    entries: list[Entry] = []
+    for index in order[:-1]:
+        if size > target:
+            size -= javascript.length(blocks[index])
+            entries += entries_in(blocks[index], "")
+            blocks[index] = ""
+    if order and javascript.length(javascript.trim("".join(blocks))) > limit:
+        heading, *lines = split_keeping_ends(blocks[order[-1]])
+        notes, taken = _notes("".join(lines)), 0
+        while size > target and taken < len(notes) - 1:
+            size -= javascript.length(notes[taken])
+            taken += 1
+        entries += entries_in(heading + "".join(notes[:taken]), "")
+        blocks[order[-1]] = heading + "".join(notes[taken:])
+    return Archived("".join(blocks), entries)
+
+
+def _notes(body: str) -> list[str]:
+    """Cut before each bullet. Nothing is left out."""
+    notes: list[list[str]] = []
+    for line in split_keeping_ends(body):
+        if not notes or _BULLET.match(line):
+            notes.append([])
+        notes[-1].append(line)
+    return ["".join(note) for note in notes]

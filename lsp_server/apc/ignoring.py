@@ -1,0 +1,65 @@
+"""What the project's `.gitignore` files leave out, and the line that would leave out more."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from lsp_server.apc.layout import Stray
+from lsp_server.apc.project import Project
+from lsp_server.core.file import File
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.plan import Change, Plan, Refusal
+from lsp_server.core.text import newline_of
+from lsp_server.core.workspace import Workspace
+
+
+def is_ignored(workspace: Workspace, project: Project, name: str) -> bool:
+    """`name` is from `.apc/`. The nearest `.gitignore` that speaks of it decides."""
+    for path, prefix in _ignore_files(project, workspace.root):
+        file = workspace.disk.read(path)
+        if file and (verdict := _judge(file)(prefix + name)) is not None:
+            return verdict
+    return False
+
+
+def ignore_line(stray: Stray) -> str:
+    """Anchored, or `cache/` would also hide a skill's folder of that name."""
+    escaped = re.sub(r"[*?\[\\]| $", r"\\\g<0>", stray.name)
+    return escaped if "/" in escaped[:-1] and escaped[0] not in "#!" else f"/{escaped}"
+
+
+def plan_ignore(workspace: Workspace, project: Project, stray: Stray) -> Plan:
+    path, line = project.folder / ".gitignore", ignore_line(stray)
+    file = workspace.disk.read(path)
+    text = file.text if file else ""
+    if file and line in file.lines:
+        raise Refusal(f".apc/.gitignore already has the line {line}.")
+    if "\n" in line or "\r" in line:
+        raise Refusal("A .gitignore cannot spell a name that holds a line break. Rename the file.")
+    newline = newline_of(text)
+    after = text + (newline if text and not text.endswith(("\n", "\r")) else "") + line + newline
+    summary = f"Added {line} to .apc/.gitignore"
+    if not workspace.disk.tracked_under(project.folder).isdisjoint(stray.files):
+        summary += "; git tracks it until you run `git rm -r --cached` on it"
+    return Plan("ignore", summary, destinations=(Change(path, file, after),))
+
+
+@kept_with_owner
+def _ignore_files(project: Project, root: Path) -> list[tuple[Path, str]]:
+    above = (folder for folder in project.folder.parents if folder.is_relative_to(root))
+    prefixed = [
+        (folder / ".gitignore", project.folder.relative_to(folder).as_posix() + "/") for folder in above
+    ]
+    return [(project.folder / ".gitignore", ""), *prefixed]
+
+
+@kept_with_owner
+def _judge(file: File) -> Callable[[str], bool | None]:
+    from pathspec import GitIgnoreSpec  # slow to load, and needed only once there is something to report
+
+    try:
+        patterns = GitIgnoreSpec.from_lines(file.lines)
+    except (ValueError, re.error):
+        return lambda _: None
+    return cache(lambda name: patterns.check_file(name).include)

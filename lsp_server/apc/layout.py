@@ -1,0 +1,104 @@
+"""Which paths under `.apc/` are runtime state. What is not known to be is left alone."""
+
+import fnmatch
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.apc.project import Project
+from lsp_server.core.data import bundled
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Category:
+    """One `[[layout.runtime]]` of `data/apx.toml`, which explains the fields."""
+
+    holds: str
+    paths: Sequence[str] = ()
+    names: Sequence[str] = ()
+    storage: str | None = None
+    only: str = "*"
+    merge: str | None = None
+    dispute: str | None = None
+    never_tracked: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Stray:
+    """A folder of runtime state, or a single file of it."""
+
+    path: Path
+    name: str
+    """From `.apc/`. A folder's ends in `/`."""
+    category: Category
+    files: tuple[Path, ...]
+
+    @property
+    def is_folder(self) -> bool:
+        return self.name.endswith("/")
+
+    @cached_property
+    def readable(self) -> Path:
+        """A file that APX could read, if any is."""
+        return min(self.files, key=lambda path: not fnmatch.fnmatch(path.name, self.category.only))
+
+
+class _Layout(NamedTuple):
+    strays: list[Stray]
+    others: list[Path]
+
+
+def strays_of(workspace: Workspace, project: Project) -> Sequence[Stray]:
+    return _layout(project, workspace.disk.files_under(project.folder)).strays
+
+
+def authored_files(project: Project, files: tuple[Path, ...]) -> Sequence[Path]:
+    """Those of the project's files that are not runtime state."""
+    return _layout(project, files).others
+
+
+@kept_with_owner
+def _layout(project: Project, files: tuple[Path, ...]) -> _Layout:
+    grouped: dict[tuple[str, Category], list[Path]] = {}
+    others = []
+    for path in files:
+        if found := _category_of(path.parts[len(project.folder.parts) :]):
+            grouped.setdefault(found, []).append(path)
+        else:
+            others.append(path)
+    strays = [
+        Stray(project.folder / name, name, kind, tuple(paths)) for (name, kind), paths in grouped.items()
+    ]
+    return _Layout(strays, others)
+
+
+def _category_of(parts: Sequence[str]) -> tuple[str, Category] | None:
+    layout, relative = bundled("apx")["layout"], "/".join(parts)
+    if parts[0] in layout["assets"] or _any_of(tuple(layout["harmless"])).match(parts[-1]):
+        return None
+    for category, paths in _categories():
+        if found := paths.match(relative):
+            return found.group(), category
+    named = (each for each, _ in _categories() if each.names and _any_of(tuple(each.names)).match(parts[-1]))
+    # `agents/prod.env.md` is a definition all the same.
+    return None if relative.lower().endswith(".md") else next(((relative, each) for each in named), None)
+
+
+@cache
+def _categories() -> list[tuple[Category, re.Pattern[str]]]:
+    def pattern(path: str) -> str:
+        # A name that starts with a dot, such as `agents/.archived/`, is nobody's slug or id.
+        return re.escape(path).replace(r"\*", "[^/.][^/]*") + ("" if path.endswith("/") else r"\Z")
+
+    categories = (Category(**entry) for entry in bundled("apx")["layout"]["runtime"])
+    return [(each, re.compile("|".join(map(pattern, each.paths)), re.IGNORECASE)) for each in categories]
+
+
+@cache
+def _any_of(names: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, names)), re.IGNORECASE)

@@ -1,0 +1,232 @@
+"""Tell dated run notes and transcripts from the instructions that they were pasted among."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from functools import cache
+from typing import NamedTuple
+
+from lsp_server.core.data import bundled
+
+_DATE = r"(?P<year>20\d\d)(?:[-./]|년) ?(?P<month>\d\d?)(?:[-./]|월) ?(?P<day>\d\d?)(?!\d)일?"
+_ANY_DATE = re.compile(_DATE)
+_DATED = re.compile(rf"\s*(?:[-*+•]\s+|\d+\.\s+)?[*_\[(`]*{_DATE}(?P<rest>.*)", re.DOTALL)
+_LOG_ROW = re.compile(rf'\s*\{{\s*"(?:ts|timestamp)"\s*:\s*"{_DATE}')
+_HEADING = re.compile(r"(#{1,6})[ \t]+(.*)|\*\*([^*]+)\*\*:?\s*$")
+_BULLET = re.compile(r"\s*(?:[-*+•]|\d+\.)\s+")
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
+_TITLE = re.compile(r"#+\s+Routine memory(?:\s+[—–-]\s+(.+))?\s*$", re.IGNORECASE)
+_TRIMMINGS = " \t*_])`:—–-,."
+# Beyond this a line says nothing more about what it is.
+_LOOKED_AT = 2000
+
+
+class Note(NamedTuple):
+    day: str | None
+    """`2026-07-24`."""
+    text: str
+
+
+class Passage(NamedTuple):
+    first: int
+    last: int
+    is_transcript: bool = False
+    column: int = 0
+    """Where it starts in its first line, if an instruction comes before it there."""
+    label_lines: int = 0
+    """How many of its lines only announce it."""
+    routine: str | None = None
+    """The name in a title of APX's."""
+
+
+def passages_in(typed: Sequence[str], today: date) -> Iterator[Passage]:
+    lines = [unicodedata.normalize("NFC", line[:_LOOKED_AT]) for line in typed]
+    heading, lead, number = "", None, 0
+    while number < len(lines):
+        line = lines[number]
+        label = lines[lead] if lead is not None else ""
+        is_announced = bool(_cue("labels").search(label))
+        is_exempt = bool(_cue("exemptions").search(label if is_announced else f"{heading}\n{label}"))
+        end, is_found, is_transcript = _block_at(lines, number, is_announced, today)
+        if is_found and not is_exempt:
+            yield _with_label(lines, Passage(number, end - 1, is_transcript), lead if is_announced else None)
+        elif not is_exempt and (inline := _inline().search(line)) and not _cue("exemptions").search(line):
+            yield Passage(number, number, column=_typed_column(typed[number], line[: inline.start()]))
+        title = _HEADING.match(line)
+        if title and end == number + 1:
+            heading = "" if title[1] == "#" else line  # a file's own title says nothing about its parts
+        if line.strip():
+            is_lead = line.rstrip(" *").endswith(":") or (title and (heading or _TITLE.match(line)))
+            lead = number if is_lead and end == number + 1 else None
+        number = end
+
+
+def notes_from(lines: Iterable[str]) -> Iterator[Note]:
+    """One note for each bullet, dated line or turn, in the words that it has."""
+    day: str | None = None
+    pending: Note | None = None
+    for line in lines:
+        plain = unicodedata.normalize("NFC", line)
+        if pending and line[:1].isspace() and line.strip() and not _DATED.match(plain):
+            pending = pending._replace(text=f"{pending.text} {line.strip()}")
+            continue
+        if pending:
+            yield pending
+        text = _BULLET.sub("", line, count=1) if _BULLET.match(line) else line
+        own_day, words = day, text.strip()
+        if found := _day_heading(plain):
+            day = own_day = _day(found)
+            words = (found.string[: found.start()] + found.string[found.end() :]).strip(_TRIMMINGS + "#([")
+        elif found := _DATED.match(plain):
+            own_day, words = _day(found), _after_date(found["rest"], text)
+        elif not day and (found := _ANY_DATE.search(plain)):
+            own_day = _day(found)
+        pending = (
+            Note(own_day, words)
+            if words and not _TITLE.match(plain) and not _FENCE.fullmatch(plain)
+            else None
+        )
+    if pending:
+        yield pending
+
+
+def _block_at(lines: Sequence[str], start: int, is_announced: bool, today: date) -> tuple[int, bool, bool]:
+    """Where what starts here ends, whether it tells of past runs, and whether it is a transcript."""
+    if fence := _FENCE.match(lines[start]):
+        closers = (n for n in range(start + 1, len(lines)) if lines[n].strip().startswith(fence[1]))
+        end = next(closers, len(lines) - 1) + 1
+        speaks = any(map(_turn().match, lines[start:end]))
+        return end, is_announced and (speaks or any(map(_ANY_DATE.search, lines[start:end]))), speaks
+    if _turn().match(lines[start]):
+        end, turns = _turns(lines, start)
+        is_dialogue = len({turn["speaker"].lower() for turn in turns}) > 1
+        return end, is_dialogue and (is_announced or len(turns) >= 4 or bool(turns[0]["time"])), True
+    entries = list(_entries(lines, start))
+    if not entries:
+        return start + 1, False, False
+    is_past = all(entry.day <= today.isoformat() for entry in entries)
+    telling = sum(bool(_cue("outcomes").search("\n".join(lines[each.first : each.end]))) for each in entries)
+    is_log = is_announced or entries[0].is_certain or (len(entries) > 1 and telling * 2 >= len(entries))
+    return entries[-1].end, is_past and is_log, False
+
+
+class _Entry(NamedTuple):
+    first: int
+    end: int
+    day: str
+    is_certain: bool
+
+
+def _entries(lines: Sequence[str], number: int) -> Iterator[_Entry]:
+    while number < len(lines):
+        line = lines[number]
+        if found := _day_heading(line):
+            end = _end_of_day(lines, number + 1)
+            words = found.string[: found.start()] + found.string[found.end() :]
+            is_bare = line.startswith("#") and not re.search(r"[^\W\d_]{4}|[가-힣]{2}", words)
+            is_certain = is_bare or any(_cue(name).search(words) for name in ("occasions", "labels"))
+            if end == number + 1:
+                return
+        elif found := _LOG_ROW.match(line) or _DATED.match(line):
+            end, is_certain = _end_of_item(lines, number + 1), found.re is _LOG_ROW
+        else:
+            return
+        yield _Entry(number, end, _day(found), is_certain)
+        number = _next_text(lines, end)
+
+
+def _day_heading(line: str) -> re.Match[str] | None:
+    """A heading or a label that is about one day."""
+    is_label = len(line) <= 60 and line.rstrip(" *").endswith(":") and not _BULLET.match(line)
+    return _ANY_DATE.search(line) if is_label or _HEADING.match(line) else None
+
+
+def _end_of_day(lines: Sequence[str], start: int) -> int:
+    """A list, or else one paragraph: whatever follows that is an instruction again."""
+    end, number = start, _next_text(lines, start)
+    while number < len(lines) and _BULLET.match(lines[number]):
+        end = _end_of_item(lines, number + 1)
+        number = _next_text(lines, end)
+    if end == start:
+        while number < len(lines) and lines[number].strip() and not _is_boundary(lines[number]):
+            end = number = number + 1
+    return end
+
+
+def _end_of_item(lines: Sequence[str], number: int) -> int:
+    while number < len(lines) and lines[number][:1].isspace() and lines[number].strip():
+        if _DATED.match(lines[number]):
+            break
+        number += 1
+    return number
+
+
+def _turns(lines: Sequence[str], start: int) -> tuple[int, list[re.Match[str]]]:
+    turns, end, since_turn = [], start, 0
+    for number in range(start, len(lines)):
+        if turn := _turn().match(lines[number]):
+            turns.append(turn)
+            end, since_turn = _end_of_item(lines, number + 1), 0
+        elif (since_turn := since_turn + 1) > 6 or _is_boundary(lines[number]):
+            break
+    return end, turns
+
+
+def _is_boundary(line: str) -> bool:
+    return bool(_HEADING.match(line) or _FENCE.match(line) or _day_heading(line))
+
+
+def _with_label(lines: Sequence[str], passage: Passage, lead: int | None) -> Passage:
+    """The label goes too, unless it is an instruction as well, or heads more than the passage."""
+    if lead is None:
+        return passage
+    title, after = _TITLE.match(lines[lead]), _next_text(lines, passage.last + 1)
+    heads_more = lines[lead].startswith("#") and after < len(lines) and not lines[after].startswith("#")
+    if not title and (heads_more or len(lines[lead].split()) > 6 or ". " in lines[lead]):
+        return passage
+    name = title[1].strip() if title and title[1] else None
+    return passage._replace(first=lead, label_lines=passage.first - lead, routine=name)
+
+
+def _next_text(lines: Sequence[str], start: int) -> int:
+    return next((number for number in range(start, len(lines)) if lines[number].strip()), len(lines))
+
+
+def _day(found: re.Match[str]) -> str:
+    return f"{found['year']}-{int(found['month']):02}-{int(found['day']):02}"
+
+
+def _after_date(rest: str, whole: str) -> str:
+    """Without the date only where a plain separator follows it: `T09:00` and `'s run` need theirs."""
+    separator = re.match(r"[*_\])`.]*(?:\s*[:—–]\s*|\s+-\s+|\s+)[*_]*\s*", rest)
+    return rest[separator.end() :].strip() if separator and rest[separator.end() :].strip() else whole.strip()
+
+
+def _typed_column(typed: str, before: str) -> int:
+    """The column after `before`, which is composed while the line may not be."""
+    return len(before) if typed.startswith(before) else len(unicodedata.normalize("NFD", before))
+
+
+@cache
+def _cue(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(bundled('apx')['notes'][name])})(?![a-z])", re.IGNORECASE)
+
+
+@cache
+def _inline() -> re.Pattern[str]:
+    """`Last run (2026-07-24): …`, at the start of a sentence."""
+    date = re.sub(r"\?P<\w+>", "?:", _DATE)
+    label = rf"(?:^\s*(?:[-*+•] )?|(?<=[.!?] ))[*_]*(?:{_cue('labels').pattern})[^.:]{{0,24}}?"
+    return re.compile(
+        rf"{label}(?::[ *_\[(]*{date}|{date}[^.]{{0,12}}?(?::| [—–-] | [a-z]+ed ))", re.IGNORECASE
+    )
+
+
+@cache
+def _turn() -> re.Pattern[str]:
+    speakers = "|".join(bundled("apx")["notes"]["speakers"])
+    time = r"(?P<time>\[?[\dT:.Z -]{5,30}\]? )?"
+    return re.compile(
+        rf"\s{{0,8}}(?:> ?)?{time}[*_]{{0,2}}(?P<speaker>{speakers})[*_]{{0,2}} ?:", re.IGNORECASE
+    )

@@ -1,0 +1,87 @@
+"""The work that fixes and commands can ask for. Each is planned from the files as they are by then."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lsp_server.apc.archiving import plan_archive
+from lsp_server.apc.ignoring import plan_ignore
+from lsp_server.apc.installing import plan_install
+from lsp_server.apc.layout import Stray, strays_of
+from lsp_server.apc.pasted import Pasted, instruction_files, latest_day, pasted_in
+from lsp_server.apc.project import Project, project_holding
+from lsp_server.apc.storing import plan_notes, plan_storage
+from lsp_server.core.plan import Plan, Refusal
+from lsp_server.core.workspace import Workspace
+
+Arguments = Mapping[str, Any]
+
+
+def plan_storage_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    """`path`: a runtime file, or a folder whose runtime files are to move."""
+    project, path = _start(workspace, arguments)
+    if files := _runtime_files(workspace, project, path):
+        return plan_storage(workspace, project, files)
+    pasted = _pasted(workspace, project, path)
+    if pasted and pasted[0].span.holds_line(0):  # `FILE:1` names these notes as well as the file
+        return plan_notes(workspace, project, workspace.file(path), pasted[0])
+    hint = (
+        f" To move the notes pasted in it, name their line: {pasted[0].span.start.line + 1}."
+        if pasted
+        else ""
+    )
+    raise Refusal(f"{workspace.name_of(path)} is not runtime state, so it stays in the repository.{hint}")
+
+
+def plan_notes_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    """`path` and `line`; and `digest`, which finds the notes again should the line have changed."""
+    project, path = _start(workspace, arguments)
+    if files := _runtime_files(workspace, project, path):
+        return plan_storage(workspace, project, files)
+    file, line, digest = workspace.file(path), int(arguments["line"]), arguments.get("digest")
+    found = _pasted(workspace, project, path)
+    same = [each for each in found if digest in (None, each.digest)]
+    chosen = [each for each in same if each.span.holds_line(line)] or (
+        same if digest and len(same) == 1 else []
+    )
+    if not chosen:
+        cause = (
+            "These notes have changed or are gone" if digest else f"There are no run notes at line {line + 1}"
+        )
+        raise Refusal(f"{cause} in {workspace.name_of(path)}.")
+    return plan_notes(workspace, project, file, chosen[0])
+
+
+def plan_install_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    """`path`: any under the `.apc/` folder; `name`: the routine's."""
+    return plan_install(workspace, _start(workspace, arguments)[0], str(arguments["name"]))
+
+
+def plan_archive_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    """`memory`: the file in APX's storage; `path` if there is no such argument."""
+    return plan_archive(workspace, Path(arguments.get("memory") or arguments["path"]))
+
+
+def plan_ignore_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    """`path`: a runtime file or folder."""
+    project, path = _start(workspace, arguments)
+    if files := _runtime_files(workspace, project, path):
+        return plan_ignore(workspace, project, files[0][0])
+    raise Refusal(f"{workspace.name_of(path)} is gone, or is not runtime state.")
+
+
+def _start(workspace: Workspace, arguments: Arguments) -> tuple[Project, Path]:
+    path = Path(arguments["path"])
+    if project := project_holding(workspace, path):
+        return project, path
+    raise Refusal(f"{workspace.name_of(path)} is not in an .apc/ folder.")
+
+
+def _runtime_files(workspace: Workspace, project: Project, path: Path) -> list[tuple[Stray, Path]]:
+    strays = strays_of(workspace, project)
+    return [(stray, file) for stray in strays for file in stray.files if file.is_relative_to(path)]
+
+
+def _pasted(workspace: Workspace, project: Project, path: Path) -> list[Pasted]:
+    is_searched = path == project.definitions_path or path in instruction_files(workspace, project)
+    return pasted_in(workspace.file(path), latest_day(workspace)) if is_searched else []

@@ -1,0 +1,86 @@
+"""A schedule that never fires, or surely not when it was meant to.
+
+Default: error; warning when doubtful.
+
+APX takes `manual`, `every:<number><s|m|h|d>`, `once:<time>` and cron. It saves anything else too, and then
+never runs the routine and never says so. These are warnings:
+
+- cron that some versions of APX's cron library take and others reject, such as the weekdays `0,7`;
+- fewer than five cron fields: APX pads them on the left, so `0 9 * *` runs at midnight on the ninth;
+- a step wider than its field, an interval of zero, or a `once:` date that does not exist or has passed.
+
+```json
+{"name": "stock-check", "schedule": "every:5min"}
+```
+
+The unit is one letter. The quick fix writes `every:5m`.
+"""
+
+from collections.abc import Iterator
+from datetime import tzinfo
+from typing import NamedTuple
+
+from lsp_server.apc.dates import zone_of
+from lsp_server.apc.json_edits import replacement
+from lsp_server.apc.json_tree import Node
+from lsp_server.apc.records import Record, Records, records_of, routines_files, stored_records
+from lsp_server.apc.schedule import Schedule, likely_meant, parse_schedule
+from lsp_server.core.file import File
+from lsp_server.core.finding import Finding, Fix
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.workspace import Workspace
+
+
+class _Verdicts(NamedTuple):
+    findings: list[Finding]
+    single_runs: list[tuple[Record, Node, Schedule]]
+    """Whether these are in the past changes while the file does not."""
+
+
+def find(workspace: Workspace) -> Iterator[Finding]:
+    for file, _, storage, _ in routines_files(workspace):
+        findings, single_runs = _verdicts(file, zone_of(workspace.now))
+        yield from findings
+        for record, node, schedule in single_runs:
+            store = stored_records(workspace, storage)
+            stored = store.by_name.get(record.name) if store else None
+            has_run = stored and stored.fields.get("last_run_at")
+            if schedule.time and schedule.time <= workspace.now and not has_run:
+                message = "This time has passed, so APX runs the routine as soon as it is on. Change it."
+                yield _finding(records_of(file), node, Severity.WARNING, message)
+
+
+@kept_with_owner
+def _verdicts(file: File, zone: tzinfo | None) -> _Verdicts:
+    records, verdicts = records_of(file), _Verdicts([], [])
+    for record in records.all:
+        node = record.node.member("schedule")
+        if not node or record.node.broken:
+            continue
+        schedule = parse_schedule(node.value, zone)
+        if schedule.problem:
+            verdicts.findings.append(_judged(records, node, schedule))
+        elif schedule.kind == "once" and record.fields.get("enabled", True):
+            verdicts.single_runs.append((record, node, schedule))
+    return verdicts
+
+
+def _judged(records: Records, node: Node, schedule: Schedule) -> Finding:
+    if schedule.kind != "invalid":
+        words = schedule.words[0].lower() + schedule.words[1:]
+        return _finding(records, node, Severity.WARNING, f"{schedule.problem}. This runs {words}.")
+    if not schedule.is_certain:
+        message = f"{schedule.problem} Only older versions of APX's cron library run this schedule."
+        return _finding(records, node, Severity.WARNING, message)
+    meant = likely_meant(node.value[:200]) if isinstance(node.value, str) else None
+    advice = f"Did you mean `{meant}`?" if meant else schedule.problem
+    return _finding(records, node, Severity.ERROR, f"APX never runs this schedule. {advice}", meant)
+
+
+def _finding(
+    records: Records, node: Node, severity: Severity, message: str, meant: str | None = None
+) -> Finding:
+    fixes = [Fix(f'Change to "{meant}"', (replacement(records.tree, node, meant),))] if meant else []
+    span = records.tree.span_of(node)
+    return Finding(Code.INVALID_SCHEDULE, severity, message, records.path, span, fixes=lambda: fixes)

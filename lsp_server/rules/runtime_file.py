@@ -1,0 +1,96 @@
+"""A file or folder under `.apc/` that is runtime state.
+
+Default: warning; error when git tracks it; info where the APC spec and APX disagree; hint once git ignores
+something that APX has no place for.
+
+`.apc/` holds what a clone should carry. Sessions, messages, memory, caches and keys are what happened on one
+machine: committed, they make noisy diffs and conflicts, and hand private text to everyone who clones.
+
+A folder gets one finding, which names it and stands on a file inside. Paths that onehome does not know, and
+everything under `skills/`, are left alone. The quick fix moves the files to where APX reads them, or else
+adds a line to `.apc/.gitignore`.
+
+```sh
+onehome move .apc/routines/r_oejwlf/memory.md --to apx
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from lsp_server.apc.ignoring import ignore_line, is_ignored
+from lsp_server.apc.layout import Stray, strays_of
+from lsp_server.apc.project import Project, projects_of
+from lsp_server.apc.storing import NotInstalled, target_of
+from lsp_server.core.finding import Finding, Fix, Request
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.plan import Refusal
+from lsp_server.core.text import TOP, counted
+from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.workspace import Workspace
+
+
+def find(workspace: Workspace) -> Iterator[Finding]:
+    for project in projects_of(workspace):
+        for stray in strays_of(workspace, project):
+            yield _finding(workspace, project, stray)
+
+
+def _finding(workspace: Workspace, project: Project, stray: Stray) -> Finding:
+    category = stray.category
+    anchor, is_tracked = _anchor(stray, workspace.opened, workspace.disk.tracked_under(project.folder))
+    ignored = not is_tracked and is_ignored(workspace, project, stray.name)
+    refusal = _why_it_stays(workspace, project, stray)
+    severity = (
+        Severity.ERROR
+        if is_tracked
+        else Severity.HINT
+        if ignored and not category.storage
+        else Severity.WARNING
+    )
+    count = f" ({counted(len(stray.files), 'file')})" if stray.is_folder else ""
+    sentences = [f".apc/{stray.name} holds {category.holds}{count}, which a clone should not carry."]
+    if category.dispute and not (is_tracked and category.never_tracked):
+        severity = Severity.INFO
+        sentences = [f".apc/{stray.name} holds {category.holds}.", category.dispute]
+    elif is_tracked:
+        sentences.append("git tracks it.")
+    if not refusal:
+        sentences.append("Move it to APX storage.")
+    elif isinstance(refusal, NotInstalled):
+        sentences.append(str(refusal))
+    else:
+        sentences += [str(refusal)] if category.storage else []
+        untrack = "untrack it and " * is_tracked
+        sentences.append(
+            "git ignores it, so it may stay." if ignored else f"Delete it, or {untrack}have git ignore it."
+        )
+    span = workspace.file(anchor).span(0, 0) if anchor in workspace.opened else TOP
+    fixes = partial(_fixes, stray, refusal, ignored)
+    return Finding(Code.RUNTIME_FILE, severity, " ".join(sentences), anchor, span, fixes=fixes)
+
+
+@kept_with_owner
+def _anchor(stray: Stray, opened: frozenset[Path], tracked: frozenset[Path]) -> tuple[Path, bool]:
+    """Editors cannot mark a folder, so: the file that the user is looking at, or else one that git tracks."""
+    anchor = min(stray.files, key=lambda path: (path not in opened, path not in tracked))
+    return anchor, not tracked.isdisjoint(stray.files)
+
+
+def _why_it_stays(workspace: Workspace, project: Project, stray: Stray) -> Refusal | None:
+    try:
+        target_of(workspace, project, stray, stray.readable)
+    except Refusal as refusal:
+        return refusal.with_traceback(None)
+    return None
+
+
+def _fixes(stray: Stray, refusal: Refusal | None, ignored: bool) -> Iterator[Fix]:
+    start = {"path": str(stray.path)}
+    if not refusal:
+        yield Fix("Move to APX storage", Request("moveToStorage", start))
+    elif isinstance(refusal, NotInstalled):
+        yield refusal.fix(stray.path)
+    if refusal and not ignored:
+        yield Fix(f"Add {ignore_line(stray)} to .apc/.gitignore", Request("ignorePath", start))

@@ -1,0 +1,97 @@
+"""A literal credential under `.apc/`.
+
+Default: error.
+
+Everyone who clones the repository gets `.apc/`, and APX does not screen it. This rule reads each file there
+that git tracks or does not ignore. It knows common tokens by their form, and other credentials by the name
+that they are given. Placeholders pass, and no message repeats the value.
+
+```json
+{"mcpServers": {"tracker": {"env": {"TRACKER_TOKEN": "${var.TRACKER_TOKEN}"}}}}
+```
+
+In `mcps.json`, APX fills in `${var.NAME}` from `vars.json` in its storage. A shell command can read an
+environment variable. If the credential was ever pushed, revoke it too.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lsp_server.apc.credentials import credentials_in
+from lsp_server.apc.ignoring import is_ignored
+from lsp_server.apc.layout import Stray, authored_files, strays_of
+from lsp_server.apc.project import Project, projects_of
+from lsp_server.core.finding import Finding
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.workspace import Workspace
+
+_BINARY = frozenset(
+    [
+        ".png",
+        ".jpg",
+        ".jpeg",
+        ".gif",
+        ".webp",
+        ".ico",
+        ".pdf",
+        ".zip",
+        ".gz",
+        ".woff",
+        ".woff2",
+        ".ttf",
+        ".otf",
+        ".mp3",
+        ".mp4",
+        ".pyc",
+        ".db",
+        ".sqlite",
+        ".sqlite3",
+    ]
+)
+
+
+def find(workspace: Workspace) -> Iterator[Finding]:
+    for project in projects_of(workspace):
+        for file in filter(None, map(workspace.disk.read, _searched(workspace, project))):
+            credentials = credentials_in(file)
+            if credentials and _is_shared(workspace, project, file.path):
+                advice = _advice(project, file.path)
+                for what, span in credentials:
+                    message = f"This looks like {what}, which every clone would get. {advice}"
+                    yield Finding(Code.SECRET_IN_APC, Severity.ERROR, message, file.path, span)
+
+
+def _searched(workspace: Workspace, project: Project) -> Iterator[Path]:
+    yield from _texts(project, workspace.disk.files_under(project.folder))
+    for stray in strays_of(workspace, project):
+        # A folder of logs can be huge, and `runtime-file` already says not to commit it.
+        tracked = workspace.disk.tracked_under(project.folder)
+        yield from _tracked(stray, tracked) if stray.is_folder else filter(_is_text, stray.files)
+
+
+@kept_with_owner
+def _texts(project: Project, files: tuple[Path, ...]) -> list[Path]:
+    return list(filter(_is_text, authored_files(project, files)))
+
+
+@kept_with_owner
+def _tracked(stray: Stray, tracked: frozenset[Path]) -> list[Path]:
+    return [path for path in stray.files if path in tracked and _is_text(path)]
+
+
+def _is_text(path: Path) -> bool:
+    return path.suffix.lower() not in _BINARY
+
+
+def _is_shared(workspace: Workspace, project: Project, path: Path) -> bool:
+    name = "/".join(path.parts[len(project.folder.parts) :])
+    return path in workspace.disk.tracked_under(project.folder) or not is_ignored(workspace, project, name)
+
+
+def _advice(project: Project, path: Path) -> str:
+    if not path.name.startswith("mcps."):
+        return "Take it from the environment instead, and revoke it if it was pushed."
+    if project.has_declined:
+        return "Write `${env:NAME}` instead, and revoke it if it was pushed."
+    return "Write `${var.NAME}`, keep the value in APX's vars.json, and revoke it if it was pushed."
