@@ -61,7 +61,7 @@ def _stands_alone(claim: Claim) -> bool:
 def _leaders_without_session(root: Path, claims: Mapping[Path, Claim]) -> list[Path]:
     by_project: dict[Path, Path] = {}
     for path in sorted(claims, key=claims.__getitem__):
-        by_project.setdefault(root if claims[path].configured else _project_of(root, path.parent), path)
+        by_project.setdefault(root if claims[path].configured else project_of(root, path.parent), path)
     return sorted(by_project.values())
 
 
@@ -84,7 +84,7 @@ def _folder(path: Path, claim: Claim) -> Path:
     return (claim.home_folder or path).parent
 
 
-def _project_of(root: Path, folder: Path) -> Path:
+def project_of(root: Path, folder: Path) -> Path:
     """`docs/` and dot folders hold the notes of the folder above them."""
     if not folder.is_relative_to(root):
         return folder
@@ -96,7 +96,7 @@ def _project_of(root: Path, folder: Path) -> Path:
 
 
 def _distance(root: Path, start: Path, end: Path) -> tuple[int, int]:
-    return sum(steps(_project_of(root, start), _project_of(root, end))), sum(steps(start, end))
+    return sum(steps(project_of(root, start), project_of(root, end))), sum(steps(start, end))
 
 
 def _home_set(
@@ -146,11 +146,11 @@ def _configured_destination(
 def _existing_destination(
     root: Path, role: Role, leader: Path, held: Mapping[Path, Claim]
 ) -> Destination | None:
-    project = _project_of(root, leader.parent)
+    project = project_of(root, leader.parent)
     for path, claim in held.items():
         if claim.role is not role:
             continue
-        up, down = steps(project, _project_of(root, _folder(path, claim)))
+        up, down = steps(project, project_of(root, _folder(path, claim)))
         # A TODO.md deep in another package is that package's, and rules in a subfolder bind only there.
         nearby = not down or (not up and down == 1 and role is not Role.RULES)
         if nearby or _stands_alone(claim):
@@ -160,7 +160,7 @@ def _existing_destination(
 
 def _new_destination(root: Path, role: Role, leader: Path, exists: Callable[[Path], bool]) -> Destination:
     """Beside the session file, unless an empty or ignored home already waits nearby."""
-    project = _project_of(root, leader.parent)
+    project = project_of(root, leader.parent)
     folders = [leader.parent, project, *([project / "akm"] if role is Role.INBOX else [])]
     choices = [_default_in(folder, role) for folder in folders]
     return next((choice for choice in choices if exists(choice.path)), choices[0])
