@@ -1,0 +1,75 @@
+"""A brief as text and as JSON."""
+
+from typing import Any
+
+from lsp_server.core.text import counted, inert, shortened
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.brief.summary import Brief, Git
+
+LONGEST_LINE = 200
+
+_HOLDS = {
+    Role.SESSION: "Session state",
+    Role.BACKLOG: "Backlog",
+    Role.STATUS: "Long-term status",
+    Role.RUNS: "History",
+    Role.INBOX: "Lessons",
+    Role.RULES: "Rules",
+}
+_ROOM_FOR_IDS = 140
+
+
+def as_text(brief: Brief) -> str:
+    """At most 13 lines of at most 200 characters, safe to print."""
+    lines = [
+        f"Location: {brief.location}",
+        f"Git: {_git_state(brief.git) if brief.git else 'no repository'}",
+        f"Status: {brief.status or 'not stated'}",
+        f"Current mission: {brief.mission}",
+        f"Next gate: {brief.gate or 'not stated'}",
+        f"Can start now: {_ready(brief)}",
+        "Details:",
+    ]
+    details = (
+        f"  {_bounded(f'{_HOLDS[role]}: {name}', LONGEST_LINE - 2)}" for role, name in brief.details.items()
+    )
+    return "\n".join([*(_bounded(line, LONGEST_LINE) for line in lines), *details])
+
+
+def as_json(brief: Brief) -> dict[str, Any]:
+    return {
+        "location": brief.location.as_posix(),
+        "git": brief.git._asdict() if brief.git else None,
+        "status": brief.status,
+        "mission": brief.mission,
+        "gate": brief.gate,
+        "ready": list(brief.ready),
+        "details": {role.value: name for role, name in brief.details.items()},
+    }
+
+
+def _bounded(line: str, width: int) -> str:
+    return shortened(inert(line), width)
+
+
+def _git_state(git: Git) -> str:
+    parts = [
+        f"branch {shortened(git.branch, 100)}" if git.branch else "no branch (detached HEAD)",
+        f"{counted(git.changed, 'uncommitted change')}" if git.changed else "clean",
+        f"{git.ahead:,} ahead" if git.ahead else "",
+        f"{git.behind:,} behind" if git.behind else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _ready(brief: Brief) -> str:
+    if Role.BACKLOG not in brief.details:
+        return "there is no backlog"
+    if not brief.ready:
+        return f"no backlog ID ({counted(brief.open_entries, 'open item')})"
+    shown: list[str] = []
+    for entry_id in brief.ready:
+        if len(", ".join([*shown, entry_id])) > _ROOM_FOR_IDS:
+            return f"{', '.join(shown)} and {len(brief.ready) - len(shown):,} more"
+        shown.append(entry_id)
+    return ", ".join(shown)

@@ -1,0 +1,168 @@
+"""The brief: what an agent needs to know at the start of a session. It does not guess."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.plan import Refusal
+from lsp_server.core.text import shortened
+from lsp_server.core.vocabulary import Role
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.brief.backlog import Entry, can_start, entries_by_section
+from lsp_server.handoff.brief.fields import (
+    GATE_NAMES,
+    MISSION_NAMES,
+    Field,
+    Name,
+    best_field,
+    fields_of,
+    status_of,
+)
+from lsp_server.handoff.document import Document, document_of
+from lsp_server.handoff.facts.ids import own_id, plain_id
+from lsp_server.handoff.homes import destination_name, project_of
+from lsp_server.handoff.names import NAMES, steps
+from lsp_server.handoff.placement.item_clues import progress_of
+from lsp_server.handoff.placement.wording import line_wording, wordings_of
+
+LONGEST_VALUE = 180
+
+
+class Git(NamedTuple):
+    branch: str | None
+    """None when no branch is checked out."""
+    changed: int
+    """Paths with uncommitted changes, untracked ones included."""
+    ahead: int = 0
+    behind: int = 0
+
+
+class Brief(NamedTuple):
+    location: Path
+    git: Git | None
+    status: str | None
+    mission: str
+    gate: str | None
+    ready: tuple[str, ...]
+    """The backlog IDs that can start now."""
+    open_entries: int
+    details: Mapping[Role, str]
+    """The homes that exist, relative to the location."""
+
+
+def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
+    """For the set that is meant from `start`, a folder or one of the set's files."""
+    homes = set_meant(workspace, start)
+    assert homes.session
+    name, document = workspace.name_of(homes.session), _readable(workspace, homes.session)
+    mission = best_field(document, homes.settings, MISSION_NAMES)
+    if mission is None:
+        raise Refusal(
+            f"{name} states no current mission. Add a line such as `- Current mission: …` "
+            "(or `- 현재 임무: …`), or a heading of that name."
+        )
+    # "Next gate: none" is an answer, and the next step is no gate then.
+    gates = fields_of(document, homes.settings, frozenset({Name.GATE}))
+    gate = best_field(document, homes.settings, GATE_NAMES) or next(gates, None)
+    statuses = (status_of(_readable(workspace, path)) for path in _own(homes, Role.STATUS))
+    status = next(filter(None, statuses), None)
+    entries = list(_entries(workspace, homes))
+    still_open = [entry for entry in entries if entry.progress != "done"]
+    finished = {*_recorded_as_done(workspace, homes), *(plain_id(entry.id) for entry in entries if entry.id)}
+    finished -= {plain_id(entry.id) for entry in still_open if entry.id}
+    ready = (
+        entry.id for entry in still_open if entry.id and can_start(entry, finished, workspace.now.date())
+    )
+    return Brief(
+        location=workspace.root,
+        git=git,
+        status=shortened(status.text, LONGEST_VALUE) if status else None,
+        mission=_worded(mission),
+        gate=_worded(gate) if gate else None,
+        ready=tuple(dict.fromkeys(ready)),
+        open_entries=len(still_open),
+        details=dict(_details(workspace, homes)),
+    )
+
+
+def set_meant(workspace: Workspace, start: Path) -> HomeSet:
+    led = {homes.session: homes for homes in workspace.sets if homes.session}
+    if not led:
+        raise Refusal(
+            f"There is no session file in {workspace.root}. Run `onehome init`, or add {NAMES[Role.SESSION][0]} "
+            "with a line `- Current mission: …`."
+        )
+    if start in led:
+        return led[start]
+    holding = [path for path, homes in led.items() if start in homes.members]
+    around = [path for path in led if start.is_relative_to(project_of(workspace.root, path.parent))]
+    below = [path for path in led if path.is_relative_to(start)]
+    meant = holding or _nearest(workspace.root, start, around) or below or list(led)
+    if len(meant) > 1:
+        names = ", ".join(map(workspace.name_of, meant[:5])) + (", …" if len(meant) > 5 else "")
+        raise Refusal(
+            f"Several session files could be meant: {names}. Name one, as in "
+            f"`onehome brief {workspace.name_of(meant[0])}`, or set `session` under [files] in onehome.toml."
+        )
+    return led[meant[0]]
+
+
+def _nearest(root: Path, start: Path, sessions: list[Path]) -> list[Path]:
+    def distance(path: Path) -> tuple[int, bool]:
+        return steps(start, project_of(root, path.parent))[0], not start.is_relative_to(path.parent)
+
+    least = min(map(distance, sessions), default=None)
+    return [path for path in sessions if distance(path) == least]
+
+
+def _readable(workspace: Workspace, path: Path) -> Document:
+    document = document_of(workspace.file(path))
+    if document.problem:
+        raise Refusal(f"{workspace.name_of(path)} cannot be read. {document.problem}")
+    return document
+
+
+def _own(homes: HomeSet, role: Role) -> list[Path]:
+    """A set also holds the TODO.md of a far-off folder, which does not speak for the workspace."""
+    return [
+        path for path in homes.paths(role) if role in homes.settings.files or _is_beside(homes, role, path)
+    ]
+
+
+def _is_beside(homes: HomeSet, role: Role, path: Path) -> bool:
+    destination = homes.destinations[role].path
+    return destination in homes.members and steps(destination.parent, path.parent) in ((0, 0), (0, 1), (1, 0))
+
+
+def _entries(workspace: Workspace, homes: HomeSet) -> Iterator[Entry]:
+    for path in _own(homes, Role.BACKLOG):
+        for entries in entries_by_section(_readable(workspace, path), homes.settings):
+            yield from entries
+
+
+def _recorded_as_done(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
+    """IDs whose entries have left the backlog: those in the log, and those marked done in the session file."""
+    assert homes.session
+    for path in (*homes.paths(Role.RUNS), homes.session):
+        finished = ("done",) if path == homes.session else ("done", None)
+        for section in document_of(workspace.file(path)).sections:
+            body = section.body
+            for text, wording in (
+                (body.title, line_wording(body.title)),
+                *zip((i.text for i in body.items), wordings_of(body), strict=True),
+            ):
+                if (entry_id := own_id(text)) and progress_of(wording) in finished:
+                    yield plain_id(entry_id)
+
+
+def _worded(field: Field) -> str:
+    """A stand-in keeps its own label, so that nobody takes a status line for a stated mission."""
+    stands_in = field.name in (Name.POSITION, Name.BLOCKER, Name.REMAINING)
+    label = field.label.lstrip("0123456789. ")
+    return shortened(f"[{label}] {field.value}" if stands_in else field.value, LONGEST_VALUE)
+
+
+def _details(workspace: Workspace, homes: HomeSet) -> Iterator[tuple[Role, str]]:
+    for role, destination in homes.destinations.items():
+        if workspace.disk.exists(destination.path):
+            yield role, destination_name(destination, workspace.root)
