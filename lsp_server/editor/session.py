@@ -34,6 +34,7 @@ class Session(LanguageServer):
     def __init__(self) -> None:
         super().__init__("onehome", __version__)
         self.projects = Projects()
+        self.client_name = ""
         self.options: dict[str, Any] = {}
         """The client's `initializationOptions`."""
         self.spellings: dict[Path, str] = {}

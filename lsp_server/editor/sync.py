@@ -29,6 +29,7 @@ _WATCHED = ("**/*.[mM][dD]", "**/.apc/**", "**/.gitignore", *(f"**/{name}" for n
 def register(server: Session) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
+        server.client_name = params.client_info.name if params.client_info else ""
         options = params.initialization_options
         server.options = options if isinstance(options, dict) else {}
         folders = [folder.uri for folder in params.workspace_folders or ()]

@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException
 
 from lsp_server.core.diff import edits_between
 from lsp_server.core.plan import Change, Plan, Refusal, UnsavedEdits
-from lsp_server.core.text import same_lines
+from lsp_server.core.text import Edit, Position, Span, newline_of, same_lines
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.guards import git_warnings
 from lsp_server.disk.journal import Entry
@@ -142,9 +142,16 @@ async def _edit_buffer(server: Session, change: Change) -> None:
     if not buffer or not change.before or not same_lines(buffer.text, change.before.text):
         raise Refusal(f"{change.path.name} was edited in the meantime.")
     uri, version = server.uri(change.path), buffer.version
-    edits = server.text_edits(buffer.file, edits_between(buffer.text, change.after))
-    if server.supports("workspace.workspace_edit.document_changes"):
-        document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
+    lines = buffer.file.lines
+    edits = server.text_edits(
+        buffer.file, (_within(lines, edit) for edit in edits_between(buffer.text, change.after))
+    )
+    # Neovim checks versions without announcing it, but not version 0, which a file has until its first
+    # edit. The next is above 1, so 1 makes it check.
+    is_neovim = server.client_name == "Neovim"
+    if is_neovim or server.supports("workspace.workspace_edit.document_changes"):
+        checked = max(version, 1) if is_neovim else version
+        document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=checked)
         edit = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, list(edits))])
     else:
         edit = types.WorkspaceEdit(changes={uri: edits})
@@ -159,6 +166,14 @@ async def _edit_buffer(server: Session, change: Change) -> None:
     if buffer.version != version:
         raise Refusal(f"{change.path.name} was edited in the meantime.")
     _log.warning("The editor confirmed an edit of %s, but has not sent the new text", change.path)
+
+
+def _within(lines: list[str], edit: Edit) -> Edit:
+    """Append before the final newline. After it, Neovim would add a blank line too."""
+    if not lines or edit.span.start.line < len(lines) or not edit.text.endswith("\n"):
+        return edit
+    end, newline = Position(len(lines) - 1, len(lines[-1])), newline_of(edit.text)
+    return Edit(Span(end, end), newline + edit.text.removesuffix(newline))
 
 
 async def _save(server: Session, path: Path) -> None:
