@@ -14,6 +14,7 @@ from lsp_server.editor import (
     navigation,
     overview,
     routines,
+    split_review,
     sync,
 )
 from lsp_server.editor.session import Session
@@ -29,6 +30,7 @@ FEATURES = (
     routines,
     lenses,
     overview,
+    split_review,
 )
 
 
