@@ -17,6 +17,11 @@ class Destination(NamedTuple):
     path: Path
     is_folder: bool = False
 
+    @property
+    def title(self) -> str:
+        """`Move to BACKLOG.md`. A set has one destination a role, so its folder would only add length."""
+        return f"Move to {self.path.name}{'/' if self.is_folder else ''}"
+
 
 @dataclass(frozen=True, eq=False)
 class HomeSet:

@@ -14,11 +14,13 @@ from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
+from lsp_server.disk.brief import brief_for
 from lsp_server.disk.discovery import discover
 from lsp_server.editor.messages import tell
 from lsp_server.editor.progress import progress
 from lsp_server.editor.session import Session
 from lsp_server.editor.writing import Outcome, perform, perform_undo
+from lsp_server.handoff.brief.forms import as_json, as_text
 from lsp_server.rules.manual import explanation
 from lsp_server.rules.planners import PLANNERS, plan_request
 
@@ -73,7 +75,11 @@ async def _check(server: Session, _path: Path, _arguments: Arguments) -> dict[st
 
 
 async def _brief(server: Session, path: Path, _arguments: Arguments) -> dict[str, Any]:
-    raise NotImplementedError
+    workspace = server.projects.workspace_for(path)
+    if workspace is None:
+        raise Refusal("Open the folder that holds your hand-off files first.")
+    brief = await asyncio.to_thread(brief_for, workspace, path)
+    return {"done": True, "text": as_text(brief), **as_json(brief)}
 
 
 async def _explain(_server: Session, _path: Path, arguments: Arguments) -> dict[str, str]:

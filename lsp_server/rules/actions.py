@@ -9,7 +9,6 @@ from lsp_server.core.text import Edit, Position, Span, newline_of
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.document import document_of
-from lsp_server.handoff.homes import destination_name
 from lsp_server.handoff.items import Kind
 from lsp_server.handoff.moving.blocks import block_at
 from lsp_server.handoff.moving.requests import (
@@ -60,7 +59,7 @@ def _moves(workspace: Workspace, file: File, selection: Span) -> Iterator[Fix]:
     for role, destination in homes.destinations.items():
         if destination.path == file.path or (role is own_role and destination.is_folder):
             continue
-        title = f"Move to {destination_name(destination, workspace.root)}"
+        title = destination.title
         if is_selection:
             yield Fix(f"{title} (selection)", selection_request(file, selection, role))
         elif block:

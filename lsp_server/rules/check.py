@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 from typing import NamedTuple
 
@@ -46,8 +45,6 @@ def check(workspace: Workspace, codes: Iterable[Code] = Code) -> Report:
     about_apx = workspace.apc_folders or any(workspace.apx_home in path.parents for path in workspace.opened)
     for code in codes:
         if code in _APC_CODES and not about_apx:
-            continue
-        if not find_spec(f"{__package__}.{code.name.lower()}"):
             continue
         try:
             findings += _as_configured(workspace, code)

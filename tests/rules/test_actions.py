@@ -1,0 +1,59 @@
+import pytest
+
+from lsp_server.core.text import Position, Span, apply_edits
+from lsp_server.rules.actions import actions_at
+from lsp_server.rules.check import check
+from tests.inline import ROOT, findings_of, workspace_of
+
+TIDY = "# State\n\n- Current mission: ship the parser\n- Next gate: review\n"
+LATER = f"{TIDY}\n## Backlog\n\n- [ ] Someday, rewrite the importer\n- [ ] Someday, add a dark theme\n"
+
+
+def actions(files, start, end=None):
+    workspace = workspace_of(files)
+    file = workspace.file(ROOT / next(iter(files)))
+    findings = [finding for finding in check(workspace).findings if finding.path == file.path]
+    selection = Span(Position(*start), Position(*(end or start)))
+    return {
+        action.fix.title: action.fix.action for action in actions_at(workspace, file, selection, findings)
+    }
+
+
+def test_a_flagged_run_moves_whole_or_by_the_item():
+    assert list(actions({"docs/HANDOFF.md": LATER}, (8, 4)))[:2] == [
+        "Move to BACKLOG.md",
+        "Move to BACKLOG.md (only this)",
+    ]
+
+
+def test_a_backlog_item_can_become_the_mission():
+    titles = actions({"BACKLOG.md": "- [ ] Task\n"}, (0, 3))
+    assert {"Move to SESSION_STATE.md", "Make this the current mission"} <= set(titles)
+    assert "Move to BACKLOG.md" not in titles
+
+
+def test_some_words_are_a_selection_but_a_whole_line_is_its_item():
+    files = {"HANDOFF.md": "- First sentence. Second sentence.\n  - child\n"}
+    assert "Move to BACKLOG.md (selection)" in actions(files, (0, 2), (0, 17))
+    assert actions(files, (0, 0), (1, 0)) == actions(files, (0, 0), (0, 34)) == actions(files, (0, 5))
+
+
+def test_a_blank_line_offers_nothing():
+    assert actions({"HANDOFF.md": TIDY}, (1, 0)) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "code"),
+    [
+        (LATER, 7, "misplaced-item"),
+        (LATER.replace("\n", "\r\n"), 5, "misplaced-item"),
+        (f"{TIDY}\n| Plan |\n|---|\n| [it](TODO.md#gone) |\n", 7, "dead-pointer"),
+        ("---\na: 1\n---\n" + TIDY + "\n" * 60, 60, "oversize-state"),
+    ],
+)
+def test_the_ignore_fix_silences_its_finding(text, line, code):
+    files = {"HANDOFF.md": text, "TODO.md": "# Tasks\n"}
+    (edits,) = (
+        action for title, action in actions(files, (line, 0)).items() if title.startswith(f"Ignore {code}")
+    )
+    assert findings_of(files | {"HANDOFF.md": apply_edits(text, edits)}, code) == []
