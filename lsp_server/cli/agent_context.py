@@ -4,7 +4,6 @@ Each line is a fact with the command that would move the text. An agent that is 
 deletes what it should have moved, so no line says that, and none quotes the file.
 """
 
-import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,18 +35,17 @@ _KINDS = {
 
 
 def at_start(folder: Path) -> str:
-    return as_text(brief_for(load_workspace(folder), absolute(folder)))
+    return as_text(brief_for(load_workspace(folder), folder))
 
 
-def after_edit(folder: Path, path: Path) -> str | None:
-    with contextlib.chdir(folder):  # paths and commands are for the agent's working directory
-        path = absolute(path)
-        workspace = load_workspace(path)
-        findings = [each for each in check(workspace, _CODES).findings if _is_certain(each, path, workspace)]
-        # From the bottom up, so that one move leaves the line numbers of the next as they are.
-        findings.sort(key=lambda each: (each.code is Code.OVERSIZE_STATE, -each.span.start.line))
-        facts = [inert(fact) for finding in findings[:MOST_FACTS] for fact in _fact(finding, workspace)]
-        heading = f"onehome checked {inert(shown_path(path))}. Its moves keep all text and can be undone."
+def after_edit(path: Path) -> str | None:
+    path = absolute(path)
+    workspace = load_workspace(path)
+    findings = [each for each in check(workspace, _CODES).findings if _is_certain(each, path, workspace)]
+    # From the bottom up, so that one move leaves the line numbers of the next as they are.
+    findings.sort(key=lambda each: (each.code is Code.OVERSIZE_STATE, -each.span.start.line))
+    facts = [inert(fact) for finding in findings[:MOST_FACTS] for fact in _fact(finding, workspace)]
+    heading = f"onehome checked {inert(shown_path(path))}. Its moves keep all text and can be undone."
     return "\n".join([heading, *facts]) if facts else None
 
 

@@ -1,6 +1,7 @@
 """`onehome hook`. It must never get in the agent's way: whatever happens, it exits with 0."""
 
 import json
+import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,7 +21,10 @@ def command() -> None:
     """
     try:
         event = None if sys.stdin.isatty() else json.loads(sys.stdin.buffer.read())
-        if isinstance(event, dict) and (context := _context_for(event)):
+        if not isinstance(event, dict):
+            return
+        os.chdir(str(event.get("cwd") or "."))  # paths and commands are for the agent's working directory
+        if context := _context_for(event):
             answer = {"hookEventName": event["hook_event_name"], "additionalContext": context}
             click.echo(json_text({"hookSpecificOutput": answer}))
     except Exception as error:
@@ -31,7 +35,7 @@ def command() -> None:
 
 def _context_for(event: Mapping[str, Any]) -> str | None:
     # The hook runs after every edit of any file, so each branch loads only what it needs.
-    folder = Path(event.get("cwd") or Path.cwd())
+    folder = Path.cwd()
     match event:
         case {"hook_event_name": "SessionStart"}:
             from lsp_server.cli.agent_context import at_start
@@ -43,5 +47,5 @@ def _context_for(event: Mapping[str, Any]) -> str | None:
             if event.get("tool_name") != "Read" and could_be_ours(folder / name):
                 from lsp_server.cli.agent_context import after_edit
 
-                return after_edit(folder, folder / name)
+                return after_edit(folder / name)
     return None

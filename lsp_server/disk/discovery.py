@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from lsp_server.core.config import settings_in
 from lsp_server.core.patterns import matcher
 from lsp_server.core.settings import CONFIG_NAMES, Settings
 from lsp_server.disk import git
@@ -18,21 +17,6 @@ _LAST_LETTERS = (".md", ".MD", ".Md", ".toml", "/")
 _Ignores = tuple[tuple[str, Callable[[str], bool | None]], ...]
 
 
-def find_root(start: Path) -> Path | None:
-    """The repository around a folder, or else the nearest folder with a configuration or an `.apc/`."""
-    # A home folder that is a repository of dotfiles is not the project.
-    folders = [start, *(folder for folder in start.parents if folder != Path("~").expanduser())]
-    repository = next((folder for folder in folders if os.path.lexists(folder / ".git")), None)
-    if repository and repository != start and git.is_ignored(start):
-        # What lies in an ignored folder is a project of its own, unless the repository keeps its notes there.
-        is_notes = start.parent == repository and _holds_notes(start.name)
-        settings = settings_in(repository, read_file)
-        named = configured_files(settings) if settings else ()
-        if not is_notes and not any(path.parent == start for path in named):
-            folders, repository = folders[: folders.index(repository)], None
-    return repository or next((folder for folder in folders if _is_project(folder)), None)
-
-
 def discover(root: Path) -> set[Path]:
     """Possible homes, configuration files and `.apc` folders, at any depth."""
     return discover_nearby(root) | set(_relevant(root, _list(root)))
@@ -41,9 +25,15 @@ def discover(root: Path) -> set[Path]:
 def discover_nearby(root: Path) -> set[Path]:
     """Those directly in the root, `docs/` or a dot folder, where people keep files that git ignores."""
     names = _entries(root)
-    folders = [name for name in names if _holds_notes(name) and name not in _FOREIGN]
+    folders = [name for name in names if holds_notes(name) and name not in _FOREIGN]
     inner = [f"{folder}/{name}" for folder in folders for name in _entries(root / folder)]
     return set(_relevant(root, names + inner)) | ({root / ".apc"} if ".apc" in names else set())
+
+
+def discover_around(folder: Path) -> set[Path]:
+    """For a lone file, whose folder may be a home or downloads folder and too large to search in depth."""
+    names = [f"{home}/{name}" for home in ("runs", "inbox") for name in _entries(folder / home)]
+    return discover_nearby(folder) | set(_relevant(folder, names))
 
 
 def configured_files(settings: Settings) -> Iterator[Path]:
@@ -66,12 +56,8 @@ def files_under(folder: Path, depth: int | None = None) -> Iterator[Path]:
         yield from (Path(inner, name) for name in sorted(names))
 
 
-def _holds_notes(folder_name: str) -> bool:
+def holds_notes(folder_name: str) -> bool:
     return folder_name.startswith(".") or folder_name.lower() == "docs"
-
-
-def _is_project(folder: Path) -> bool:
-    return settings_in(folder, read_file) is not None or os.path.lexists(folder / ".apc/project.json")
 
 
 def _entries(folder: Path) -> list[str]:

@@ -9,8 +9,9 @@ from pathlib import Path
 from lsp_server.core.config import settings_in
 from lsp_server.core.settings import CONFIG_NAMES, Settings, nearest_settings
 from lsp_server.core.workspace import Surroundings, Workspace
-from lsp_server.disk.discovery import configured_files, discover, discover_nearby, find_root
+from lsp_server.disk.discovery import configured_files, discover, discover_around
 from lsp_server.disk.reading import read_file
+from lsp_server.disk.roots import Root, root_for
 from lsp_server.disk.snapshot import Snapshot
 from lsp_server.handoff.homes import form_sets
 from lsp_server.handoff.names import claim_of, is_excluded, may_be_home
@@ -23,17 +24,15 @@ def load_workspace(path: Path) -> Workspace:
 
 def load_workspaces(paths: Iterable[Path]) -> list[Workspace]:
     """One for each project that the paths lie in."""
-    roots: dict[tuple[Path, bool], Path | None] = {}
-    named: dict[tuple[Path, bool], set[Path]] = {}
+    roots: dict[tuple[Path, bool], Root] = {}
+    named: dict[Root, set[Path]] = {}
     for path in map(absolute, paths):
         place = (path, True) if path.is_dir() else (path.parent, False)
-        root = roots[place] = roots[place] if place in roots else root_for(path)
-        files = named.setdefault((root or path.parent, root is not None), set())
-        files.update(() if path.is_dir() else [path])
-    # A lone file's folder may be a home or downloads folder, too large to search in depth.
+        root = roots[place] = roots.get(place) or root_for(path, Path.cwd())
+        named.setdefault(root, set()).update(() if path.is_dir() else [path])
     return [
-        assemble(root, discover(root) if deep else discover_nearby(root), files, Snapshot())
-        for (root, deep), files in named.items()
+        assemble(folder, discover(folder) if is_project else discover_around(folder), files, Snapshot())
+        for (folder, is_project), files in named.items()
     ]
 
 
@@ -43,17 +42,6 @@ def could_be_ours(path: Path) -> bool:
         return True
     settings = next(filter(None, (settings_in(folder, read_file) for folder in path.parents)), None)
     return settings is not None and claim_of(path, path.parent, settings, ()) is not None
-
-
-def root_for(path: Path) -> Path | None:
-    """None for a file that belongs to no project and lies outside the working directory."""
-    folder = path if path.is_dir() else path.parent
-    if root := find_root(folder):
-        return root
-    here = Path.cwd()
-    if folder.is_relative_to(here) and here != Path("~").expanduser() and here != here.parent:
-        return here
-    return folder if path.is_dir() else None
 
 
 def assemble(root: Path, found: Collection[Path], opened: Collection[Path], disk: Surroundings) -> Workspace:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from lsp_server.core.settings import CONFIG_NAMES
 from lsp_server.core.workspace import Workspace
-from lsp_server.disk.discovery import discover_nearby, find_root
+from lsp_server.disk.discovery import discover_around, discover_nearby
 from lsp_server.disk.loading import apx_home, assemble, could_be_ours
 from lsp_server.disk.reading import Stamp, stamp_of
+from lsp_server.disk.roots import Root, root_for
 from lsp_server.disk.snapshot import Snapshot
 from lsp_server.editor.buffers import Buffer
 
@@ -18,8 +19,8 @@ class Projects:
     def __init__(self) -> None:
         self.folders: list[Path] = []
         self.buffers: dict[Path, Buffer] = {}
-        self._outside: dict[Path, tuple[Path, bool]] = {}
-        """For an open file in none of the folders: its root, and whether to search that in depth."""
+        self._outside: dict[Path, Root] = {}
+        """For each open file that lies in none of the folders."""
         self._found: dict[Path, set[Path]] = {}
         self._disk = Snapshot()
         self._layouts: list[Workspace] | None = None
@@ -72,8 +73,7 @@ class Projects:
         buffer.compare_with_disk()
         self.buffers[path] = buffer
         if not any(path.is_relative_to(folder) for folder in self.folders) and self._is_ours(path):
-            root = find_root(path.parent)
-            self._outside[path] = (root or path.parent, root is not None)
+            self._outside[path] = root_for(path)
         self._rearrange()
 
     def close(self, path: Path) -> None:
@@ -120,7 +120,8 @@ class Projects:
         # Until the search in depth has ended, what lies near the root and the open files will do.
         home = apx_home()
         opened = {path for path in self.buffers if path.is_relative_to(root) or path.is_relative_to(home)}
-        found = discover_nearby(root) | self._found.get(root, set())
+        nearby = discover_nearby(root) if root in self.roots_to_search() else discover_around(root)
+        found = nearby | self._found.get(root, set())
         return assemble(root, found, opened, disk)
 
     def _is_ours(self, path: Path) -> bool:

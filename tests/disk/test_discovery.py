@@ -81,3 +81,12 @@ def test_a_repository_cannot_make_git_run_a_program(tmp_path):
     assert git.is_tracked(tmp_path / "HANDOFF.md")
     assert not git.is_ignored(tmp_path / "HANDOFF.md")
     assert not (tmp_path / "ran").exists()
+
+
+def test_without_git_a_project_is_not_mixed_with_its_neighbours(tmp_path, monkeypatch):
+    write_files(
+        tmp_path, dict.fromkeys(["a/docs/HANDOFF.md", "a/TODO.md", "a/runs/1.md", "b/BACKLOG.md"], "")
+    )
+    monkeypatch.chdir(tmp_path)
+    for named in ("a", "a/docs", "a/docs/HANDOFF.md"):
+        assert members(tmp_path / named) == ["TODO.md", "docs/HANDOFF.md", "runs/1.md"]
