@@ -22,7 +22,7 @@ _IN_CONTEXT = {
 # A variable, a template, a command's output, a vault's address, a path, or a call in a script.
 _REFERENCE = re.compile(
     r"\$[{(A-Z_]|^[$<\[({%~@/]|\{\{|^\.\.?/|^[a-z][a-z0-9+]*://|^(?:env|vault|secret|file|keychain):|^[A-Z]:$"
-    r"|^[A-Z]+(?:_[A-Z0-9]+)+$|^[A-Za-z_.]+[(\[]|^(?:process|os|self|this|config|settings|args|secrets)\."
+    r"|^[A-Z]+(?:_[A-Z0-9]+)+$|^[A-Za-z_][\w.]*+[(\[]|^(?:process|os|self|this|config|settings|args|secrets)\."
     r"|\.(?:json|pem|txt|key|env|ya?ml)$"
 )
 _MASK = re.compile(r"[xX]{8}|\*{4}|0{12}|(?i:your)")
@@ -73,7 +73,9 @@ def _candidates(text: str, is_settings: bool) -> Iterator[tuple[int, int, str]]:
     for found in _assignment().finditer(text):
         value = found["value"]
         is_whole_setting = is_settings and found["quote"] and text[found.end() : found.end() + 1] in "\"'\\"
-        if _is_literal(value) and (_looks_random(value) or (is_whole_setting and len(value) >= 6)):
+        # `MAPS_KEY` and `SORT_KEY` differ only in their values.
+        is_enough = is_whole_setting and len(value) >= 6 and not found["vague"]
+        if _is_literal(value) and (is_enough or _looks_random(value)):
             yield *found.span("value"), "a credential"
 
 
@@ -97,9 +99,9 @@ def _forms() -> re.Pattern[str]:
 @cache
 def _assignment() -> re.Pattern[str]:
     """`TOKEN=…`, `"api_key": "…"`, `--password …`, and `"--token", "…"` in a list of arguments."""
-    names = "|".join(bundled("apx")["credentials"]["names"]) + "|(?-i:_KEY)"
+    names = "|".join(bundled("apx")["credentials"]["names"])
     flag = rf"--[a-z-]{{0,30}}?(?:{names})(?:{_QUOTE},\s{{0,80}}| )"
-    setting = rf"(?:{names})(?:{_QUOTE})?[ \t]{{0,8}}[:=][ \t]{{0,8}}"
+    setting = rf"(?:{names}|(?P<vague>(?-i:_KEY)))(?:{_QUOTE})?[ \t]{{0,8}}[:=][ \t]{{0,8}}"
     scheme = "(?:(?:Bearer|Basic|Token) )?"
     return re.compile(rf"(?:{flag}|{setting})(?P<quote>{_QUOTE})?{scheme}{_VALUE}", re.IGNORECASE | re.ASCII)
 

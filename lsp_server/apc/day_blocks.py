@@ -12,7 +12,7 @@ from lsp_server.core.text import split_keeping_ends, with_lf
 _DAY = re.compile(r"## (\d{4}-\d\d-\d\d)\s*")
 _BEFORE_BLOCK = re.compile(r"(?<=[\r\n])(?=## )")
 _BULLET = re.compile(r"[-*+] ")
-_TITLE = re.compile(r"\s*# (?:Routine memory|Memory)\b.*\n?")
+_TITLE = re.compile(r"\s*# (?:Routine memory(?: [—–-] .*)?|Memory(?: [—–-] [\w-]+)?)[ \t]*(?:\n|\Z)")
 
 
 class Entry(NamedTuple):
@@ -44,11 +44,13 @@ def merged(memory: str, entries: Iterable[Entry]) -> str:
 
     What the day already holds is not added again.
     """
-    held = Counter(entries_in(memory, ""))
+    held = Counter(line for entry in entries_in(memory, "") for line in _lines_of(entry))
+    headings = {line.rstrip() for line in split_keeping_ends(memory)}
     new: dict[str, list[str]] = {}
     for entry in entries:
-        if held[entry]:
-            held[entry] -= 1
+        lines = Counter(_lines_of(entry))
+        if all(held[line] >= times for line, times in lines.items()) and (lines or entry.heading in headings):
+            held.subtract(lines)
         else:
             new.setdefault(entry.heading, []).append(entry.text)
     if not new:
@@ -56,13 +58,13 @@ def merged(memory: str, entries: Iterable[Entry]) -> str:
     blocks = _BEFORE_BLOCK.split(memory if memory.endswith("\n") or not memory else memory + "\n")
     last_with = {block.partition("\n")[0]: index for index, block in enumerate(blocks)}
     for heading, notes in new.items():
-        lines = "".join(f"{note}\n" for note in notes)
+        added = "".join(f"{note}\n" for note in notes if note)
         if heading in last_with:
             block = blocks[last_with[heading]]
             end = block.find("\n", len(block.rstrip())) + 1 or len(block)
-            blocks[last_with[heading]] = block[:end] + lines + block[end:]
+            blocks[last_with[heading]] = block[:end] + added + block[end:]
         else:
-            blocks.append(("\n" if blocks[-1] else "") + f"{heading}\n{lines}")
+            blocks.append(("\n" if blocks[-1] else "") + f"{heading}\n{added}")
     return "".join(blocks)
 
 
@@ -96,6 +98,10 @@ def without_oldest(memory: str, limit: int, target: int) -> Archived:
         entries += entries_in(heading + "".join(notes[:taken]), "")
         blocks[order[-1]] = heading + "".join(notes[taken:])
     return Archived("".join(blocks), entries)
+
+
+def _lines_of(entry: Entry) -> list[tuple[str, str]]:
+    return [(entry.heading, line) for line in entry.text.split("\n") if line.strip()]
 
 
 def _notes(body: str) -> list[str]:

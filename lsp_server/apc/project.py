@@ -40,7 +40,8 @@ class Project:
     why_no_storage: str = ""
     """A sentence."""
     has_declined: bool = False
-    imported_agents: tuple[str, ...] = ()
+    imported_agents: tuple[str, ...] | None = ()
+    """None while `project.json` cannot be read."""
     caveat: str | None = None
     """Why APX may not find the storage that the project names."""
 
@@ -132,7 +133,7 @@ def flaw_of(file: File) -> Flaw | None:
 def _agents(project: Project, files: tuple[Path, ...]) -> tuple[str, ...]:
     folder = project.folder / "agents"
     own = [path.stem for path in files if path.suffix == ".md" and path.parent == folder]
-    return tuple(sorted({*filter(SLUG.fullmatch, own), *project.imported_agents}))
+    return tuple(sorted({*filter(SLUG.fullmatch, own), *(project.imported_agents or ())}))
 
 
 @kept_with_owner
@@ -140,7 +141,8 @@ def _project(file: File, folder: Path, apx_home: Path) -> Project:
     if file is _ABSENT:
         return Project(folder, why_no_storage="There is no .apc/project.json to name APX's storage folder.")
     if file.problem or flaw_of(file):
-        return Project(folder, why_no_storage=".apc/project.json cannot be read, so its `apx_id` is unknown.")
+        why = ".apc/project.json cannot be read, so its `apx_id` is unknown."
+        return Project(folder, why_no_storage=why, imported_agents=None)
     settings = tree_of(file).root.value
     apx_id = settings.get("apx_id")
     is_usable = isinstance(apx_id, str) and is_plain_name(apx_id)

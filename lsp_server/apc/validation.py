@@ -38,7 +38,7 @@ _OPTIONS = frozenset(name for model in models.SPECS.values() for name in model.m
 
 @kept_with_owner
 def problems_in(file: File, agents: tuple[str, ...] | None, is_stored: bool) -> list[Finding]:
-    """`agents` is None where the project is not at hand."""
+    """`agents` is None where they cannot be known."""
     if file.problem:  # in the repository, that is `unreadable-file`
         message = f"This file was not checked. {file.problem}"
         return [Finding(Code.INVALID_ROUTINE, Severity.ERROR, message, file.path, TOP)] if is_stored else []

@@ -30,4 +30,5 @@ def find(workspace: Workspace) -> Iterator[Finding]:
     for file, project, _, is_stored in routines_files(workspace):
         from lsp_server.apc.validation import problems_in  # pydantic is slow to load
 
-        yield from problems_in(file, agents_of(workspace, project) if project else None, is_stored)
+        agents = agents_of(workspace, project) if project and project.imported_agents is not None else None
+        yield from problems_in(file, agents, is_stored)

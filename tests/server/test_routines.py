@@ -1,0 +1,62 @@
+import json
+
+from lsprotocol import types
+
+from tests.apc.samples import DEFINITIONS, long_memory, routine, routines_json, stored
+from tests.inline import write_files
+
+MEMORY = "routines/r_aaaaaa/memory.md"
+FILES = {".apc/project.json": '{"apx_id": "abc123"}', DEFINITIONS: routines_json(routine())}
+ON_THE_NAME = types.Position(3, 18)
+
+
+async def started(editor, private_folders, in_storage):
+    storage = private_folders / "apx/projects/abc123"
+    write_files(storage, in_storage)
+    await editor.start(FILES)
+    editor.open(DEFINITIONS)
+    return storage, types.TextDocumentIdentifier(editor.uri(DEFINITIONS))
+
+
+async def test_the_hover_is_fresh_and_the_definition_is_the_memory(editor, private_folders):
+    storage, document = await started(editor, private_folders, {"routines.json": routines_json(stored())})
+
+    async def hover():
+        answer = await editor.client.text_document_hover_async(types.HoverParams(document, ON_THE_NAME))
+        return answer.contents.value
+
+    assert "has not written any yet" in await hover()
+    for note in ("- One.", "- Two."):
+        write_files(storage, {MEMORY: note})
+        assert note in await hover()
+    [place] = await editor.client.text_document_definition_async(
+        types.DefinitionParams(document, ON_THE_NAME)
+    )
+    assert place.uri == (storage / MEMORY).as_uri()
+
+
+async def test_completion_in_an_unsaved_half_typed_file(editor, private_folders):
+    _, document = await started(editor, private_folders, {})
+    editor.type(DEFINITIONS, '{"routines": [{"name": "😀", "kind": "w')
+    params = types.CompletionParams(document, types.Position(0, 39))
+    offered = {
+        item.label: item.text_edit for item in await editor.client.text_document_completion_async(params)
+    }
+    assert (offered["watch"].new_text, offered["watch"].range.start.character) == ('"watch"', 37)
+
+
+async def test_installing_clears_the_drift(editor, private_folders):
+    storage, _ = await started(editor, private_folders, {"routines.json": routines_json()})
+    await editor.squiggles(DEFINITIONS, "routine-drift")
+    await editor.run(await editor.action(DEFINITIONS, 3, "Install in APX (disabled)"))
+    await editor.cleared(DEFINITIONS, "routine-drift")
+    assert json.loads((storage / "routines.json").read_text())["routines"][0]["enabled"] is False
+
+
+async def test_archiving_clears_the_truncation(editor, private_folders):
+    in_storage = {"routines.json": routines_json(stored()), MEMORY: long_memory()}
+    storage, _ = await started(editor, private_folders, in_storage)
+    await editor.squiggles(DEFINITIONS, "memory-truncated")
+    await editor.run(await editor.action(DEFINITIONS, 3, "Move the oldest days to memory.archive.md"))
+    await editor.cleared(DEFINITIONS, "memory-truncated")
+    assert "Note 1.0" in (storage / MEMORY).with_name("memory.archive.md").read_text()
