@@ -59,8 +59,13 @@ class Buffer:
 
     @property
     def is_behind_disk(self) -> bool:
-        """Another program has written the file, and the editor has not reloaded it yet."""
-        return self.text == self._last_saved and self.file.unsaved and self.on_disk is not None
+        """Another program has written or removed the file, and the editor has not followed yet."""
+        return self.text == self._last_saved and self.file.unsaved
+
+    @property
+    def is_removed(self) -> bool:
+        """The file is gone and the user has edited nothing. VS Code keeps such a buffer even with no tab."""
+        return self.on_disk is None and self.is_behind_disk
 
     def _as_file(self) -> File:
         disk = self.on_disk

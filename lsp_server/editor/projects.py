@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from lsp_server.core.file import File
 from lsp_server.core.settings import CONFIG_NAMES
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.discovery import discover_around, discover_nearby
@@ -29,7 +30,7 @@ class Projects:
 
     def workspaces(self) -> list[Workspace]:
         if self._current is None:
-            disk = self._disk.with_buffers({path: buffer.file for path, buffer in self.buffers.items()})
+            disk = self._disk.with_buffers(self.open_files())
             if self._layouts is None:
                 self._layouts = [self._assemble(root, disk) for root in self.roots()]
             now = datetime.now().astimezone()
@@ -37,6 +38,9 @@ class Projects:
             # The layouts must not hold on to the first version of every buffer.
             self._layouts = self._current
         return self._current
+
+    def open_files(self) -> dict[Path, File]:
+        return {path: buffer.file for path, buffer in self.buffers.items() if not buffer.is_removed}
 
     def workspace_for(self, path: Path) -> Workspace | None:
         """The innermost one around the path, or else one that has the file all the same."""

@@ -119,6 +119,4 @@ def _own_workspace(server: Session, path: Path) -> Workspace:
     workspace = server.projects.workspace_for(path)
     if workspace is None:
         raise Refusal(f"{path.name} is in none of the open folders.")
-    return replace(
-        workspace, disk=Snapshot({each.path: each.file for each in server.projects.buffers.values()})
-    )
+    return replace(workspace, disk=Snapshot(server.projects.open_files()))
