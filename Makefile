@@ -31,8 +31,8 @@ vsix: $(VENV) $(NODE_MODULES) ## Package the VS Code extension, server included,
 docs: $(VENV) ## Regenerate the rules reference and the JSON Schemas
 	$(BIN)/python -m tests.generated
 
-screenshots: $(VENV) $(NODE_MODULES) ## Retake docs/images in a real VS Code
-	$(BIN)/python -m tests.editors.screenshots
+screenshots: vsix ## Retake docs/images in a real VS Code
+	$(BIN)/python -m tests.editors.screenshots $$(ls -t dist/*.vsix | head -n 1)
 
 bench: $(VENV) ## Time the server against rumdl's
 	$(PIP) --editable '.[bench]'

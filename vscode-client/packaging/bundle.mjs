@@ -18,6 +18,11 @@ const { metafile } = await build({
   metafile: true,
 });
 
+// The server checks and completes routines.json, so VS Code is given only the schema's descriptions.
+// With the whole schema it would report each fault, and suggest each key, a second time.
+const routines = JSON.parse(readFileSync("schemas/routines.schema.json", "utf8"));
+writeFileSync(join(outdir, "routines.hints.json"), JSON.stringify(descriptionsOf(routines)));
+
 const packages = Object.keys(metafile.inputs).flatMap(
   (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [],
 );
@@ -26,3 +31,20 @@ const licences = [...new Set(packages)].map((folder) => {
   return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(folder, file), "utf8")}`;
 });
 writeFileSync(join(outdir, "THIRD_PARTY_LICENSES.txt"), licences.join(`\n${"-".repeat(80)}\n\n`));
+
+function descriptionsOf(schema) {
+  const { description, $ref, $defs, properties, items, allOf, if: condition, then } = schema;
+  const each = (named) =>
+    named && Object.fromEntries(Object.entries(named).map(([name, part]) => [name, descriptionsOf(part)]));
+  return {
+    doNotSuggest: true,
+    description,
+    $ref,
+    $defs: each($defs),
+    properties: each(properties),
+    items: items && descriptionsOf(items),
+    allOf: allOf?.map(descriptionsOf),
+    if: condition,
+    then: then && descriptionsOf(then),
+  };
+}

@@ -8,7 +8,11 @@ const OUR_TABLE = /^\s*\[?\s*tool\s*\.\s*["']?onehome\b/m;
 const FOREIGN = "**/{node_modules,.venv,.git}/**";
 
 /** Calls `start` once, as soon as a file of ours is open, is in the workspace, or is created there. */
-export function whenOurFilesAppear(context: vscode.ExtensionContext, start: () => void): void {
+export function whenOurFilesAppear(
+  context: vscode.ExtensionContext,
+  log: vscode.LogOutputChannel,
+  start: () => void,
+): void {
   const { activationEvents } = context.extension.packageJSON as { activationEvents: string[] };
   const globs = activationEvents.flatMap((event) =>
     event.startsWith(PREFIX) ? event.slice(PREFIX.length) : [],
@@ -29,6 +33,7 @@ export function whenOurFilesAppear(context: vscode.ExtensionContext, start: () =
     );
   const search = async () => {
     if (!started) startIf(await workspaceHolds(pattern));
+    if (!started) log.info("This workspace has no file of ours. The server starts when there is one.");
   };
 
   const watcher = vscode.workspace.createFileSystemWatcher(pattern, false, true, true);

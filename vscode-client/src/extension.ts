@@ -24,7 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
       change.affectsConfiguration("onehome.path") ? restartIfStarted() : undefined,
     ),
   );
-  whenOurFilesAppear(context, () => void server.start());
+  whenOurFilesAppear(context, log, () => void server.start());
 }
 
 export async function deactivate(): Promise<void> {

@@ -46,6 +46,7 @@ class Review {
         localResourceRoots: [assets],
       },
     );
+    this.panel.iconPath = vscode.Uri.joinPath(assets, "../media/icon.png");
     this.panel.webview.html = shell(this.panel.webview, assets);
     const listeners = vscode.Disposable.from(
       this.panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),

@@ -83,25 +83,20 @@ function row(block: Block): HTMLElement {
   );
   select.value = overrides.get(keyOf(block)) ?? block.choice;
   selects.set(block, select);
-  return element(
-    "div",
-    "block",
-    link,
-    excerpt(block.text),
-    element("div", "home", select, element("p", "reason", block.reason)),
-  );
+  const text = element("div", "", ...excerpt(block.text), element("p", "reason"));
+  return element("div", "block", link, text, select);
 }
 
-function excerpt(text: string): HTMLElement {
+function excerpt(text: string): HTMLElement[] {
   const lines = text.split("\n");
   const shown = element("pre", "", text);
-  if (lines.length <= LINES_SHOWN + 1) return element("div", "text", shown);
+  if (lines.length <= LINES_SHOWN + 1) return [shown];
   shown.textContent = lines.slice(0, LINES_SHOWN).join("\n");
   const more = button("link", counted(lines.length - LINES_SHOWN, "more line"), () => {
     shown.textContent = text;
     more.remove();
   });
-  return element("div", "text", shown, more);
+  return [shown, more];
 }
 
 function chooser(label: string, onChoice: (choice: string) => void): HTMLSelectElement {
@@ -129,8 +124,8 @@ function choicesChanged(): void {
   const counts = new Map<string, number>();
   for (const [block, select] of selects) {
     counts.set(select.value, (counts.get(select.value) ?? 0) + 1);
-    select.closest(".block")?.setAttribute("data-choice", select.value);
-    const reason = select.nextElementSibling;
+    select.parentElement?.setAttribute("data-choice", select.value);
+    const reason = select.parentElement?.querySelector(".reason");
     if (reason) reason.textContent = select.value === block.choice ? block.reason : "your choice";
   }
   totals.replaceChildren(

@@ -1,0 +1,100 @@
+"""What is inside the .vsix. This needs no editor, so it runs on every platform that has a package."""
+
+import json
+import os
+import re
+import subprocess
+import unicodedata
+import zipfile
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import pytest
+from lsprotocol import types
+from pytest_lsp import ClientServerConfig
+
+from lsp_server import __version__
+from lsp_server.core.vocabulary import Code, Role
+from lsp_server.handoff.names import NAMES
+from tests.editors.samples import APC, HOMES, ITEM, text_of
+from tests.inline import write_files
+
+MANIFEST = json.loads(text_of(Path(__file__).parents[2] / "vscode-client/package.json"))
+
+
+@pytest.fixture(scope="module")
+def extension(vsix, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unpacked")
+    with zipfile.ZipFile(vsix) as archive:
+        for entry in archive.infolist():
+            Path(archive.extract(entry, folder)).chmod(entry.external_attr >> 16 & 0o777 or 0o644)
+    return folder / "extension"
+
+
+@pytest.fixture
+def server(extension, monkeypatch):
+    monkeypatch.setenv("PATH", "")  # no Python, and no git
+    return extension / "server" / ("onehome.exe" if os.name == "nt" else "onehome")
+
+
+def test_the_server_has_every_command_and_rule(server, tmp_path):
+    def run(*arguments):
+        return subprocess.run([server, *arguments], cwd=tmp_path, capture_output=True, encoding="utf-8")
+
+    write_files(tmp_path, HOMES | APC | {"onehome.toml": "[rules]\nmissing-field = 'off'\n"})
+    assert run("--version").stdout == f"onehome {__version__}\n"
+    assert run("--help").returncode == 0
+    assert [code for code in Code if "Default:" not in run("rule", code).stdout] == []
+    report = run("check", "--output-format", "json")
+    assert [finding["code"] for finding in json.loads(report.stdout)["findings"]] == ["misplaced-item"]
+    assert (report.returncode, report.stderr) == (1, "")
+    assert "stock-check" in run("routines").stdout
+
+
+async def test_the_server_moves_an_item(server, tmp_path):
+    write_files(tmp_path, HOMES)
+    client = await ClientServerConfig([str(server), "server"]).start()
+    folders = [types.WorkspaceFolder(tmp_path.as_uri(), "project")]
+    await client.initialize_session(
+        types.InitializeParams(types.ClientCapabilities(), workspace_folders=folders)
+    )
+    document = types.TextDocumentIdentifier((tmp_path / "SESSION_STATE.md").as_uri())
+    place = types.Range(types.Position(12, 0), types.Position(12, 0))
+    actions = await client.text_document_code_action_async(
+        types.CodeActionParams(document, place, types.CodeActionContext([]))
+    )
+    command = actions[0].command
+    await client.workspace_execute_command_async(
+        types.ExecuteCommandParams(command.command, command.arguments)
+    )
+    await client.shutdown_session()
+    await client.stop()
+    assert ITEM in text_of(tmp_path / "BACKLOG.md")
+
+
+def test_it_holds_each_file_that_the_manifest_and_the_readme_name(extension):
+    manifest = json.loads(text_of(extension / "package.json"))
+    schemas = [entry["url"] for entry in manifest["contributes"]["jsonValidation"]]
+    assert manifest["version"] == __version__
+    assert [
+        name for name in (manifest["main"], manifest["icon"], *schemas) if not (extension / name).is_file()
+    ] == []
+    images = re.findall(r"!\[[^]]*]\((\w*)", text_of(extension / "readme.md"))
+    assert set(images) in ({"data"}, {"https"})
+
+
+@pytest.mark.parametrize("name", [*NAMES[Role.SESSION], NAMES[Role.BACKLOG][0], NAMES[Role.STATUS][0]])
+def test_each_name_that_is_always_checked_activates_the_extension(name):
+    spellings = {name, name.lower(), name.upper(), name.replace("_", "-"), name.replace("_", "")}
+    spellings.add(unicodedata.normalize("NFD", name))
+    assert [each for each in spellings if not activates(f"shop/.planning/{each}")] == []
+
+
+@pytest.mark.parametrize("name", ["README.md", "TODO.md", "AGENTS.md", "docs/state.md", "runs/2026-01-01.md"])
+def test_other_names_do_not(name):
+    assert not activates(f"shop/{name}")
+
+
+def activates(path):
+    events = (event.partition("workspaceContains:") for event in MANIFEST["activationEvents"])
+    return any(fnmatchcase(path, glob) for _, _, glob in events)
