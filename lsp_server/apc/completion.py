@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 from lsp_server.apc import models
 from lsp_server.apc.json_edits import dumps
 from lsp_server.apc.json_tree import Node, Tree
-from lsp_server.apc.project import agents_of
+from lsp_server.apc.layout import layout_of
 from lsp_server.apc.records import RoutinesFile, records_of
 from lsp_server.apc.schedule import parse_schedule
 from lsp_server.core.data import bundled
@@ -40,7 +40,7 @@ def completions_at(workspace: Workspace, found: RoutinesFile, position: Position
         return []
     # An entry of a list is completed by the list's key.
     path = [node.name for node in within[1:]] + ([owner.name] if owner else [])
-    agents = agents_of(workspace, found.project) if found.project else ()
+    agents = layout_of(workspace, found.project).agents if found.project else ()
     span = tree.span(*_typed(tree, value, offset))
     return [
         Completion(

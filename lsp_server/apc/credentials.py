@@ -100,7 +100,7 @@ def _forms() -> re.Pattern[str]:
 def _assignment() -> re.Pattern[str]:
     """`TOKEN=…`, `"api_key": "…"`, `--password …`, and `"--token", "…"` in a list of arguments."""
     names = "|".join(bundled("apx")["credentials"]["names"])
-    flag = rf"--[a-z-]{{0,30}}?(?:{names})(?:{_QUOTE},\s{{0,80}}| )"
+    flag = rf"--(?<!---)[a-z-]{{0,30}}?(?:{names})(?:{_QUOTE},\s{{0,80}}| )"
     setting = rf"(?:{names}|(?P<vague>(?-i:_KEY)))(?:{_QUOTE})?[ \t]{{0,8}}[:=][ \t]{{0,8}}"
     scheme = "(?:(?:Bearer|Basic|Token) )?"
     return re.compile(rf"(?:{flag}|{setting})(?P<quote>{_QUOTE})?{scheme}{_VALUE}", re.IGNORECASE | re.ASCII)

@@ -16,18 +16,16 @@ _INDENT = re.compile(r"[\r\n]([ \t]+)\S")
 def removals(tree: Tree, container: Node, unwanted: Collection[Node]) -> list[Edit]:
     """Remove members or items, each with one comma."""
     children = container.children
-    edits = []
-    for is_unwanted, run in groupby(range(len(children)), key=lambda index: children[index] in unwanted):
-        if not is_unwanted:
-            continue
-        first, *others = run
-        last = others[-1] if others else first
-        if last + 1 < len(children):
-            start, end = children[first].outer_start, children[last + 1].outer_start
-        else:
-            start, end = children[first - 1].end if first else container.start + 1, children[last].end
-        edits.append(Edit(tree.span(start, end), ""))
-    return edits
+    runs = groupby(range(len(children)), key=lambda index: children[index] in unwanted)
+    indexes = (list(run) for is_unwanted, run in runs if is_unwanted)
+    return [removal_of(tree, container, run[0], run[-1]) for run in indexes]
+
+
+def removal_of(tree: Tree, container: Node, first: int, last: int) -> Edit:
+    children = container.children
+    if last + 1 < len(children):
+        return Edit(tree.span(children[first].outer_start, children[last + 1].outer_start), "")
+    return Edit(tree.span(children[first - 1].end if first else container.start + 1, children[last].end), "")
 
 
 def replacement(tree: Tree, node: Node, value: Any) -> Edit:

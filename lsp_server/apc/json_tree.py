@@ -13,7 +13,8 @@ from lsp_server.core.file import File
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.core.text import Position, Span, line_starts
 
-MOST_NESTING = 64
+_MOST_NESTING = 64
+_MOST_ERRORS = 200
 
 _TOKEN = re.compile(
     r"""[ \t\r\n]*+(?:
@@ -149,7 +150,8 @@ class _Parser:
 
     def _scan(self) -> Iterator[_Token]:
         done = 0
-        while found := _TOKEN.match(self.text, done):
+        # After so many errors the text is not JSON at all, and reading on would only take time.
+        while self._errors < _MOST_ERRORS and (found := _TOKEN.match(self.text, done)):
             kind, done = str(found.lastgroup), found.end()
             if kind == "comment":
                 self.faults.append(Fault(found.start(kind), done, "JSON has no comments.", is_surplus=True))
@@ -165,9 +167,9 @@ class _Parser:
     def _container(self, outer: tuple[str, ...]) -> Node:
         opener = self._take()
         closer = "}" if opener.kind == "{" else "]"
-        if len(outer) >= MOST_NESTING:
-            self.complain(f"This is nested more than {MOST_NESTING} deep. Flatten it.", opener)
-            self._tokens = iter(lambda: _Token("end", len(self.text), len(self.text)), None)
+        if len(outer) >= _MOST_NESTING:
+            self.complain(f"This is nested more than {_MOST_NESTING} deep. Flatten it.", opener)
+            self._errors += _MOST_ERRORS
             self._take()
         children = list(self._children(closer, outer))
         if self.token.kind == closer:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from lsp_server.apc.project import Project
 from lsp_server.core.data import bundled
-from lsp_server.core.memo import kept_with_owner
 from lsp_server.core.workspace import Workspace
+
+_SLUG = re.compile(r"[a-z][a-z0-9_-]*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,22 +49,49 @@ class Stray:
         return min(self.files, key=lambda path: not fnmatch.fnmatch(path.name, self.category.only))
 
 
-class _Layout(NamedTuple):
-    strays: list[Stray]
-    others: list[Path]
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The same object until the folder is listed again, so what follows from it can be kept with it."""
+
+    folder: Path
+    imported_agents: tuple[str, ...]
+    files: tuple[Path, ...]
+    strays: Sequence[Stray]
+    authored: Sequence[Path]
+    """The files that are in no stray."""
+
+    @cached_property
+    def agents(self) -> tuple[str, ...]:
+        """The slugs that `spec.agent` may name. An imported one may be a template within APX itself."""
+        folder = self.folder / "agents"
+        own = [path.stem for path in self.authored if path.suffix == ".md" and path.parent == folder]
+        return tuple(sorted({*filter(_SLUG.fullmatch, own), *self.imported_agents}))
+
+    @cached_property
+    def instructions(self) -> Sequence[Path]:
+        """Agent definitions, rules, and prompts kept under `routines/`."""
+
+        def is_instruction(path: Path) -> bool:
+            top, *rest = path.parts[len(self.folder.parts) :]
+            is_place = top in ("rules", "routines") or (top == "agents" and len(rest) == 1)
+            return is_place and path.suffix.lower() in (".md", ".mdc", ".txt")
+
+        return list(filter(is_instruction, self.authored))
 
 
-def strays_of(workspace: Workspace, project: Project) -> Sequence[Stray]:
-    return _layout(project, workspace.disk.files_under(project.folder)).strays
+_latest: WeakKeyDictionary[Project, Layout] = WeakKeyDictionary()
 
 
-def authored_files(project: Project, files: tuple[Path, ...]) -> Sequence[Path]:
-    """Those of the project's files that are not runtime state."""
-    return _layout(project, files).others
+def layout_of(workspace: Workspace, project: Project) -> Layout:
+    files = workspace.disk.files_under(project.folder)
+    # By identity: hashing thousands of paths would cost every keystroke more than all the rules do.
+    layout = _latest.get(project)
+    if layout is None or layout.files is not files:
+        layout = _latest[project] = _sorted_out(project, files)
+    return layout
 
 
-@kept_with_owner
-def _layout(project: Project, files: tuple[Path, ...]) -> _Layout:
+def _sorted_out(project: Project, files: tuple[Path, ...]) -> Layout:
     grouped: dict[tuple[str, Category], list[Path]] = {}
     others = []
     for path in files:
@@ -74,7 +102,7 @@ def _layout(project: Project, files: tuple[Path, ...]) -> _Layout:
     strays = [
         Stray(project.folder / name, name, kind, tuple(paths)) for (name, kind), paths in grouped.items()
     ]
-    return _Layout(strays, others)
+    return Layout(project.folder, project.imported_agents or (), files, strays, others)
 
 
 def _category_of(parts: Sequence[str]) -> tuple[str, Category] | None:

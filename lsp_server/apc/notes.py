@@ -45,6 +45,9 @@ def passages_in(typed: Sequence[str], today: date) -> Iterator[Passage]:
     heading, lead, number = "", None, 0
     while number < len(lines):
         line = lines[number]
+        if not line.strip():
+            number += 1
+            continue
         label = lines[lead] if lead is not None else ""
         is_announced = bool(_cue("labels").search(label))
         is_exempt = bool(_cue("exemptions").search(label if is_announced else f"{heading}\n{label}"))
@@ -56,9 +59,8 @@ def passages_in(typed: Sequence[str], today: date) -> Iterator[Passage]:
         title = _HEADING.match(line)
         if title and end == number + 1:
             heading = "" if title[1] == "#" else line  # a file's own title says nothing about its parts
-        if line.strip():
-            is_lead = line.rstrip(" *").endswith(":") or (title and (heading or _TITLE.match(line)))
-            lead = number if is_lead and end == number + 1 else None
+        is_lead = line.rstrip(" *").endswith(":") or (title and (heading or _TITLE.match(line)))
+        lead = number if is_lead and end == number + 1 else None
         number = end
 
 

@@ -4,14 +4,11 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import accumulate
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from lsp_server.apc.json_edits import dumps, removals
+from lsp_server.apc.json_edits import dumps, removal_of, removals
 from lsp_server.apc.json_tree import Node, Tree
-from lsp_server.apc.layout import authored_files
 from lsp_server.apc.notes import Note, Passage, notes_from, passages_in
-from lsp_server.apc.project import Project
 from lsp_server.apc.records import Record, records_of
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
@@ -35,11 +32,6 @@ class Pasted(NamedTuple):
     def digest(self) -> str:
         """Finds it again after the file has been edited."""
         return hashlib.sha256(ascii((self.routine, self.notes)).encode()).hexdigest()[:16]
-
-
-def instruction_files(workspace: Workspace, project: Project) -> Sequence[Path]:
-    """Agent definitions, rules, and prompts kept under `routines/`."""
-    return _instruction_files(project, workspace.disk.files_under(project.folder))
 
 
 def latest_day(workspace: Workspace) -> date:
@@ -68,16 +60,6 @@ def holds_memory(member: Node) -> bool:
     if member.name in ("note", "notes"):  # often a remark for the reader
         return any(note.day for note in notes_from(_lines_of(member.value)))
     return member.name in known["inline_memory"]
-
-
-@kept_with_owner
-def _instruction_files(project: Project, files: tuple[Path, ...]) -> list[Path]:
-    def is_instruction(path: Path) -> bool:
-        top, *rest = path.parts[len(project.folder.parts) :]
-        is_place = top in ("rules", "routines") or (top == "agents" and len(rest) == 1)
-        return is_place and path.suffix.lower() in (".md", ".mdc", ".txt")
-
-    return list(filter(is_instruction, authored_files(project, files)))
 
 
 @kept_with_owner
@@ -127,10 +109,12 @@ def _in_record(tree: Tree, record: Record, latest: date) -> Iterator[Pasted]:
 
 
 def _fields(tree: Tree, holder: Node, routine: str | None) -> Iterator[Pasted]:
-    for member in () if holder.broken else filter(holds_memory, holder.children):
+    for index, member in enumerate(() if holder.broken else holder.children):
+        if not holds_memory(member):
+            continue
         notes = tuple(notes_from(_lines_of(member.value)))
         span = tree.span(member.outer_start, member.end)
-        removal = tuple(removals(tree, holder, {member}))
+        removal = (removal_of(tree, holder, index, index),)
         yield Pasted(f"The `{member.name}` field", span, notes, removal, routine)
 
 

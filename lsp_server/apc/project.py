@@ -13,8 +13,6 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.text import Span
 from lsp_server.core.workspace import Workspace
 
-SLUG = re.compile(r"[a-z][a-z0-9_-]*")
-
 _NOT_IN_A_NAME = re.compile(r"[/\\:\x00-\x1f\ud800-\udfff]")
 _ABSENT = File(Path("project.json"))
 
@@ -105,11 +103,6 @@ def has_apx(workspace: Workspace) -> bool:
     return any(workspace.disk.exists(workspace.apx_home / name) for name in ("projects", "config.json"))
 
 
-def agents_of(workspace: Workspace, project: Project) -> tuple[str, ...]:
-    """The slugs that `spec.agent` may name. An imported one may be a template within APX itself."""
-    return _agents(project, workspace.disk.files_under(project.folder))
-
-
 def stays_inside(workspace: Workspace, path: Path, folder: Path) -> bool:
     return workspace.disk.resolve(path).is_relative_to(workspace.disk.resolve(folder))
 
@@ -127,13 +120,6 @@ def flaw_of(file: File) -> Flaw | None:
     if not isinstance(tree.root.value, dict):
         return Flaw(tree.span_of(tree.root), "It must be a JSON object.")
     return None
-
-
-@kept_with_owner
-def _agents(project: Project, files: tuple[Path, ...]) -> tuple[str, ...]:
-    folder = project.folder / "agents"
-    own = [path.stem for path in files if path.suffix == ".md" and path.parent == folder]
-    return tuple(sorted({*filter(SLUG.fullmatch, own), *(project.imported_agents or ())}))
 
 
 @kept_with_owner

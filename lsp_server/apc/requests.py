@@ -7,8 +7,8 @@ from typing import Any
 from lsp_server.apc.archiving import plan_archive
 from lsp_server.apc.ignoring import plan_ignore
 from lsp_server.apc.installing import plan_install
-from lsp_server.apc.layout import Stray, strays_of
-from lsp_server.apc.pasted import Pasted, instruction_files, latest_day, pasted_in
+from lsp_server.apc.layout import Stray, layout_of
+from lsp_server.apc.pasted import Pasted, latest_day, pasted_in
 from lsp_server.apc.project import Project, project_holding
 from lsp_server.apc.storing import plan_notes, plan_storage
 from lsp_server.core.plan import Plan, Refusal
@@ -78,10 +78,10 @@ def _start(workspace: Workspace, arguments: Arguments) -> tuple[Project, Path]:
 
 
 def _runtime_files(workspace: Workspace, project: Project, path: Path) -> list[tuple[Stray, Path]]:
-    strays = strays_of(workspace, project)
+    strays = layout_of(workspace, project).strays
     return [(stray, file) for stray in strays for file in stray.files if file.is_relative_to(path)]
 
 
 def _pasted(workspace: Workspace, project: Project, path: Path) -> list[Pasted]:
-    is_searched = path == project.definitions_path or path in instruction_files(workspace, project)
+    is_searched = path == project.definitions_path or path in layout_of(workspace, project).instructions
     return pasted_in(workspace.file(path), latest_day(workspace)) if is_searched else []

@@ -13,7 +13,7 @@ from lsp_server.core.data import bundled
 from lsp_server.core.text import counted
 
 _UNITS = {"s": ("second", 1), "m": ("minute", 60), "h": ("hour", 3600), "d": ("day", 86400)}
-_INTERVAL = re.compile(r"0*?([0-9]{1,300})([smhd])")
+_INTERVAL = re.compile(r"([0-9]{1,300})([smhd])")
 _LABEL = re.compile(f"cron[{WHITESPACE}]+", re.IGNORECASE | re.ASCII)
 _FORMS = "Write cron (`0 9 * * 1-5`), `every:30m`, `once:2026-08-01T09:00:00Z` or `manual`."
 

@@ -20,7 +20,7 @@ APX runs this routine, since any string but the empty one counts as true. Write 
 
 from collections.abc import Iterator
 
-from lsp_server.apc.project import agents_of
+from lsp_server.apc.layout import layout_of
 from lsp_server.apc.records import routines_files
 from lsp_server.core.finding import Finding
 from lsp_server.core.workspace import Workspace
@@ -30,5 +30,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
     for file, project, _, is_stored in routines_files(workspace):
         from lsp_server.apc.validation import problems_in  # pydantic is slow to load
 
-        agents = agents_of(workspace, project) if project and project.imported_agents is not None else None
+        agents = (
+            layout_of(workspace, project).agents if project and project.imported_agents is not None else None
+        )
         yield from problems_in(file, agents, is_stored)

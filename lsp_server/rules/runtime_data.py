@@ -23,9 +23,9 @@ from pathlib import Path
 
 from lsp_server.apc.json_edits import removals
 from lsp_server.apc.json_tree import Node
+from lsp_server.apc.layout import layout_of
 from lsp_server.apc.pasted import (
     Pasted,
-    instruction_files,
     latest_day,
     pasted_in,
     run_state_in,
@@ -48,7 +48,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
         if definitions := workspace.disk.read(project.definitions_path):
             yield from _run_state(definitions)
         for file in filter(
-            None, (definitions, *map(workspace.disk.read, instruction_files(workspace, project)))
+            None, (definitions, *map(workspace.disk.read, layout_of(workspace, project).instructions))
         ):
             for pasted in pasted_in(file, latest):
                 yield _notes(workspace, project, file.path, pasted)

@@ -20,7 +20,7 @@ from functools import partial
 from pathlib import Path
 
 from lsp_server.apc.ignoring import ignore_line, is_ignored
-from lsp_server.apc.layout import Stray, strays_of
+from lsp_server.apc.layout import Stray, layout_of
 from lsp_server.apc.project import Project, projects_of
 from lsp_server.apc.storing import NotInstalled, target_of
 from lsp_server.core.finding import Finding, Fix, Request
@@ -33,7 +33,7 @@ from lsp_server.core.workspace import Workspace
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for project in projects_of(workspace):
-        for stray in strays_of(workspace, project):
+        for stray in layout_of(workspace, project).strays:
             yield _finding(workspace, project, stray)
 
 

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from lsp_server.apc.credentials import credentials_in
 from lsp_server.apc.ignoring import is_ignored
-from lsp_server.apc.layout import Stray, authored_files, strays_of
+from lsp_server.apc.layout import Layout, layout_of
 from lsp_server.apc.project import Project, projects_of
 from lsp_server.core.finding import Finding
 from lsp_server.core.memo import kept_with_owner
@@ -53,7 +53,9 @@ _BINARY = frozenset(
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for project in projects_of(workspace):
-        for file in filter(None, map(workspace.disk.read, _searched(workspace, project))):
+        layout = layout_of(workspace, project)
+        tracked = workspace.disk.tracked_under(project.folder) if layout.strays else frozenset()
+        for file in filter(None, map(workspace.disk.read, _searched(layout, tracked))):
             credentials = credentials_in(file)
             if credentials and _is_shared(workspace, project, file.path):
                 advice = _advice(project, file.path)
@@ -62,26 +64,11 @@ def find(workspace: Workspace) -> Iterator[Finding]:
                     yield Finding(Code.SECRET_IN_APC, Severity.ERROR, message, file.path, span)
 
 
-def _searched(workspace: Workspace, project: Project) -> Iterator[Path]:
-    yield from _texts(project, workspace.disk.files_under(project.folder))
-    for stray in strays_of(workspace, project):
-        # A folder of logs can be huge, and `runtime-file` already says not to commit it.
-        tracked = workspace.disk.tracked_under(project.folder)
-        yield from _tracked(stray, tracked) if stray.is_folder else filter(_is_text, stray.files)
-
-
 @kept_with_owner
-def _texts(project: Project, files: tuple[Path, ...]) -> list[Path]:
-    return list(filter(_is_text, authored_files(project, files)))
-
-
-@kept_with_owner
-def _tracked(stray: Stray, tracked: frozenset[Path]) -> list[Path]:
-    return [path for path in stray.files if path in tracked and _is_text(path)]
-
-
-def _is_text(path: Path) -> bool:
-    return path.suffix.lower() not in _BINARY
+def _searched(layout: Layout, tracked: frozenset[Path]) -> list[Path]:
+    # A folder of logs can be huge, and `runtime-file` already says not to commit it.
+    strays = (path for each in layout.strays for path in each.files if path in tracked or not each.is_folder)
+    return [path for path in (*layout.authored, *strays) if path.suffix.lower() not in _BINARY]
 
 
 def _is_shared(workspace: Workspace, project: Project, path: Path) -> bool:
