@@ -1,4 +1,4 @@
-"""Dates as people write them: `2026-08-13`, `2026.8.13`, `2026년 8월 13일`, `Aug 13, 2026`, `13 August 2026`."""
+"""Dates as people write them: `2026-08-13`, `2026.8.13`, `2026년 8월 13일`, `Aug 13, 2026`."""
 
 import re
 import unicodedata
@@ -26,7 +26,9 @@ _DATE = re.compile(
 )
 # A bare 3/5 is a count more often than a date, so it has to open the text.
 _DAY_OF_YEAR = re.compile(
-    rf"(?<![a-z])({_MONTH})\.? (\d\d?)(?!\d)|(?<!\d)(\d\d?) ?[월月] ?(\d\d?) ?[일日]|^[\[(]?(\d\d?)[-/](\d\d)(?![\d/-])",
+    rf"(?<![a-z])({_MONTH})\.? (\d\d?)(?!\d)"
+    r"|(?<!\d)(\d\d?) ?[월月] ?(\d\d?) ?[일日]"
+    r"|^[\[(]?(\d\d?)[-/](\d\d)(?![\d/-])",
     re.IGNORECASE | re.ASCII,
 )
 

@@ -16,20 +16,19 @@ Status: active                                        <- STATUS.md
 ```
 
 Headings, table columns and the usual other words count too ("Current focus", "Next steps", "Blocked by",
-"현재 임무", "시작 조건"). A backlog that has no start condition at all gets one hint, not one for each item.
+"현재 임무", "시작 조건"). A backlog with hardly any start conditions gets one hint, not one for each item.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from lsp_server.core.finding import Finding
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.core.settings import Settings
-from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Code, Role, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.brief.backlog import Entry, entries_by_section
-from lsp_server.handoff.brief.fields import GATE_NAMES, MISSION_NAMES, fields_of, status_of
+from lsp_server.handoff.brief.backlog import entries_by_section
+from lsp_server.handoff.brief.fields import GATE_NAMES, MISSION_NAMES, fields_of
+from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.document import Document, document_of
 
 Gap = tuple[int, int, str]
@@ -39,7 +38,8 @@ _SESSION_FIELDS = (
     (MISSION_NAMES, "No current mission is stated. Add a line such as `- Current mission: …`."),
     (GATE_NAMES, "No next gate is stated. Add `- Next gate: …`, with the approval or check that comes next."),
 )
-_ADD_CONDITION = "Add `Start condition: …`, with `now` or what must be true first."
+_NO_STATE = "Is the workspace active, paused or done? Add a line such as `Status: active`."
+_MOST_FOR_EACH_STATED = 3
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
@@ -62,28 +62,24 @@ def _gaps(document: Document, role: Role, settings: Settings) -> Sequence[Gap]:
             (top, top, ask) for names, ask in _SESSION_FIELDS if not any(fields_of(document, settings, names))
         ]
     status = status_of(document)
-    ask = "This does not say whether the workspace is active, paused or done. Add a line such as `Status: active`."
-    return [] if status and status.state else [(top, top, ask)]
+    return [] if status and status.state else [(top, top, _NO_STATE)]
 
 
 def _without_condition(document: Document, settings: Settings) -> list[Gap]:
     by_section = entries_by_section(document, settings)
-    lacking = [
-        (section.first, list(run))
-        for section, entries in zip(document.sections, by_section, strict=True)
-        for lacks, run in groupby(entries, key=_lacks_condition)
-        if lacks
+    stated = sum(found.stated for found in by_section)
+    runs = [
+        (section.first + first, section.first + last, size)
+        for section, found in zip(document.sections, by_section, strict=True)
+        for first, last, size in found.lacking
     ]
-    if lacking and not any(entry.condition is not None for entries in by_section for entry in entries):
-        (top, (entry, *_)), count = lacking[0], sum(len(run) for _, run in lacking)
-        return [(top + entry.first, top + entry.last, _ask(count, "open item"))]
-    return [(top + run[0].first, top + run[-1].last, _ask(len(run), "item")) for top, run in lacking]
+    lacking = sum(size for _, _, size in runs)
+    if lacking > _MOST_FOR_EACH_STATED * stated:
+        # This backlog does not keep the habit, so say it once.
+        runs = [(runs[0][0], runs[0][0], lacking)]
+    return [(first, last, _ask_for_condition(size)) for first, last, size in runs]
 
 
-def _lacks_condition(entry: Entry) -> bool:
-    return entry.condition is None and entry.progress not in ("done", "active")
-
-
-def _ask(count: int, noun: str) -> str:
-    subject = "This item has" if count == 1 else f"{counted(count, noun)} from here on have"
-    return f"{subject} no start condition. {_ADD_CONDITION}"
+def _ask_for_condition(count: int) -> str:
+    subject = "This item has" if count == 1 else f"{count:,} items from here on have"
+    return f"{subject} no start condition. Add `Start condition: …`, with `now` or what must be true first."

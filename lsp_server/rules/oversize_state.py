@@ -97,7 +97,8 @@ def _advice(file: File, role: Role, settings: Settings) -> str:
     (most, home), *others = leaving
     also = "".join(f", {lines:,} {_CONTENTS[other]}" for lines, other in others[:2])
     verb = "is" if most == 1 else "are"
-    return f"{most:,} of {counted(len(file.lines), 'line')} {verb} {_CONTENTS[home]}{also}: `onehome split` moves them."
+    total = counted(len(file.lines), "line")
+    return f"{most:,} of {total} {verb} {_CONTENTS[home]}{also}: `onehome split` moves them."
 
 
 def _fixes(path: Path) -> list[Fix]:

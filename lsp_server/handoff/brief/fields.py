@@ -1,21 +1,23 @@
-"""The mission and the gate that a session file states, and the state that a status file does."""
+"""The mission and the gate that a session file states."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.brief.labels import labelled_in, labelled_lines, one_line, split_title
 from lsp_server.handoff.document import Document, Section
-from lsp_server.handoff.items import Body, Kind
+from lsp_server.handoff.items import Body, Item
 from lsp_server.handoff.placement.classify import classify
-from lsp_server.handoff.placement.lexicon import fold, phrases, words
+from lsp_server.handoff.placement.lexicon import fold, words
+from lsp_server.handoff.placement.marks import progress_of
 from lsp_server.handoff.placement.outline import contexts_of, title_index
 from lsp_server.handoff.placement.signs import Sign
-from lsp_server.handoff.placement.titles import LASTING_SIGNS, PLAIN_CASE, label_signs, signs_in
-from lsp_server.handoff.placement.wording import is_placeholder, line_wording, plain, wordings_of
+from lsp_server.handoff.placement.titles import LASTING_SIGNS, PLAIN_CASE, WEAK, Clues, label_signs, signs_in
+from lsp_server.handoff.placement.wording import Wording, is_placeholder, line_wording, plain, wordings_of
 
 
 class Name(IntEnum):
@@ -40,12 +42,6 @@ class Field(NamedTuple):
     value: str
 
 
-class Status(NamedTuple):
-    state: str | None
-    """`active`, `paused` or `done`."""
-    text: str
-
-
 _NAME_OF = {
     Sign.MISSION: Name.MISSION,
     Sign.GATE: Name.GATE,
@@ -53,11 +49,9 @@ _NAME_OF = {
     Sign.BLOCKER: Name.BLOCKER,
     Sign.REMAINING: Name.REMAINING,
 }
-_NOT_TODAY = LASTING_SIGNS | {Sign.OLDER, Sign.PAST, Sign.DONE, Sign.LOG, Sign.LATER, Sign.TODO, Sign.ISSUE}
-_INLINE = re.compile(r"[:：—–]| - ")
+_OTHER_WORK = LASTING_SIGNS | {Sign.LATER, Sign.TODO, Sign.ISSUE}
 _NUMBERING = re.compile(r"^(?:\d+ )+|(?: \d+)+$")
-_CHILD = re.compile(r"(:?)\s*\n\s*(?:[-*+]|\d+[.)]) +(?:\[.\] )?")
-_MOST_LINES = 60
+_NUMBER = re.compile(r"\d")
 _MOST_JOINED = 4
 
 
@@ -69,103 +63,53 @@ def best_field(document: Document, settings: Settings, names: frozenset[Name]) -
 
 def fields_of(document: Document, settings: Settings, names: frozenset[Name]) -> Iterator[Field]:
     """Those of a session file, in file order, but for earlier hand-offs and finished work."""
-    contexts = contexts_of(document, Role.SESSION, settings.cues)
+    contexts, title = contexts_of(document, Role.SESSION, settings.cues), title_index(document)
     for section in document.sections:
         headed, labelled = _named(section.body)
-        if not headed and not labelled:
-            continue
-        if any(clue.sign in _NOT_TODAY and clue.strength >= PLAIN_CASE for clue in contexts[section.index]):
-            # "Next: …" at the foot of a list of finished work is still meant for today.
-            is_earlier = any(clue.sign in (Sign.OLDER, Sign.PAST) for clue in contexts[section.index])
-            is_log = any(clue.sign in (Sign.DONE, Sign.LOG) for clue in contexts[section.index])
-            today = (Name.MISSION, Name.GATE, *([Name.NEXT] if is_log else []))
-            labelled = tuple(field for field in labelled if field.name in today and not is_earlier)
-            headed = None if is_earlier else headed
-        yield from (field for field in labelled if field.name in names)
         if headed and headed.name in names:
-            names_file = section.index == title_index(document) and headed.name is Name.POSITION
-            if value := headed.value or (
-                "" if names_file else _value_under(document, section, settings, headed)
-            ):
-                yield headed._replace(value=value)
-    matter = (_field(*pair) for pair in _labelled_lines(document.front_matter.split("\n")))
+            above = contexts[section.parent.index] if section.parent else ()
+            is_current = headed.name in _meant_today(above) and not _is_earlier(contexts[section.index])
+            # Under the file's own title stands the whole file.
+            owned = [section] if section.index == title else document.subtree(section)
+            if is_current and (section.index != title or headed.name is not Name.POSITION):
+                value = headed.value or _value_under(document, owned, settings, headed.name)
+                yield from [headed._replace(value=value)] if value else []
+        for field in labelled:
+            if field.name in names and field.name in _meant_today(contexts[section.index]):
+                yield field
+    matter = (_field(*pair) for pair in labelled_lines(document.front_matter.split("\n")))
     yield from (field for field in matter if field and field.name in names - {Name.POSITION})
 
 
-@kept_with_owner
-def status_of(document: Document) -> Status | None:
-    """What a status file says of the workspace as a whole."""
-    said = [Status(_state_in(text), _one_line(text).strip("\"'")) for text in _status_texts(document)]
-    return next((status for status in said if status.state), said[0] if said else None)
+def _meant_today(context: Clues) -> Collection[Name]:
+    """Under "Done" or "Later", a goal is that of some other task."""
+    if _is_earlier(context):
+        return ()
+    signs = {clue.sign for clue in context if clue.strength >= WEAK}
+    if signs & {Sign.DONE, Sign.LOG}:
+        return (Name.MISSION, Name.GATE, Name.NEXT)
+    return (Name.MISSION, Name.GATE) if signs & _OTHER_WORK else tuple(Name)
 
 
-def _status_texts(document: Document) -> Iterator[str]:
-    is_label = words("status-label").key_of
-    title = title_index(document)
-    lines = document.front_matter.split("\n")
-    yield from (value for label, value in _labelled_lines(lines) if is_label(fold(label)))
-    for section in document.sections:
-        label, inline = _split_title(section.body.title)
-        is_top = section.index == title or not section.body.title
-        # Under any other heading, "Status: done" speaks of one feature.
-        if not is_top and not signs_in(label).keys() & {Sign.NOW, Sign.STATE, Sign.STATUS}:
-            continue
-        if inline and (is_label(fold(label)) or phrases("workspace").key_of(fold(inline))):
-            yield inline
-        yield from (value for name, value in _labelled(section.body) if is_label(fold(name)))
-        for wording in wordings_of(section.body)[:3]:
-            if wording.cells or (wording.label and not phrases("workspace").key_of(fold(wording.label))):
-                continue
-            if _state_in(wording.text) or (not is_top and is_label(fold(label))):
-                yield wording.text
-
-
-def _state_in(text: str) -> str | None:
-    """The state that the first sentence opens or ends with, or that follows "is"."""
-    sentence = fold(re.split(r"[.,;(—–\n]| - ", text[:120].lstrip("( "), maxsplit=1)[0])
-    states = phrases("workspace")
-    found = states.opening(sentence) or (
-        next(states.within(sentence), None) if _is_about_all(sentence) else None
-    )
-    return found.cue.key if found else None
-
-
-def _is_about_all(sentence: str) -> bool:
-    return sentence.count(" ") < 2 or any(words("workspace").within(sentence))
+def _is_earlier(context: Clues) -> bool:
+    return any(clue.sign in (Sign.OLDER, Sign.PAST) and clue.strength >= PLAIN_CASE for clue in context)
 
 
 @kept_with_owner
 def _named(body: Body) -> tuple[Field | None, tuple[Field, ...]]:
     """The field that the heading is, with any value of its own line, and the fields under it."""
-    label, inline = _split_title(body.title)
+    label, inline = split_title(body.title)
     name = _name_of(label, signs_in(label)) if label else None
-    labelled = (_field(*pair) for pair in _labelled(body))
+    labelled = (_field(*pair) for pair in labelled_in(body))
     # After a vaguer word, as in "Status — 3 May", the rest of the title is a remark.
     value = inline if name in (Name.MISSION, Name.GATE, Name.GOAL) and not inline[:1].isdigit() else ""
     return Field(name, label, value) if name else None, tuple(filter(None, labelled))
 
 
-def _labelled(body: Body) -> Iterator[tuple[str, str]]:
-    wordings = wordings_of(body)
-    for index, (item, wording) in enumerate(zip(body.items, wordings, strict=True)):
-        if len(wording.cells) == 2:
-            yield wording.cells[0], wording.cells[1]
-        elif item.introduces and index + 1 < len(wordings):
-            yield wording.text.rpartition("\n")[2].rstrip(":："), wordings[index + 1].text
-        elif wording.label:
-            yield wording.label, wording.value
-        if item.last > item.first and item.kind is not Kind.CODE and not wording.box.strip():
-            yield from _labelled_lines(item.text.split("\n", _MOST_LINES)[1:_MOST_LINES])
-
-
-def _labelled_lines(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
-    wordings = (line_wording(line[:400]) for line in lines if ":" in line or "：" in line)
-    return ((wording.label, wording.value) for wording in wordings if wording.label)
-
-
 def _field(label: str, value: str) -> Field | None:
-    name = _name_of(label, label_signs(label))
-    return Field(name, label, _one_line(_own_lines(value))) if name and value.strip() else None
+    # With a number, as in "P0" or "Step 2", a label ranks one task among others.
+    name = None if _NUMBER.search(label.partition("(")[0]) else _name_of(label, label_signs(label))
+    return Field(name, label, one_line(_own_lines(value))) if name and value.strip() else None
 
 
 def _name_of(label: str, signs: dict[Sign, float]) -> Name | None:
@@ -180,36 +124,38 @@ def _name_of(label: str, signs: dict[Sign, float]) -> Name | None:
     return Name.POSITION if words("position-label").key_of(bare) else None
 
 
-def _value_under(document: Document, section: Section, settings: Settings, headed: Field) -> str:
+def _value_under(document: Document, owned: Sequence[Section], settings: Settings, name: Name) -> str:
     """What stands under a heading and is still current: all of a mission, the first of several steps."""
     verdicts = classify(document, Role.SESSION, settings)
-    for below in document.subtree(section):
-        body = below.body
+    homes = (None, Role.SESSION, *([Role.BACKLOG] if name is Name.REMAINING else []))
+    for section in owned:
+        body, inner = section.body, _named(section.body)[0]
+        if section is not owned[0] and inner and inner.value:
+            return inner.value
         current = [
             (item, wording.text)
             for item, wording, verdict in zip(
-                body.items, wordings_of(body), verdicts[below.index], strict=True
+                body.items, wordings_of(body), verdicts[section.index], strict=True
             )
-            if wording.text and not _is_stamp(wording.label)
-            if verdict.home in (None, Role.SESSION)
-            or (headed.name is Name.REMAINING and verdict.home is Role.BACKLOG)
+            if wording.text and verdict.home in homes and not _is_aside(item, wording, name)
         ]
         if current:
             first = current[0][0]
-            count = _MOST_JOINED if headed.name in MISSION_NAMES else 1 + first.introduces
+            count = _MOST_JOINED if name in MISSION_NAMES else 1 + first.introduces
             texts = [text for item, text in current[:count] if first.introduces or item.group == first.group]
-            subject = plain(body.title) if below is not section and not signs_in(body.title) else ""
-            return _one_line("\n- ".join([f"{subject}:", *texts] if subject else texts))
+            if section is not owned[0] and not inner:
+                texts.insert(0, f"{plain(body.title).lstrip('0123456789. ')}:")
+            return one_line("\n- ".join(texts))
     return ""
 
 
-def _is_stamp(label: str) -> bool:
-    return bool(label) and Sign.STAMP in label_signs(label)
-
-
-def _split_title(title: str) -> tuple[str, str]:
-    label, *inline = _INLINE.split(plain(title[:300]), maxsplit=1)
-    return label.strip(), "".join(inline).strip()
+def _is_aside(item: Item, wording: Wording, name: Name) -> bool:
+    """A time stamp, a step that is ticked off, or a lead-in to subsections."""
+    if wording.label and Sign.STAMP in label_signs(wording.label):
+        return True
+    if wording.text.endswith((":", "：")) and not item.introduces:
+        return True
+    return (bool(wording.box) or name in GATE_NAMES) and progress_of(wording) == "done"
 
 
 def _own_lines(value: str) -> str:
@@ -219,8 +165,3 @@ def _own_lines(value: str) -> str:
         if first and (label := line_wording(line).label) and label_signs(label):
             return "\n".join([first, *rest[:count]])
     return value
-
-
-def _one_line(text: str) -> str:
-    joined = _CHILD.sub(lambda found: ": " if found[1] else "; ", text.replace("\n>", "\n"))
-    return " ".join(joined.replace(".;", ".").split()).removeprefix("- ")

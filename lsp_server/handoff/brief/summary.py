@@ -16,14 +16,14 @@ from lsp_server.handoff.brief.fields import (
     Name,
     best_field,
     fields_of,
-    status_of,
 )
+from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.document import Document, document_of
 from lsp_server.handoff.facts.ids import own_id, plain_id
 from lsp_server.handoff.homes import destination_name, project_of
 from lsp_server.handoff.names import NAMES, steps
-from lsp_server.handoff.placement.item_clues import progress_of
-from lsp_server.handoff.placement.wording import line_wording, wordings_of
+from lsp_server.handoff.placement.marks import progress_of
+from lsp_server.handoff.placement.wording import line_wording
 
 LONGEST_VALUE = 180
 
@@ -61,7 +61,7 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
             f"{name} states no current mission. Add a line such as `- Current mission: …` "
             "(or `- 현재 임무: …`), or a heading of that name."
         )
-    # "Next gate: none" is an answer, and the next step is no gate then.
+    # With no next step either, "Next gate: none" is an answer.
     gates = fields_of(document, homes.settings, frozenset({Name.GATE}))
     gate = best_field(document, homes.settings, GATE_NAMES) or next(gates, None)
     statuses = (status_of(_readable(workspace, path)) for path in _own(homes, Role.STATUS))
@@ -89,8 +89,8 @@ def set_meant(workspace: Workspace, start: Path) -> HomeSet:
     led = {homes.session: homes for homes in workspace.sets if homes.session}
     if not led:
         raise Refusal(
-            f"There is no session file in {workspace.root}. Run `onehome init`, or add {NAMES[Role.SESSION][0]} "
-            "with a line `- Current mission: …`."
+            f"There is no session file in {workspace.root}. Run `onehome init`, "
+            f"or add {NAMES[Role.SESSION][0]} with a line `- Current mission: …`."
         )
     if start in led:
         return led[start]
@@ -136,22 +136,17 @@ def _is_beside(homes: HomeSet, role: Role, path: Path) -> bool:
 
 def _entries(workspace: Workspace, homes: HomeSet) -> Iterator[Entry]:
     for path in _own(homes, Role.BACKLOG):
-        for entries in entries_by_section(_readable(workspace, path), homes.settings):
-            yield from entries
+        for found in entries_by_section(_readable(workspace, path), homes.settings):
+            yield from found.entries
 
 
 def _recorded_as_done(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
-    """IDs whose entries have left the backlog: those in the log, and those marked done in the session file."""
-    assert homes.session
-    for path in (*homes.paths(Role.RUNS), homes.session):
-        finished = ("done",) if path == homes.session else ("done", None)
+    """The IDs of entries that have moved to the log, or to the session file and are ticked there."""
+    for path in (*homes.paths(Role.RUNS), *homes.paths(Role.SESSION)):
+        finished = ("done", None) if homes.members[path] is Role.RUNS else ("done",)
         for section in document_of(workspace.file(path)).sections:
-            body = section.body
-            for text, wording in (
-                (body.title, line_wording(body.title)),
-                *zip((i.text for i in body.items), wordings_of(body), strict=True),
-            ):
-                if (entry_id := own_id(text)) and progress_of(wording) in finished:
+            for text in (section.body.title, *(item.text for item in section.body.items)):
+                if (entry_id := own_id(text)) and progress_of(line_wording(text[:400])) in finished:
                     yield plain_id(entry_id)
 
 

@@ -33,7 +33,7 @@ class Stamp(NamedTuple):
 
 
 class Entry(NamedTuple):
-    index: int
+    section: int
     stamp: Stamp
     siblings: Hashable
     subject: Sign | None
@@ -41,6 +41,7 @@ class Entry(NamedTuple):
 
 
 def stamp_of(title: str) -> Stamp | None:
+    title = title[:200]
     if not any(map(str.isdigit, title)):
         return None
     text = fold(title)
@@ -63,7 +64,7 @@ def stamp_of(title: str) -> Stamp | None:
 
 
 def ages_of_headings(entries: Sequence[Entry]) -> dict[int, Clue]:
-    """By the index of each entry whose age can be told."""
+    """By the section of each entry whose age can be told."""
     newest: dict[Sign | None, date] = {}
     for _, stamp, _, subject in entries:
         for rivals in (None, subject) if stamp.day else ():
@@ -72,11 +73,11 @@ def ages_of_headings(entries: Sequence[Entry]) -> dict[int, Clue]:
     series: dict[Hashable, list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.stamp.day:
-            ages[entry.index] = OLDER_BY_DATE if entry.stamp.day < newest[entry.subject] else NEWEST
+            ages[entry.section] = OLDER_BY_DATE if entry.stamp.day < newest[entry.subject] else NEWEST
         if entry.stamp.series:
             series[entry.siblings, entry.stamp.series].append(entry)
     for numbered in series.values():
-        ages.update(_by_number([each for each in numbered if ages.get(each.index) is not OLDER_BY_DATE]))
+        ages.update(_by_number([each for each in numbered if ages.get(each.section) is not OLDER_BY_DATE]))
     return ages
 
 
@@ -86,7 +87,7 @@ def ages_of_items(dated: Iterable[tuple[str, date] | None]) -> dict[int, Clue]:
     for index, opening in enumerate(dated):
         if opening:
             logs[opening[0]].append((index, opening[1]))
-    ages = {}
+    ages: dict[int, Clue] = {}
     for log in (log for log in logs.values() if len(log) > 1):
         latest = max(day for _, day in log)
         newest = [index for index, day in log if day == latest]
@@ -108,4 +109,4 @@ def _by_number(entries: Sequence[Entry]) -> Iterator[tuple[int, Clue]]:
     if any(entry.stamp.is_entry for entry in entries) or (len(numbers) > 2 and numbers[0] == highest):
         older = OLDER_BY_DATE if yearless or entries[0].stamp.day else OLDER_BY_NUMBER
         for entry, number in zip(entries, numbers, strict=True):
-            yield entry.index, NEWEST if number == highest else older
+            yield entry.section, NEWEST if number == highest else older

@@ -14,8 +14,10 @@ from typing import NamedTuple
 from lsp_server.core.data import bundled_folder
 from lsp_server.core.vocabulary import Role
 
-_WORD = re.compile(r"[a-z]+|[0-9]+|[^\W\x00-\x7f]+|\n")
-_UNHEARD = re.compile(r"['’]|s(?<=[a-z]{2}[a-rt-z]s)(?![a-z])")
+_WORD = re.compile(r"[a-z]+|[0-9]+|[^\W\x00-\x7f]+")
+_PLURAL = re.compile(r"s(?<=[a-z]{2}[a-rt-z]s)(?![a-z])")
+_PLURAL_OF_Y = re.compile(r"ies(?<=[a-z]{3}ies)(?![a-z])")
+_DIGITS = re.compile(r"(?<=[a-z])(?=\d)")
 _CHOICES = re.compile(r"\(([^()]*)\)")
 
 OwnCues = tuple[tuple[Role, str], ...]
@@ -65,18 +67,13 @@ class Phrases:
         position = taken = 0
         for word in text.split(" "):
             # Korean glues words together, so a phrase may begin anywhere in one.
-            heads = (word,) if word.isascii() else [word[at : at + 2] for at in range(len(word))]
+            is_whole = word.isascii() or len(word) == 1
+            heads = (word,) if is_whole else [word[at : at + 2] for at in range(len(word))]
             for start, head in enumerate(heads, position):
-                whole = len(head) > 1 or len(word) == 1 or text[start + 1 : start + 2] == " "
-                if (
-                    head in self._lengths
-                    and start >= taken
-                    and whole
-                    and (found := self._at(text, start, head))
-                ):
-                    if found.end - start > 1 or len(word) == 1:
-                        taken = found.end
-                        yield found
+                found = self._at(text, start, head) if head in self._lengths and start >= taken else None
+                if found and (is_whole or found.end - start > 1):
+                    taken = found.end
+                    yield found
             position += len(word) + 1
 
     def _at(self, text: str, start: int, head: str) -> Match | None:
@@ -90,7 +87,7 @@ class Phrases:
 
 def fold(text: str) -> str:
     """Lower-case words with single spaces between them, and no plural -s."""
-    return " ".join(_WORD.findall(_UNHEARD.sub("", text.replace("\n", " ").lower())))
+    return " ".join(_WORD.findall(_singular(text.lower())))
 
 
 @cache
@@ -117,7 +114,7 @@ def past_suffixes() -> tuple[str, ...]:
 
 
 def own_cue_in(text: str, cues: OwnCues) -> tuple[Role, str] | None:
-    """The longest of the user's cues that the text holds. Unlike ours, they may be symbols: `@later`, `🧊`."""
+    """The longest of the user's cues in the text. Unlike ours, they may be symbols: `@later`, `🧊`."""
     text = text.lower()
     held = [
         (role, cue) for role, cue in cues if _holds(text, unicodedata.normalize("NFC", cue).strip().lower())
@@ -132,13 +129,18 @@ def _holds(text: str, cue: str) -> bool:
     return bool(re.search("(?<![a-z0-9])" * before + re.escape(cue) + "s?(?![a-z0-9])" * after, text))
 
 
+def _singular(text: str) -> str:
+    text = text.replace("'", "").replace("’", "")
+    return _PLURAL.sub("", _PLURAL_OF_Y.sub("y", text) if "ies" in text else text)
+
+
 def _head(phrase: str) -> str:
     word = phrase.partition(" ")[0]
     return word if word.isascii() else word[:2]
 
 
 def _spellings(listed: str) -> Iterator[str]:
-    for pattern in _UNHEARD.sub("", listed).replace("\n", ",").split(","):
+    for pattern in _DIGITS.sub(" ", _singular(listed)).replace("\n", ",").split(","):
         choices = product(*(part.split("|") for part in _CHOICES.split(pattern))) if "(" in pattern else None
         for choice in map("".join, choices) if choices else (pattern,):
             parts = choice.split()

@@ -1,29 +1,33 @@
 """What the headings above each section, and its age, say about its items."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.document import Document
+from lsp_server.handoff.document import Document, Section
 from lsp_server.handoff.facts.ids import own_id
 from lsp_server.handoff.items import PREAMBLE, Body
-from lsp_server.handoff.placement.ages import NEWEST, Entry, Stamp, ages_of_headings, stamp_of
+from lsp_server.handoff.placement.ages import NEWEST, OLDER_BY_DATE, Entry, Stamp, ages_of_headings, stamp_of
 from lsp_server.handoff.placement.item_clues import readings_of
 from lsp_server.handoff.placement.lexicon import OwnCues, fold, words
+from lsp_server.handoff.placement.marks import state_of
 from lsp_server.handoff.placement.signs import Clue, Sign, Topic
 from lsp_server.handoff.placement.titles import (
     CURRENT_SIGNS,
     LASTING_SIGNS,
     OPEN_SIGNS,
     PLAIN_CASE,
+    WEAK,
     Clues,
     nested,
+    signs_in,
     title_clues,
 )
-from lsp_server.handoff.placement.wording import state_of, wordings_of
+from lsp_server.handoff.placement.wording import wordings_of
 
-TIMELESS_SIGNS = OPEN_SIGNS | LASTING_SIGNS | {Sign.STATUS, Sign.REFERENCE}
+_TIMELESS = OPEN_SIGNS | LASTING_SIGNS | {Sign.STATUS, Sign.REFERENCE}
 """Under these, a date tells when something was noted or is due. It does not make it history."""
 
 _OPENING = (Clue(Sign.OPENING, 1, "at the top of the file"),)
@@ -35,42 +39,41 @@ _STATED = {
 }
 _ESTIMATED = Clue(Sign.TODO, 1, "it has a priority or an estimate")
 _OPEN_ENTRY = Clue(Sign.OPEN_ENTRY, 1, "part of an open entry")
-_AFTER_NEXT = Clue(Topic.BACKLOG, 0.7, "beyond the next steps")
+_BEFORE_STAMP = re.compile(r"[\d(]")
+_MERE_SUBJECTS = frozenset({Sign.REFERENCE, Sign.RESULT, Sign.GOAL, Sign.ISSUE})
+_ONLY_STATE = Clue(Topic.CURRENT, 1.5, "the only account of where things stand")
+_AFTER_NEXT = Clue(Topic.BACKLOG, 1.1, "beyond the next steps")
 
 
 class _Heading(NamedTuple):
     clues: Clues
     stamp: Stamp | None
     subject: Sign | None
-    names_next_step: bool
+    says_now: bool
+    says_next: bool
+    is_timeless: bool
 
 
 @kept_with_owner
 def contexts_of(document: Document, role: Role, own: OwnCues) -> Sequence[Clues]:
     """One for each section."""
-    sections = document.sections
+    sections, title = document.sections, title_index(document)
     headings = [_heading(section.body, role, own) for section in sections]
-    title = title_index(document)
-    entries = [
-        Entry(section.index, heading.stamp, section.parent, heading.subject)
-        for section, heading in zip(sections, headings, strict=True)
-        if heading.stamp and section.index != title
-    ]
-    ages = ages_of_headings(
-        [entry for entry in entries if not _is_timeless(sections[entry.index].parent, headings, title)]
-    )
-    has_next = role is Role.SESSION and any(heading.names_next_step for heading in headings)
+    ages = ages_of_headings(list(_entries(sections, headings, title)))
+    says_now = role is Role.SESSION and any(heading.says_now for heading in headings)
+    says_next = role is Role.SESSION and any(heading.says_next for heading in headings)
     contexts: list[Clues] = []
     for section in sections:
-        parent = section.parent
-        if section.body.level == PREAMBLE or section.index == title:
+        body, parent = section.body, section.parent
+        if body.level == PREAMBLE or section.index == title:
             contexts.append(_OPENING)
         else:
             outer = contexts[parent.index] if parent and parent.index != title else ()
-            contexts.append(_context(section.body, role, own, outer, ages.get(section.index), has_next))
+            contexts.append(_context(body, role, own, outer, ages.get(section.index), says_now, says_next))
     return contexts
 
 
+@kept_with_owner
 def title_index(document: Document) -> int | None:
     """The heading that names the file. Whatever its words, they say nothing of one item."""
     headed = (section for section in document.sections if section.body.level != PREAMBLE)
@@ -78,39 +81,58 @@ def title_index(document: Document) -> int | None:
     if first is None:
         return None
     if any(section.body.level <= first.body.level for section in headed):
-        is_name = first.body.level == 1 and not stamp_of(first.body.title[:200])
+        is_name = first.body.level == 1 and not stamp_of(first.body.title)
         return first.index if is_name and not title_clues(first.body.title, ()) else None
     return first.index if first.body.level == 1 else None
 
 
-def _is_timeless(parent, headings: Sequence[_Heading], title: int | None) -> bool:
-    if parent is None or parent.index == title:
-        return False
-    signs = (clue.sign for clue in headings[parent.index].clues if clue.strength > 0.5)
-    return any(sign in TIMELESS_SIGNS or sign is Sign.NEXT for sign in signs)
+def is_timeless(clues: Clues) -> bool:
+    return any(clue.sign in _TIMELESS and clue.strength >= WEAK for clue in clues)
+
+
+def _entries(sections: Sequence[Section], headings: Sequence[_Heading], title: int | None) -> Iterator[Entry]:
+    for section, heading in zip(sections, headings, strict=True):
+        if heading.stamp and section.index != title:
+            parent = section.parent
+            if not parent or parent.index == title or not headings[parent.index].is_timeless:
+                yield Entry(section.index, heading.stamp, parent, heading.subject)
 
 
 @kept_with_owner
 def _heading(body: Body, role: Role, own: OwnCues) -> _Heading:
     clues = title_clues(body.title, own) if body.title else ()
     plain = [clue.sign for clue in clues if clue.strength >= PLAIN_CASE]
-    labels = {clue.sign for reading in readings_of(body, own) for clue in reading.label}
-    is_timeless = bool(plain) and (plain[0] in TIMELESS_SIGNS or isinstance(plain[0], Topic))
-    # "Next steps (1 May)" opens with its subject; "1 May: in progress" is a plain entry.
-    opens = {clue.sign for clue in title_clues(body.title[:200].partition("(")[0].partition("20")[0], ())}
-    subject = next((sign for sign in CURRENT_SIGNS & opens if sign in plain[:1]), None)
-    if set(plain) <= {Sign.REFERENCE, Sign.RESULT, Sign.GOAL, Sign.ISSUE} and role is not Role.STATUS:
-        stated = tuple(_stated(body))[:1]
-        clues = (*stated, *(clue for clue in clues if clue.sign is Sign.ISSUE)) if stated else clues
+    said = {*plain, *(clue.sign for reading in readings_of(body, own) for clue in reading.label)}
+    stands = bool(plain) and (plain[0] in _TIMELESS or isinstance(plain[0], Topic))
+    stamp = None if stands else stamp_of(body.title)
+    return _Heading(
+        _with_fields(body, role, clues),
+        stamp,
+        subject=_subject(body.title) if stamp else None,
+        says_now=not said.isdisjoint((Sign.MISSION, Sign.NOW)),
+        says_next=not said.isdisjoint((Sign.NEXT, Sign.GATE)),
+        is_timeless=is_timeless(clues) or Sign.NEXT in plain,
+    )
+
+
+def _subject(title: str) -> Sign | None:
+    """ "Next steps (1 May)" opens with its subject, where "1 May: in progress" is a plain entry."""
+    signs = signs_in(_BEFORE_STAMP.split(title[:200], maxsplit=1)[0])
+    return next((sign for sign in signs if sign in CURRENT_SIGNS and signs[sign] >= PLAIN_CASE), None)
+
+
+def _with_fields(body: Body, role: Role, clues: Clues) -> Clues:
+    """A heading that only names its subject takes its state from the fields under it."""
+    plain = {clue.sign for clue in clues if clue.strength >= PLAIN_CASE}
+    if role is not Role.STATUS and plain <= _MERE_SUBJECTS and (stated := next(_stated(body), None)):
+        clues = (
+            stated,
+            *(clue for clue in clues if clue.sign is Sign.ISSUE and stated.sign is not Sign.DONE),
+        )
     if role is Role.BACKLOG and own_id(body.title):
         done = tuple(clue for clue in clues if clue.sign is Sign.DONE and clue.strength >= PLAIN_CASE)
-        clues = done or (_OPEN_ENTRY._replace(strength=0.5),)
-    return _Heading(
-        clues,
-        stamp=None if is_timeless else stamp_of(body.title[:200]),
-        subject=subject,
-        names_next_step=not {Sign.NEXT, Sign.GATE}.isdisjoint((*plain, *labels)),
-    )
+        return done or (_OPEN_ENTRY,)
+    return clues
 
 
 def _stated(body: Body) -> Iterator[Clue]:
@@ -124,12 +146,26 @@ def _stated(body: Body) -> Iterator[Clue]:
 
 
 @kept_with_owner
-def _context(body: Body, role: Role, own: OwnCues, outer: Clues, age: Clue | None, has_next: bool) -> Clues:
+def _context(
+    body: Body, role: Role, own: OwnCues, outer: Clues, age: Clue | None, says_now: bool, says_next: bool
+) -> Clues:
+    """`says_now` and `says_next`: the file has a place for the mission, and one for the next steps."""
+    if age and age is not NEWEST:
+        return (age,)
     clues = _heading(body, role, own).clues
     signs = {clue.sign for clue in clues if clue.strength >= PLAIN_CASE}
-    if has_next and signs & {Sign.TODO, Sign.REMAINING} and not signs & CURRENT_SIGNS:
+    if says_next and signs & {Sign.TODO, Sign.REMAINING}:
         clues = (*clues, _AFTER_NEXT)
-    if age is NEWEST:
-        outer = tuple(clue for clue in outer if clue.sign is not Sign.OLDER)
-        return nested(outer, clues) if signs - {Sign.STATE, Sign.RESULT} else (*nested(outer, clues), age)
-    return (age,) if age else nested(outer, clues)
+    elif role is Role.SESSION and Sign.REMAINING in signs and Sign.LATER not in signs:
+        clues = tuple(
+            clue._replace(sign=Sign.NEXT) if clue.sign is Sign.REMAINING else clue for clue in clues
+        )
+    if role is Role.SESSION and not says_now and Sign.STATUS in signs:
+        clues = (*clues, _ONLY_STATE)
+    if age:
+        outer = tuple(clue for clue in outer if clue != OLDER_BY_DATE)
+    context = nested(outer, clues)
+    is_typed = any(clue.strength >= 1 and clue.sign not in (Sign.STATE, Sign.RESULT) for clue in clues)
+    if age and not is_typed and all(clue.sign is not Sign.OLDER for clue in outer):
+        return (*context, age._replace(strength=0.5) if says_now else age)
+    return context

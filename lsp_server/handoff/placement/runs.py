@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.handoff.items import Body, Item, Kind
-from lsp_server.handoff.placement.classify import CONFIDENT, UNKNOWN, Verdict
+from lsp_server.handoff.placement.classify import CONFIDENT, POINTER, UNKNOWN, Verdict
+
+Key = TypeVar("Key")
 
 
 class Block(NamedTuple):
@@ -64,7 +66,9 @@ def _bridged(homes: list[Role | None], verdicts: Sequence[Verdict], role: Role) 
     groups = list(_groups(homes))
     for (before, _), (home, gap), (after, _) in zip(groups, groups[1:], groups[2:], strict=False):
         is_gap = home is None and len(gap) <= _WIDEST_GAP and before is after and before is not role
-        if is_gap and all(verdicts[index] is UNKNOWN or verdicts[index].home is before for index in gap):
+        if is_gap and all(
+            verdicts[index] in (UNKNOWN, POINTER) or verdicts[index].home is before for index in gap
+        ):
             homes[gap.start : gap.stop] = [before] * len(gap)
     return homes
 
@@ -109,7 +113,7 @@ def _block(body: Body, verdicts: Sequence[Verdict], indexes: range) -> Block:
     return Block(first, last, surest.home, surest.reason, surest.confidence)
 
 
-def _groups(keys: Sequence[object]) -> Iterator[tuple[object, range]]:
+def _groups(keys: Sequence[Key]) -> Iterator[tuple[Key, range]]:
     start = 0
     for key, alike in groupby(keys):
         stop = start + sum(1 for _ in alike)

@@ -99,6 +99,11 @@ class Clue(NamedTuple):
 
 Weights = Mapping[Sign | Topic, Mapping[Topic, float]]
 
+
+def _each(signs: Iterable[Sign], weights: Mapping[Topic, float]) -> Weights:
+    return dict.fromkeys(signs, weights)
+
+
 # A lead of 2 over every other home is what it takes to be shown.
 _IN_SESSION: Weights = {
     **{topic: {topic: 1.0} for topic in Topic},
@@ -117,14 +122,14 @@ _IN_SESSION: Weights = {
     Sign.DONE: {Topic.HISTORY: 3.4},
     Sign.LOG: {Topic.HISTORY: 3.4},
     Sign.PAST: {Topic.HISTORY: 4.5},
-    Sign.RESULT: {Topic.HISTORY: 1.3},
+    Sign.RESULT: {Topic.HISTORY: 1.5},
     Sign.LESSON: {Topic.LESSON: 3.4},
     Sign.DECISION: {Topic.LESSON: 2.8},
     Sign.RULE: {Topic.RULE: 3},
     Sign.STATUS: {Topic.STATUS: 2.4},
     Sign.REFERENCE: {Topic.REFERENCE: 2.6},
     Sign.DID: {Topic.HISTORY: 2},
-    Sign.TASK: {Topic.BACKLOG: 0.5, Topic.CURRENT: 0.4, Topic.HISTORY: -0.6},
+    Sign.TASK: {Topic.BACKLOG: 0.25, Topic.CURRENT: 0.2, Topic.HISTORY: -0.6},
     Sign.PLAN: {Topic.BACKLOG: 2, Topic.HISTORY: -1},
     Sign.SOMEDAY: {Topic.BACKLOG: 4},
     Sign.ONGOING: {Topic.CURRENT: 1.8},
@@ -133,7 +138,7 @@ _IN_SESSION: Weights = {
     Sign.INSIGHT: {Topic.LESSON: 2.6},
     Sign.TICKED: {Topic.HISTORY: 5.2},
     Sign.MARKED_DONE: {Topic.HISTORY: 2.8},
-    Sign.MARKED_OPEN: {Topic.BACKLOG: 1, Topic.HISTORY: -3},
+    Sign.MARKED_OPEN: {Topic.BACKLOG: 0.7, Topic.HISTORY: -3},
     Sign.MARKED_PARKED: {Topic.BACKLOG: 4, Topic.HISTORY: -3},
     Sign.MARKED_ACTIVE: {Topic.CURRENT: 2.5, Topic.HISTORY: -2},
     Sign.OLDER: {Topic.HISTORY: 4.8},
@@ -145,9 +150,9 @@ _IN_SESSION: Weights = {
 # A backlog has its own "now" and "next", and its entries tell of goals, causes and what was tried.
 _IN_BACKLOG: Weights = {
     **{sign: _IN_SESSION[sign] for sign in (*Topic, Sign.TICKED, Sign.PAST, Sign.LESSON, Sign.RECORD)},
-    **dict.fromkeys((Sign.NOW, Sign.NEXT, Sign.BLOCKER, Sign.GOAL, Sign.TASK), {Topic.BACKLOG: 0.5}),
-    **dict.fromkeys((Sign.REMAINING, Sign.TODO, Sign.LATER, Sign.ISSUE, Sign.PLAN), {Topic.BACKLOG: 1}),
-    **dict.fromkeys(
+    **_each((Sign.NOW, Sign.NEXT, Sign.BLOCKER, Sign.GOAL, Sign.TASK), {Topic.BACKLOG: 0.5}),
+    **_each((Sign.REMAINING, Sign.TODO, Sign.LATER, Sign.ISSUE, Sign.PLAN), {Topic.BACKLOG: 1}),
+    **_each(
         (Sign.MARKED_OPEN, Sign.MARKED_PARKED, Sign.MARKED_ACTIVE, Sign.OPEN_ENTRY),
         {Topic.BACKLOG: 4, Topic.HISTORY: -3},
     ),
@@ -168,7 +173,7 @@ _IN_BACKLOG: Weights = {
 # A status file rightly says which milestones are reached and which are not.
 _IN_STATUS: Weights = {
     **{sign: _IN_SESSION[sign] for sign in (*Topic, Sign.LESSON, Sign.PAST, Sign.LOG, Sign.RECORD)},
-    **dict.fromkeys((Sign.NOW, Sign.STATE, Sign.STAMP, Sign.GOAL, Sign.BLOCKER), {Topic.STATUS: 2}),
+    **_each((Sign.NOW, Sign.STATE, Sign.STAMP, Sign.GOAL, Sign.BLOCKER), {Topic.STATUS: 2}),
     Sign.MISSION: {Topic.CURRENT: 3.4},
     Sign.GATE: {Topic.CURRENT: 3.4},
     Sign.NEXT: {Topic.BACKLOG: 1.7},
@@ -184,7 +189,7 @@ _IN_STATUS: Weights = {
     Sign.DID: {Topic.HISTORY: 1},
     Sign.TASK: {Topic.BACKLOG: 0.9},
     Sign.PLAN: {Topic.BACKLOG: 0.9},
-    Sign.MARKED_OPEN: {Topic.BACKLOG: 1.3, Topic.HISTORY: -3},
+    Sign.MARKED_OPEN: {Topic.BACKLOG: 1.5, Topic.HISTORY: -3},
     Sign.MARKED_ACTIVE: {Topic.STATUS: 2},
     Sign.OLDER: {Topic.HISTORY: 3.4},
     Sign.NEWEST: {Topic.HISTORY: 1.2},

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.handoff.items import Body, Item, Kind
-from lsp_server.handoff.placement.lexicon import fold, phrases, words
+from lsp_server.handoff.placement.lexicon import fold, words
 
 # The start of an item says what kind it is, and a bound keeps one huge line from costing more.
 _MOST_READ = 1200
@@ -15,9 +15,12 @@ _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
 _CODE_SPAN = re.compile(r"`[^`]*`|https?://\S+")
 _LABEL = re.compile(
-    r"[^\w\[`\"“(]{0,8}(?:\[(?P<tag>[^\[\]\n]{1,24})\]:?|(?P<name>[^\W_][^:：\n`]{0,48}?) ?(?::(?=\s|$|[^\x00-\x7f])|：))\s*"
+    r"[^\w\[`\"“(]{0,8}(?:\[(?P<tag>[^\[\]\n]{1,24})\]:?"
+    r"|(?P<name>[^\W_][^:：\n`]{0,48}?) ?(?::(?=\s|$|[^\x00-\x7f])|：))\s*"
 )
 _BOLD_LABEL = re.compile(r"[^\w*]{0,4}\*\*(?P<name>[^*\n]{1,40})\*\* ?(?:[—–-] |\n|$)\s*")
+_ASIDE = re.compile(r"\([^()]*\)")
+_REMARK = re.compile(r"[.—–]| [-(]")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
@@ -81,12 +84,9 @@ def prose(text: str) -> str:
 
 def is_placeholder(text: str) -> bool:
     """`None.`, `없음`, `None - milestone complete`, or no word at all."""
-    opening = fold(re.split(r"[.—–]| [-(]", text[:80], maxsplit=1)[0])
+    opening = fold(_REMARK.split(text[:80], maxsplit=1)[0])
     return bool(words("placeholder").key_of(opening)) or not any(map(str.isalnum, text[:80]))
 
 
-def state_of(text: str) -> str | None:
-    """`done`, `open`, `parked`, `active` or `waiting`, if the text says just that before any remark."""
-    if len(text) > 200:
-        text = text[:200]
-    return phrases("states").key_of(fold(re.split(r"[.,;:—–(\n]| - |\s\d", text.lstrip("( "), maxsplit=1)[0]))
+def without_asides(text: str) -> str:
+    return _ASIDE.sub(" ", text) if "(" in text else text

@@ -1,0 +1,73 @@
+"""What a status file says of the workspace as a whole."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.handoff.brief.labels import labelled_in, labelled_lines, one_line, split_title
+from lsp_server.handoff.document import Document
+from lsp_server.handoff.items import Body
+from lsp_server.handoff.placement.lexicon import fold, phrases, words
+from lsp_server.handoff.placement.outline import title_index
+from lsp_server.handoff.placement.wording import wordings_of
+
+_REMARK = re.compile(r"[.,;(—–\n]| - ")
+
+
+class Status(NamedTuple):
+    state: str | None
+    """`active`, `paused` or `done`."""
+    text: str
+
+
+def status_of(document: Document) -> Status | None:
+    """The first statement that names a state, or else the first that is labelled as the status."""
+    said = list(_statements(document))
+    return next((status for status in said if status.state), said[0] if said else None)
+
+
+def _statements(document: Document) -> Iterator[Status]:
+    matter = labelled_lines(document.front_matter.split("\n"))
+    yield from (_status(value) for label, value in matter if _is_status(label))
+    title = title_index(document)
+    general = {None, title}
+    for section in document.sections:
+        is_top = section.index == title or not section.body.title
+        # Under the heading of a feature, "Status: done" speaks of that feature.
+        if is_top or ((section.parent and section.parent.index) in general and _is_general(section.body)):
+            general.add(section.index)
+            yield from _stated_in(section.body, is_top)
+
+
+@kept_with_owner
+def _is_general(body: Body) -> bool:
+    label = fold(split_title(body.title)[0].partition("(")[0])
+    return any(words(name).key_of(label) for name in ("status-label", "position-label", "overview-label"))
+
+
+@kept_with_owner
+def _stated_in(body: Body, is_top: bool) -> tuple[Status, ...]:
+    label, inline = split_title(body.title)
+    is_titled = _is_status(label) and not is_top
+    said = [_status(inline)] if inline and (is_titled or phrases("workspace").key_of(fold(inline))) else []
+    said += [_status(value) for name, value in labelled_in(body) if value and _is_status(name)]
+    for wording in wordings_of(body)[:3]:
+        is_bare = not wording.label or phrases("workspace").key_of(fold(wording.label))
+        status = _status(wording.text)
+        if is_bare and wording.text and not wording.cells and not wording.box and (status.state or is_titled):
+            said.append(status)
+    return tuple(said)
+
+
+def _is_status(label: str) -> bool:
+    return bool(words("status-label").key_of(fold(label.partition("(")[0])))
+
+
+def _status(text: str) -> Status:
+    """A state counts where it opens the first sentence, or where that sentence is about the workspace."""
+    sentence = fold(_REMARK.split(text[:160].lstrip("( "), maxsplit=1)[0])
+    found = phrases("workspace").opening(sentence)
+    if not found and (sentence.count(" ") < 2 or any(words("workspace").within(sentence))):
+        found = next(phrases("workspace").within(sentence), None)
+    return Status(found.cue.key if found else None, one_line(text))
