@@ -31,6 +31,10 @@ _DAY_OF_YEAR = re.compile(
     r"|^[\[(]?(\d\d?)[-/](\d\d)(?![\d/-])",
     re.IGNORECASE | re.ASCII,
 )
+_MONTH_OF_YEAR = re.compile(
+    rf"(?<![a-z])({_MONTH})\.?,? ({_YEAR})(?!\d)|(?<![\d.-])({_YEAR})(?:-(\d\d)(?![\d-])|년 ?(\d\d?)월)",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 class WrittenDate(NamedTuple):
@@ -68,6 +72,15 @@ def day_of_year_in(text: str) -> tuple[int, int] | None:
         return None
     month, day = filter(None, found.groups())
     return (_month_number(month), int(day)) if 0 < _month_number(month) <= 12 and 0 < int(day) <= 31 else None
+
+
+def month_in(text: str) -> tuple[int, int] | None:
+    """The year and month of a date that names no day: `August 2026`, `2026년 8월`, `2026-08`."""
+    found = _MONTH_OF_YEAR.search(text)
+    if not found:
+        return None
+    year, month = int(found[2] or found[3]), _month_number(found[1] or found[4] or found[5])
+    return (year, month) if 0 < month <= 12 else None
 
 
 def _month_number(month: str) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from lsp_server.handoff.dates import date_in, day_of_year_in
+from lsp_server.handoff.dates import date_in, day_of_year_in, month_in
 from lsp_server.handoff.placement.lexicon import fold, words
 from lsp_server.handoff.placement.signs import Clue, Sign
 
@@ -18,6 +18,8 @@ NEWEST = Clue(Sign.NEWEST, 1, "in the newest entry")
 _TIME = re.compile(r"(?<![\d:])([012]?\d):([0-5]\d)")
 _NUMBER_AFTER = re.compile(r" ?(\d{1,6})(?: (\d{1,3}))?(?: ([a-z])\b)?")
 _NUMBER_BEFORE = re.compile(r"(?<!\d)(\d{1,6}) $")
+_TIMED = "time of day"
+_DAYLESS = "month"
 _YEARLESS = "day of the year"
 
 
@@ -50,9 +52,11 @@ def stamp_of(title: str) -> Stamp | None:
     day = date_in(title)
     is_entry = any(words("entry").within(text))
     if day and (time := _TIME.search(title)):
-        return Stamp(day, "time", (int(time[1]), int(time[2])), True)
+        return Stamp(day, _TIMED, (int(time[1]), int(time[2])), True)
     if not day and (day_of_year := day_of_year_in(title)):
         return Stamp(None, _YEARLESS, day_of_year, True)
+    if not day and (month := month_in(title)):
+        return Stamp(None, _DAYLESS, month, True)
     for match in (*words("entry").within(text), *words("step").within(text)):
         series = text[match.start : match.end]
         after, before = _NUMBER_AFTER.match(text, match.end), _NUMBER_BEFORE.search(text, 0, match.start)
@@ -107,6 +111,6 @@ def _by_number(entries: Sequence[Entry]) -> Iterator[tuple[int, Clue]]:
     highest = max(numbers)
     # A plan counts up; only a log counts down.
     if any(entry.stamp.is_entry for entry in entries) or (len(numbers) > 2 and numbers[0] == highest):
-        older = OLDER_BY_DATE if yearless or entries[0].stamp.day else OLDER_BY_NUMBER
+        older = OLDER_BY_DATE if entries[0].stamp.series in (_YEARLESS, _DAYLESS, _TIMED) else OLDER_BY_NUMBER
         for entry, number in zip(entries, numbers, strict=True):
             yield entry.section, NEWEST if number == highest else older

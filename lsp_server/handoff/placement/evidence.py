@@ -10,40 +10,22 @@ from lsp_server.handoff.placement.ages import ages_of_items
 from lsp_server.handoff.placement.item_clues import Reading
 from lsp_server.handoff.placement.outline import is_timeless
 from lsp_server.handoff.placement.signs import WEIGHTS, Clue, Sign, Topic, scores_of
-from lsp_server.handoff.placement.titles import CURRENT_SIGNS, PLAIN_CASE, Clues, nested
+from lsp_server.handoff.placement.titles import PLAIN_CASE, Clues, nested, worn
 
 _FRESH_ITEMS = 6
-_FADING = CURRENT_SIGNS | {Sign.OPENING, Sign.STATE}
-_FAR_DOWN = Clue(Topic.BACKLOG, 2.4, "far down the list of next steps")
 # The wording that is natural under a heading although it points elsewhere: decisions are told in the past.
-_ADVICE = {Sign.TASK, Sign.MUST, Sign.LISTING, Sign.RECORD}
+_ANYWHERE = frozenset({Sign.TASK, Sign.MUST, Sign.LISTING, Sign.RECORD, Sign.MILESTONE})
 _NATURAL: Mapping[Sign | Topic, Set[Sign]] = {
-    **dict.fromkeys((Sign.DONE, Sign.LOG, Sign.PAST), frozenset({Sign.TASK, Sign.MUST, Sign.LISTING})),
-    **dict.fromkeys((Sign.LATER, Sign.ISSUE, Sign.TODO), frozenset({Sign.MUST, Sign.LISTING, Sign.RECORD})),
-    Sign.OLDER: {
-        Sign.ONGOING,
-        Sign.MARKED_ACTIVE,
-        Sign.MARKED_OPEN,
-        Sign.PLAN,
-        Sign.TASK,
-        Sign.MUST,
-        Sign.LISTING,
-    },
-    Sign.LESSON: {*_ADVICE, Sign.DID, Sign.COMMAND, Sign.MARKED_DONE},
-    Sign.DECISION: {*_ADVICE, Sign.DID, Sign.COMMAND, Sign.MARKED_DONE, Sign.PLAN},
-    Sign.RULE: {Sign.TASK, Sign.LISTING, Sign.RECORD, Sign.INSIGHT, Sign.MARKED_DONE},
-    Sign.STATUS: {
-        Sign.LISTING,
-        Sign.RECORD,
-        Sign.DID,
-        Sign.MARKED_DONE,
-        Sign.MARKED_OPEN,
-        Sign.MARKED_ACTIVE,
-    },
+    **dict.fromkeys((Sign.DONE, Sign.LOG, Sign.PAST, Sign.LATER, Sign.ISSUE, Sign.TODO), _ANYWHERE),
+    Sign.OLDER: _ANYWHERE | {Sign.ONGOING, Sign.MARKED_ACTIVE, Sign.MARKED_OPEN, Sign.PLAN},
+    Sign.LESSON: _ANYWHERE | {Sign.DID, Sign.COMMAND, Sign.MARKED_DONE},
+    Sign.DECISION: _ANYWHERE | {Sign.DID, Sign.COMMAND, Sign.MARKED_DONE, Sign.PLAN},
+    Sign.RULE: _ANYWHERE | {Sign.INSIGHT, Sign.MARKED_DONE},
+    Sign.STATUS: _ANYWHERE | {Sign.DID, Sign.MARKED_DONE, Sign.MARKED_OPEN, Sign.MARKED_ACTIVE},
 }
 # The share of a section's items that must agree by their own words for the others to follow.
 _LEAST_SHARES = {
-    Role.SESSION: dict.fromkeys((Topic.HISTORY, Topic.BACKLOG, Topic.LESSON, Topic.RULE), 0.4),
+    Role.SESSION: dict.fromkeys(set(Topic) - {Topic.CURRENT, Topic.REFERENCE}, 0.4),
     Role.STATUS: {Topic.BACKLOG: 1.0},  # with any box ticked, a checklist shows progress
     Role.BACKLOG: {},
 }
@@ -94,19 +76,13 @@ def _above(items: Sequence[Item], readings: Sequence[Reading], context: Clues, r
     for index, item in enumerate(items):
         if index and items[index - 1].introduces:
             lead_in, group = readings[index - 1].label, item.group
-        above = _worn(context, position) if role is Role.SESSION and position >= _FRESH_ITEMS else context
+        above = (
+            worn(context, far=position >= 2 * _FRESH_ITEMS)
+            if role is Role.SESSION and position >= _FRESH_ITEMS
+            else context
+        )
         yield nested(above, lead_in) if item.group == group else above
         position += item.kind is not Kind.CODE
-
-
-def _worn(context: Clues, position: int) -> Clues:
-    """The current state is short: the further down an item stands, the less "Now" vouches for it."""
-    left = 0.6 if position < 2 * _FRESH_ITEMS else 0.2
-    worn = tuple(
-        clue._replace(strength=clue.strength * left) if clue.sign in _FADING else clue for clue in context
-    )
-    is_next = any(clue.sign is Sign.NEXT and clue.strength >= PLAIN_CASE for clue in context)
-    return (*worn, _FAR_DOWN) if is_next else worn
 
 
 def _trend(readings: Sequence[Reading], role: Role) -> tuple[Clues, set[int]]:

@@ -26,7 +26,7 @@ _MARKS = {
     "waiting": Clue(Sign.MARKED_ACTIVE, 1, "marked as waiting"),
 }
 _TICKED = Clue(Sign.TICKED, 1, "marked done")
-_MILESTONE = Clue(Sign.STATUS, 0.7, "the state of a milestone")
+_MILESTONE = Clue(Sign.MILESTONE, 1, "the state of a milestone")
 _LISTING = Clue(Sign.LISTING, 1, "a listing")
 _MAXIM = Clue(Sign.INSIGHT, 0.5, "a claim in bold, then its explanation")
 
@@ -105,7 +105,8 @@ def _marks(item: Item, wording: Wording) -> Iterator[Clue]:
         yield _TICKED
     elif progress:
         yield _MARKS[progress]
-    if progress and words("step").opening(fold(wording.text[:_LONGEST_LEAD])):
+    subject = (item.header or wording.text)[:_LONGEST_LEAD]
+    if progress and not wording.box and words("milestone").opening(fold(subject)):
         yield _MILESTONE
 
 

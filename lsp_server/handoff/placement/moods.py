@@ -9,6 +9,7 @@ from lsp_server.handoff.placement.wording import prose, without_asides
 
 _WHY = {
     Sign.DID: "in the past tense",
+    Sign.DEED: "worded as a change",
     Sign.TASK: "worded as a task",
     Sign.PLAN: "worded as a plan",
     Sign.SOMEDAY: "put off until later",

@@ -24,12 +24,14 @@ from lsp_server.handoff.placement.titles import (
     nested,
     signs_in,
     title_clues,
+    worn,
 )
 from lsp_server.handoff.placement.wording import wordings_of
 
 _TIMELESS = OPEN_SIGNS | LASTING_SIGNS | {Sign.STATUS, Sign.REFERENCE}
 """Under these, a date tells when something was noted or is due. It does not make it history."""
 
+_FRESH_SECTIONS = 3
 _OPENING = (Clue(Sign.OPENING, 1, "at the top of the file"),)
 _STATED = {
     "done": Clue(Sign.DONE, 1, "its status is done"),
@@ -63,12 +65,17 @@ def contexts_of(document: Document, role: Role, own: OwnCues) -> Sequence[Clues]
     says_now = role is Role.SESSION and any(heading.says_now for heading in headings)
     says_next = role is Role.SESSION and any(heading.says_next for heading in headings)
     contexts: list[Clues] = []
+    children = [0] * len(sections)
     for section in sections:
         body, parent = section.body, section.parent
         if body.level == PREAMBLE or section.index == title:
             contexts.append(_OPENING)
         else:
             outer = contexts[parent.index] if parent and parent.index != title else ()
+            if parent and outer and role is Role.SESSION:
+                children[parent.index] += 1
+                if children[parent.index] > _FRESH_SECTIONS:
+                    outer = _worn_under(parent.body, outer)
             contexts.append(_context(body, role, own, outer, ages.get(section.index), says_now, says_next))
     return contexts
 
@@ -84,6 +91,11 @@ def title_index(document: Document) -> int | None:
         is_name = first.body.level == 1 and not stamp_of(first.body.title)
         return first.index if is_name and not title_clues(first.body.title, ()) else None
     return first.index if first.body.level == 1 else None
+
+
+@kept_with_owner
+def _worn_under(_parent: Body, context: Clues) -> Clues:
+    return worn(context, far=False)
 
 
 def is_timeless(clues: Clues) -> bool:

@@ -63,6 +63,8 @@ class Sign(StrEnum):
     REFERENCE = auto()
     # The tense and mood of an item.
     DID = auto()
+    DEED = auto()
+    """A bare "fix" or "추가", which a heading has to show to be past."""
     TASK = auto()
     PLAN = auto()
     SOMEDAY = auto()
@@ -77,6 +79,8 @@ class Sign(StrEnum):
     MARKED_OPEN = auto()
     MARKED_PARKED = auto()
     MARKED_ACTIVE = auto()
+    MILESTONE = auto()
+    """It gives the state of a phase or a milestone."""
     OLDER = auto()
     NEWEST = auto()
     RECORD = auto()
@@ -122,13 +126,14 @@ _IN_SESSION: Weights = {
     Sign.DONE: {Topic.HISTORY: 3.4},
     Sign.LOG: {Topic.HISTORY: 3.4},
     Sign.PAST: {Topic.HISTORY: 4.5},
-    Sign.RESULT: {Topic.HISTORY: 1.5},
+    Sign.RESULT: {Topic.HISTORY: 1.6},
     Sign.LESSON: {Topic.LESSON: 3.4},
     Sign.DECISION: {Topic.LESSON: 2.8},
     Sign.RULE: {Topic.RULE: 3},
     Sign.STATUS: {Topic.STATUS: 2.4},
     Sign.REFERENCE: {Topic.REFERENCE: 2.6},
     Sign.DID: {Topic.HISTORY: 2},
+    Sign.DEED: {Topic.HISTORY: 0.4},
     Sign.TASK: {Topic.BACKLOG: 0.25, Topic.CURRENT: 0.2, Topic.HISTORY: -0.6},
     Sign.PLAN: {Topic.BACKLOG: 2, Topic.HISTORY: -1},
     Sign.SOMEDAY: {Topic.BACKLOG: 4},
@@ -141,6 +146,7 @@ _IN_SESSION: Weights = {
     Sign.MARKED_OPEN: {Topic.BACKLOG: 0.7, Topic.HISTORY: -3},
     Sign.MARKED_PARKED: {Topic.BACKLOG: 4, Topic.HISTORY: -3},
     Sign.MARKED_ACTIVE: {Topic.CURRENT: 2.5, Topic.HISTORY: -2},
+    Sign.MILESTONE: {Topic.STATUS: 2.4, Topic.HISTORY: -2.4},
     Sign.OLDER: {Topic.HISTORY: 4.8},
     Sign.NEWEST: {Topic.CURRENT: 1.8},
     Sign.RECORD: {Topic.HISTORY: 0.8},

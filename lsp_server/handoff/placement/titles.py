@@ -25,6 +25,8 @@ _TICKET = re.compile(r"\w{0,20} ?#\d+")
 WEAK = 0.55
 # These describe a part of whatever stands above them, finished or not.
 _DEPENDENT = frozenset({Sign.GOAL, Sign.STATE, Sign.STAMP, Sign.RESULT, Sign.STATUS, Sign.REFERENCE})
+_FADING = CURRENT_SIGNS | {Sign.OPENING, Sign.STATE}
+_FAR_DOWN = Clue(Topic.BACKLOG, 2.4, "far down the list of next steps")
 _CLOSING = frozenset({Sign.PAST, Sign.OLDER})
 _DECIDED = OPEN_SIGNS | LASTING_SIGNS | {Sign.DONE, Sign.LOG, Sign.NEXT, Sign.OPEN_ENTRY}
 
@@ -87,6 +89,16 @@ def nested(outer: Clues, inner: Clues) -> Clues:
     return (*inner, *faded)
 
 
+def worn(context: Clues, *, far: bool) -> Clues:
+    """The current state is short: the further down something stands, the less "Now" vouches for it."""
+    left = 0.2 if far else 0.6
+    faded = tuple(
+        clue._replace(strength=clue.strength * left) if clue.sign in _FADING else clue for clue in context
+    )
+    is_next = any(clue.sign is Sign.NEXT and clue.strength >= PLAIN_CASE for clue in context)
+    return (*faded, _FAR_DOWN) if is_next else faded
+
+
 def _is_meant(clue: Clue, above: set[Sign | Topic]) -> bool:
     if clue.sign is Sign.RULE and not above.isdisjoint((Sign.LESSON, Sign.DECISION)):
         return False  # a decision is often worded as a rule
@@ -114,7 +126,7 @@ def _signs_of_part(text: str) -> Iterator[tuple[Sign, float]]:
             strength *= 0.4
         strength *= WEAK if match.cue.is_weak else 1
         if sign is Sign.DONE and match.start and phrases("states").key_of(text[match.start :]) == "done":
-            strength = max(strength, PLAIN_CASE)  # "Billing rewrite complete"
+            strength = max(strength, WEAK)  # "Billing rewrite complete"
         yield sign, strength
 
 
