@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
-from lsp_server.core.workspace import Workspace
+from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.items import Item, Kind
 
@@ -30,6 +30,15 @@ def readable(workspace: Workspace, path: Path) -> File:
     if problem := document_of(file).problem:
         raise Refusal(f"{workspace.name_of(path)} cannot be used. {problem}")
     return file
+
+
+def homes_of(workspace: Workspace, path: Path) -> HomeSet:
+    if homes := workspace.set_of(path):
+        return homes
+    raise Refusal(
+        f"{workspace.name_of(path)} is not a hand-off file. "
+        "Name it under [files] in onehome.toml to make it one."
+    )
 
 
 def items_within(file: File, first: int, last: int) -> Iterator[tuple[Section, Item]]:
@@ -57,6 +66,11 @@ def with_nested(items: Iterable[Item]) -> Iterator[Item]:
 
 def lines_of(item: Item) -> range:
     return range(item.first, item.last + 1)
+
+
+def is_bare(document: Document, section: Section) -> bool:
+    """A heading that owns nothing."""
+    return bool(section.body.heading_lines) and not section.body.items and len(document.subtree(section)) == 1
 
 
 def is_blank(line: str) -> bool:

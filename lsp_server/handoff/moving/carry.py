@@ -1,15 +1,15 @@
 """The one way that text moves: take it out, land it, mend the links, and check the result."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Change, Plan, Refusal
-from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.document import Section, document_of
 from lsp_server.handoff.moving.anchors import Redirects, anchors_of, redirected
-from lsp_server.handoff.moving.blocks import readable
+from lsp_server.handoff.moving.blocks import homes_of, readable
 from lsp_server.handoff.moving.landing import Landing, land
 from lsp_server.handoff.moving.leaning import Leanings
 from lsp_server.handoff.moving.links import comparable
@@ -20,7 +20,14 @@ from lsp_server.handoff.moving.rewrites import Rewrite, rewrites_between
 from lsp_server.handoff.moving.routing import Route, routes_for
 from lsp_server.handoff.moving.splice import Spliced
 
+Report = Callable[[str], None]
+"""Told of each step of a long job."""
+
 _Line = tuple[Path, int]
+
+
+def silently(step: str) -> None:
+    """The `Report` of a job that no one watches."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +55,14 @@ class Carried:
         )
 
 
-def carry(workspace: Workspace, source: File, cargo: Cargo) -> Carried:
+def carry(workspace: Workspace, source: File, cargo: Cargo, report: Report = silently) -> Carried:
     left = take_out(source, {*cargo.gone, *definitions_left_idle(source, cargo.gone)})
-    return deliver(workspace, source, cargo.parcels, left)
+    return deliver(workspace, source, cargo.parcels, left, report)
 
 
-def deliver(workspace: Workspace, source: File, parcels: Sequence[Parcel], left: Spliced) -> Carried:
+def deliver(
+    workspace: Workspace, source: File, parcels: Sequence[Parcel], left: Spliced, report: Report = silently
+) -> Carried:
     """`left` is the source without the parcels."""
     homes = homes_of(workspace, source.path)
     leanings = Leanings(homes.settings)
@@ -63,7 +72,8 @@ def deliver(workspace: Workspace, source: File, parcels: Sequence[Parcel], left:
     is_split = not all(parcel.choice.by_hand for parcel in parcels)
     unsaid = {each for each in document_of(source).sections if is_split and each.first not in left.kept}
     landings = {}
-    for path, routed in by_path.items():
+    for number, (path, routed) in enumerate(by_path.items(), 1):
+        report(f"Arranging file {number} of {len(by_path)}: {workspace.name_of(path)}")
         if workspace.disk.resolve(path) == workspace.disk.resolve(source.path):
             raise Refusal(f"That is already in {workspace.name_of(path)}.")
         landings[path] = land(source, readable(workspace, path), routed, leanings, unsaid)
@@ -82,15 +92,6 @@ def finish(workspace: Workspace, source: File, left: Spliced, landings: Mapping[
         for parcel, span in landing.spans.items()
     }
     return Carried(source, left, landings, results, rewrites)
-
-
-def homes_of(workspace: Workspace, path: Path) -> HomeSet:
-    if homes := workspace.set_of(path):
-        return homes
-    raise Refusal(
-        f"{workspace.name_of(path)} is not a hand-off file. "
-        "Name it under [files] in onehome.toml to make it one."
-    )
 
 
 def _redirects(

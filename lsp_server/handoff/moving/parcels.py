@@ -10,7 +10,7 @@ from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.items import Item, Kind
-from lsp_server.handoff.moving.blocks import is_blank, items_within, lines_of, sections_touching
+from lsp_server.handoff.moving.blocks import is_bare, is_blank, items_within, lines_of, sections_touching
 from lsp_server.handoff.moving.headings import title_of
 from lsp_server.handoff.moving.removal import emptied_sections, left_idle, suppressions_above
 from lsp_server.handoff.moving.shapes import Shape, shapes_of
@@ -71,7 +71,7 @@ def pack(file: File, choices: Iterable[Choice], *, with_lead_ins: bool = True) -
             parcels[item.first] = parcel_of(file, section, item, choice)
         for section in _sections_within(file, choice):
             gone.update(range(section.first, section.first + section.body.heading_lines))
-            if _is_bare(file, section):
+            if is_bare(document_of(file), section):
                 parcels[section.first] = Parcel(section, None, choice)
     touched = list(dict.fromkeys(parcel.section for parcel in parcels.values()))
     for section in touched if with_lead_ins else ():
@@ -105,10 +105,6 @@ def _sections_within(file: File, choice: Choice) -> Iterator[Section]:
     for section in sections_touching(document, choice.first, choice.last):
         if section.body.heading_lines and is_within(document, section, choice):
             yield section
-
-
-def _is_bare(file: File, section: Section) -> bool:
-    return not section.body.items and len(document_of(file).subtree(section)) == 1
 
 
 def _stranded_lead_ins(file: File, section: Section, parcels: Mapping[int, Parcel]) -> Iterator[Parcel]:

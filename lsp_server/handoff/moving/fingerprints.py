@@ -1,0 +1,45 @@
+"""The SHA-256 of each item and heading of a file."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.memo import kept_with_owner
+from lsp_server.handoff.document import document_of
+from lsp_server.handoff.items import Kind
+from lsp_server.handoff.moving.bookmark import sha256
+from lsp_server.handoff.moving.contents import contents_of, is_telling
+from lsp_server.handoff.moving.lists import content_of
+
+
+class Fingerprint(NamedTuple):
+    sha256: str
+    first: int
+    last: int
+    section: int
+    is_telling: bool
+
+
+@kept_with_owner
+def fingerprints_of(file: File) -> Sequence[Fingerprint]:
+    """In file order, each item before those nested in it."""
+    found = []
+    for section, first, last, kind in contents_of(file):
+        text = content_of(file.lines[first : last + 1], kind is Kind.LIST_ITEM)
+        telling = kind is not Kind.CODE and is_telling(text)
+        found.append(Fingerprint(sha256(text), first, last, section.index, telling))
+    return found
+
+
+@kept_with_owner
+def by_digest(file: File) -> Mapping[str, Sequence[Fingerprint]]:
+    found: dict[str, list[Fingerprint]] = {}
+    for each in fingerprints_of(file):
+        found.setdefault(each.sha256, []).append(each)
+    return found
+
+
+@kept_with_owner
+def heading_lines(file: File) -> Mapping[str, int]:
+    """The line of each heading, by the SHA-256 of its title."""
+    return {sha256(each.body.title): each.first for each in reversed(document_of(file).sections)}
