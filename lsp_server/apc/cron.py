@@ -78,13 +78,16 @@ class _Reader:
         self.doubts: list[str] = []
         self.corners: list[str] = []
         self.is_random = False
+        self._most_days = _DAY.high
 
     def expression(self, texts: list[str]) -> str:
-        weekday_text, nth = _split_nth(self._numbered(_WEEKDAY, texts[5]))
-        numbered = [*texts[:4], self._numbered(_MONTH, texts[4]), weekday_text]
+        weekday, nth = _split_nth(texts[5])
+        numbered = [*texts[:4], self._numbered(_MONTH, texts[4]), self._numbered(_WEEKDAY, weekday)]
+        months, _ = self._values(_MONTH, numbered[4])
+        self._most_days = _DAYS_IN_MONTH[min(months)] if len(months) == 1 else _DAY.high
         read = [self._values(field, text) for field, text in zip(_FIELDS, numbered, strict=True)]
         fields = [_spelt(field, *values) for field, values in zip(_FIELDS, read, strict=True)]
-        (days, last_day), (months, _), (weekdays, _) = read[3:]
+        (days, last_day), _, (weekdays, _) = read[3:]
         if nth:
             fields[5] = ",".join(f"{day}#{nth}" for day in sorted(weekdays))
         if not last_day and min(days) > max(_DAYS_IN_MONTH[month] for month in months):
@@ -121,7 +124,9 @@ class _Reader:
         lasts = [term for term in terms if "L" in term and field in (_DAY, _WEEKDAY)]
         plain = set(terms).difference(lasts)
         numbers = [number for term in terms if term in plain for number in self._term(field, term)]
-        values: list[int | str] = [*sorted(numbers), *lasts]
+        # A day that the only month lacks is dropped before overlaps are looked for.
+        possible = [number for number in numbers if field is not _DAY or number <= self._most_days]
+        values: list[int | str] = [*sorted(possible), *lasts] or [*sorted(numbers)]
         if len(set(values)) < len(values):
             twice = next(value for index, value in enumerate(values) if value in values[:index])
             fault = f"The {field.name} {_quoted(text)} names {twice} twice."
@@ -173,7 +178,7 @@ class _Reader:
 
 def _split_nth(weekday: str) -> tuple[str, int]:
     day, mark, nth = weekday.partition("#")
-    if mark and (not re.fullmatch("0*[1-5]", nth) or re.search("[,/L-]", day)):
+    if mark and (not re.fullmatch("0*[1-5]", nth) or re.search("[,/-]|L$", day)):
         raise CronError("`#` takes one weekday and a number from 1 to 5, as in `MON#2`.")
     return day, int(nth or 0)
 

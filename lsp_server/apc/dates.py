@@ -23,6 +23,8 @@ _PART = re.compile(
     r"|\([^)]*\)?|(?P<other>.)",
     re.ASCII | re.DOTALL,
 )
+# The `-` of `aug-2026` starts no offset, and the `:` of `2026-08-01:09:00` follows no hour.
+_MERE_SEPARATOR = re.compile(rf"((?<![a-z])(?:{'|'.join(MONTHS)})[a-z]*(?=-)|^\d{{4}}(?:-\d\d){{1,2}}(?=:)).")
 _ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "edt": -4, "est": -5, "cdt": -5, "cst": -6}
 _ZONES |= {"mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 _LAST_YEAR = 275_759
@@ -74,7 +76,7 @@ class _Parts:
 
 def _loose(text: str, zone: tzinfo | None) -> Moment:
     parts = _Parts(zone)
-    for found in _PART.finditer(re.sub(rf"(?<![a-z])((?:{'|'.join(MONTHS)})[a-z]*)-", r"\1 ", text)):
+    for found in _PART.finditer(_MERE_SEPARATOR.sub(r"\1 ", text)):
         begun = bool(parts.numbers or parts.clock)
         if found["clock"] and not parts.clock:
             parts.clock = [int(part or 0) for part in found.group(2, 3, 4)]

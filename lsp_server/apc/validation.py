@@ -93,7 +93,7 @@ class _Judge:
             span = self.tree.span(start, end)
             is_comma = is_surplus and self.tree.text[start] == ","
             fix = Fix("Remove the comma", (Edit(span, ""),)) if is_comma else None
-            yield self._finding(span, f"Invalid JSON, in which APX finds no routine. {message}", fix=fix)
+            yield self._finding(span, f"Invalid JSON. {message}", fix=fix)
             if not is_surplus:
                 return
 

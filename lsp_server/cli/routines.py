@@ -57,6 +57,8 @@ def command(context: click.Context) -> None:
     listed, orphans = [routines.routine(pair) for pair in routines.pairs()], routines.orphans()
     if _given("output_format") == "json":
         click.echo(_as_json(listed, orphans))
+        for warning in _warnings(routines):
+            click.echo(f"onehome: {inert(warning)}", err=True)
     else:
         print_styled("\n".join(_listing(routines, listed, orphans)))
 

@@ -61,6 +61,19 @@ def test_cron_and_a_time_without_offset_are_local_but_a_bare_date_is_not():
     assert due("once:2026. 8. 13. 9:30 PM", now) == "2026-08-13T12:30:00Z"
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("0 0 31,1-31 6 *", "2027-06-01T00:00:00Z"),
+        ("0 0 * FEB 0", "2027-02-07T00:00:00Z"),
+        ("0 9 * * 1#mon", None),
+        ("once:2026-08-01:9:00 PM", "2026-08-01T21:00:00Z"),
+    ],
+)
+def test_corners_agree_with_cron_parser_and_v8(text, expected):
+    assert due(text) == expected
+
+
 def test_the_next_run_has_the_offset_of_its_own_day():
     assert due("0 9 1 12 *", NOW.astimezone(ZoneInfo("Europe/Berlin"))) == "2026-12-01T08:00:00Z"
 

@@ -60,3 +60,13 @@ async def test_archiving_clears_the_truncation(editor, private_folders):
     await editor.run(await editor.action(DEFINITIONS, 3, "Move the oldest days to memory.archive.md"))
     await editor.cleared(DEFINITIONS, "memory-truncated")
     assert "Note 1.0" in (storage / MEMORY).with_name("memory.archive.md").read_text()
+
+
+async def test_a_folder_that_is_open_moves_to_the_storage(editor, private_folders):
+    name = ".apc/agents/baker/sessions/one.md"
+    await editor.start(FILES | {name: "We baked.\n"})
+    editor.open(name)
+    await editor.squiggles(name, "runtime-file")
+    await editor.run(await editor.action(name, 0, "Move to APX storage"))
+    assert (private_folders / "apx/projects/abc123" / name.removeprefix(".apc/")).read_text() == "We baked.\n"
+    assert not (editor.folder / ".apc/agents").exists()
