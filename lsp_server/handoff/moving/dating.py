@@ -1,25 +1,40 @@
 """The day that a piece of history belongs to, and the order in which a file keeps its days."""
 
+import unicodedata
 from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
 
+from lsp_server.core.file import File
 from lsp_server.handoff.dates import date_in, dates_in
-from lsp_server.handoff.document import Section
+from lsp_server.handoff.document import Section, document_of
 from lsp_server.handoff.items import Item, Kind
 from lsp_server.handoff.moving.parcels import Parcel
+from lsp_server.handoff.moving.phrases import in_any_language, plain
 
 # Room for a marker, a checkbox and a label such as `**Updated:**`.
 _LEADING_WIDTH = 24
+_STAMP_LINES = 12
 
 
-def days_of(parcels: Sequence[Parcel], today: date) -> dict[Parcel, date]:
-    """An item's own date, else its heading's, else today. Text that reads as one piece keeps one day."""
+def days_of(file: File, parcels: Sequence[Parcel], today: date) -> dict[Parcel, date]:
+    """An item's own date, else its heading's, its file's or today. What reads as one piece keeps one day."""
+    undated = min(stamp_of(file) or today, today)
     days: dict[Parcel, date] = {}
     for section, run in groupby(parcels, key=lambda parcel: parcel.section):
         together = list(run)
-        days.update(zip(together, _days_in_section(section, together, today), strict=True))
+        days.update(zip(together, _days_in_section(section, together, today, undated), strict=True))
     return days
+
+
+def stamp_of(file: File) -> date | None:
+    """The day on which the file says that it was last written. Its undated history is no newer."""
+    start = document_of(file).front_matter.count("\n")
+    for line in (*file.lines[: start + _STAMP_LINES], *file.lines[-2:]):
+        label, _, value = unicodedata.normalize("NFC", line[:200]).replace("：", ":").partition(":")
+        if plain(label) in map(plain, in_any_language("stamp-labels")) and (day := date_in(value)):
+            return day
+    return None
 
 
 def heading_day(section: Section | None) -> date | None:
@@ -45,7 +60,7 @@ def place_among(days: Sequence[date | None], day: date, newest_first: bool) -> i
     return next(following, len(days))
 
 
-def _days_in_section(section: Section, parcels: Sequence[Parcel], today: date) -> list[date]:
+def _days_in_section(section: Section, parcels: Sequence[Parcel], today: date, undated: date) -> list[date]:
     items = [parcel.item for parcel in parcels]
     from_heading = heading_day(section)
     mentioned = [item and _mentioned_day(item, today, only_leading=bool(from_heading)) for item in items]
@@ -54,13 +69,13 @@ def _days_in_section(section: Section, parcels: Sequence[Parcel], today: date) -
     introduced = any(item and item.introduces and day for item, day in zip(items, mentioned, strict=True))
     fallback = from_heading or _lead_in_day(section, parcels[0].first)
     if 2 * len(known) < entries and not introduced:
-        return [fallback or max(known, default=today)] * len(items)
+        return [fallback or max(known, default=undated)] * len(items)
     days: list[date] = []
     for item, day in zip(items, mentioned, strict=True):
         # An undated item continues the entry above it. One that only introduces goes with what follows.
         opens = not days or (item is not None and item.introduces)
         upcoming = next(filter(None, mentioned[len(days) : len(days) + 2]), None)
-        days.append(day or ((upcoming or fallback or next(iter(known), today)) if opens else days[-1]))
+        days.append(day or ((upcoming or fallback or next(iter(known), undated)) if opens else days[-1]))
     return days
 
 

@@ -32,6 +32,16 @@ class Landing(NamedTuple):
     headings: Mapping[Section, int]
     """The line in the result of each source heading that was made or matched."""
 
+    def then(self, edit: Spliced) -> "Landing":
+        """The same landing after a further edit of its result."""
+        lines = edit.kept
+        return Landing(
+            self.spliced.then(edit),
+            {parcel: (lines[first], lines[last]) for parcel, (first, last) in self.spans.items()},
+            self.were_there,
+            {section: lines[line] for section, line in self.headings.items() if line in lines},
+        )
+
 
 def land(
     source: File,
@@ -42,7 +52,7 @@ def land(
 ) -> Landing:
     """The words of the `vanishing` headings are kept even where the headings themselves do not fit."""
     adapter = Adapter(source, destination)
-    base = _with_title(destination, adapter.adapted(routed[0][1].title), newline_of(source.text))
+    base = with_title(destination, adapter.adapted(routed[0][1].title), newline_of(source.text))
     sorter = _Sorter(Outline(base, leanings, phrases_for(source)), adapter, leanings, set(vanishing))
     sorter.sort(routed)
     insertions = Insertions(sorter.outline, adapter)
@@ -61,7 +71,8 @@ def land(
     return Landing(spliced, spans, sorter.copies, headings)
 
 
-def _with_title(destination: File, title: str, newline: str) -> File:
+def with_title(destination: File, title: str, newline: str) -> File:
+    """A file that is new, or has nothing in it, gets a title."""
     if any(
         section.body.heading_lines or section.items or section.furniture
         for section in document_of(destination).sections

@@ -31,8 +31,8 @@ def plan_discard(workspace: Workspace, file: File, first: int, last: int) -> Pla
     return replace(carried.as_plan(workspace, "discard", summary), discarded=(text,))
 
 
-def packed(file: File, choice: Choice) -> Cargo:
-    cargo = pack(file, [choice])
+def packed(file: File, choice: Choice, *, with_lead_ins: bool = True) -> Cargo:
+    cargo = pack(file, [choice], with_lead_ins=with_lead_ins)
     if not cargo.parcels:
         raise Refusal(f"There is nothing to move at line {choice.first + 1} of {file.path.name}.")
     return cargo

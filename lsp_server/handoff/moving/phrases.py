@@ -30,7 +30,8 @@ def phrases_for(file: File) -> Mapping[str, Any]:
 
 @cache
 def in_any_language(key: str) -> tuple[str, ...]:
-    return tuple(phrase for phrases in _languages().values() for phrase in phrases[key])
+    entries = (phrases[key] for phrases in _languages().values())
+    return tuple(phrase for entry in entries for phrase in ([entry] if isinstance(entry, str) else entry))
 
 
 def general_headings(role: Role) -> list[str]:

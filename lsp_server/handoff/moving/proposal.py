@@ -1,6 +1,7 @@
 """A file as a list of blocks, each with the home that a split would give it."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -18,6 +19,7 @@ from lsp_server.handoff.moving.bookmark import version_of
 from lsp_server.handoff.moving.headings import path_to, title_of
 from lsp_server.handoff.moving.lists import content_of
 from lsp_server.handoff.placement.blocks import Block, proposed_blocks
+from lsp_server.handoff.placement.classify import CONFIDENT
 
 KEEP = "keep"
 DISCARD = "discard"
@@ -25,6 +27,7 @@ DISCARD = "discard"
 # Up to this many items, each gets a line. A longer file lists its history and knowledge by section.
 _MOST_LISTED_SINGLY = 100
 _ALWAYS_SINGLY = (Role.BACKLOG, Role.RULES)
+_READ_AS_A_WHOLE = (Role.RUNS, Role.INBOX)
 _TEXT_WIDTH = 100
 
 
@@ -64,7 +67,8 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
     role, document = homes.members[path], document_of(file)
     is_long = len(document.items) > _MOST_LISTED_SINGLY
     blocks = []
-    for run in _with_lead_ins(file, proposed_blocks(document, role, homes.settings), role):
+    runs = list(_with_their_sections(file, proposed_blocks(document, role, homes.settings), role))
+    for run in _with_lead_ins(file, runs, role):
         stays = run.home in (None, role) or (run.home and homes.destinations[run.home].path == path)
         by_section = is_long and (stays or run.home not in _ALWAYS_SINGLY)
         for first, last in _sections(file, run) if by_section else _single_items(file, run):
@@ -92,6 +96,24 @@ def label_of(file: File, line: int) -> tuple[str, tuple[str, ...]]:
     lines = file.lines[line : line + 2] if kind is Kind.CODE else [file.lines[line]]
     text = content_of([each[: 4 * _TEXT_WIDTH] for each in lines], kind is Kind.LIST_ITEM)
     return shortened(text, _TEXT_WIDTH), headings
+
+
+def _with_their_sections(file: File, runs: Sequence[Block], role: Role) -> Iterator[Block]:
+    """When most of a section is history, or knowledge, the odd line makes no sense apart from it."""
+    document = document_of(file)
+    for section, members in groupby(runs, key=lambda run: document.section_at(run.first)):
+        own = list(members)
+        sizes: Counter[Role | None] = Counter()
+        for run in own:
+            sizes[run.home] += run.last - run.first + 1
+        home = max(_READ_AS_A_WHOLE, key=sizes.__getitem__)
+        has_heading = section is not None and section.body.title and section is not title_of(document)
+        holds_together = has_heading and not sizes[role] and 2 * sizes[home] >= sizes.total()
+        for run in own:
+            is_weak = run.home in (None, *_READ_AS_A_WHOLE) and run.confidence < CONFIDENT
+            if holds_together and is_weak and run.home is not home:
+                run = run._replace(home=home, reason="goes with the rest of its section")
+            yield run
 
 
 def _with_lead_ins(file: File, runs: Sequence[Block], role: Role) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache, partial
@@ -21,6 +22,7 @@ from lsp_server.handoff.moving.parcels import Choice, Parcel, is_within
 from lsp_server.handoff.moving.phrases import phrases_for, plain
 
 _LONGEST_NAME = 48
+_FEWEST_LINES = 5
 _TARGET = re.compile(r"\]\([^()]*\)")
 _ASIDE = re.compile(r"\s*\([^()]*\)|\s+[—–-]\s.*")
 # Windows cannot have these files, and agent tools or onehome itself would take the others for something else.
@@ -40,9 +42,16 @@ class Route(NamedTuple):
 def routes_for(
     workspace: Workspace, homes: HomeSet, source: File, parcels: Sequence[Parcel], leanings: Leanings
 ) -> Iterator[tuple[Parcel, Route]]:
-    days = days_of([each for each in parcels if each.choice.home is Role.RUNS], workspace.now.date())
+    days = days_of(source, [each for each in parcels if each.choice.home is Role.RUNS], workspace.now.date())
     folders = {role: _Folder(workspace, homes, role, source) for role in Role}
     headings_of = cache(partial(_headings, document_of(source)))
+    sizes: Counter[str | None] = Counter()
+    for parcel in parcels:
+        if parcel.choice.home is Role.INBOX and not parcel.choice.by_hand:
+            sizes[_topic(headings_of(parcel.section, parcel.choice), leanings)] += len(parcel.lines)
+    # A split that would make several files of a few lines each gathers them in one.
+    slight = {topic for topic, lines in sizes.items() if lines < _FEWEST_LINES}
+    slight = slight if len(slight) > 1 else set()
     for parcel in parcels:
         if not (role := parcel.choice.home):
             continue
@@ -55,7 +64,9 @@ def routes_for(
             name = next(dates, day.isoformat())
             yield parcel, Route(folders[role].file_for_day(day), role, name, headings, day, in_folder=True)
         else:
-            topic = _topic(headings, leanings) or phrases_for(source)["notes"]
+            topic = _topic(headings, leanings)
+            if not topic or (topic in slight and not folders[role].has_file_for(topic)):
+                topic = str(phrases_for(source)["notes"])
             path = folders[role].file_that_says(parcel) or folders[role].file_for_topic(topic)
             yield parcel, Route(path, role, topic, headings, in_folder=True)
 
@@ -97,6 +108,9 @@ class _Folder:
 
     def file_for_day(self, day: date) -> Path:
         return self._by_day.get(day, self._path / f"{day.isoformat()}.md")
+
+    def has_file_for(self, topic: str) -> bool:
+        return plain(_file_name(topic)) in self._by_name
 
     def file_for_topic(self, topic: str) -> Path:
         name = _file_name(topic)

@@ -59,9 +59,7 @@ def _plan_words(workspace: Workspace, file: File, parcel: Parcel, lines: range, 
     pieces = [Piece(rest, block_shapes(shape, len(rest)), Gap.NONE)] if rest and shape else []
     left = splice(file, set(old), {old[0]: pieces})
     if idle:
-        tidied = take_out(left.file, {left.kept[line] for line in idle})
-        kept = {old: tidied.kept[new] for old, new in left.kept.items() if new in tidied.kept}
-        left = tidied._replace(kept=kept)
+        left = left.then(take_out(left.file, {left.kept[line] for line in idle}))
     return move_plan(workspace, deliver(workspace, file, [parcel], left), [parcel])
 
 

@@ -44,6 +44,10 @@ class Spliced(NamedTuple):
     placed: Mapping[Hashable, int]
     """The first line of each named piece."""
 
+    def then(self, edit: "Spliced") -> "Spliced":
+        """Both edits as one."""
+        return edit._replace(kept={old: edit.kept[new] for old, new in self.kept.items() if new in edit.kept})
+
 
 def splice(
     file: File,
