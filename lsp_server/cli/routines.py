@@ -1,6 +1,5 @@
 """`onehome routines`."""
 
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -220,12 +219,8 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     cells = [[inert(shortened(cell, 60)) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     for index, row in enumerate(cells):
-        line = "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        line = "  ".join(cell + " " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True))
         yield line.rstrip() if index else click.style(line.rstrip(), bold=True)
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
 
 def _page(report: Report) -> Iterator[str]:

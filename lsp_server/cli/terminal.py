@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import unicodedata
 from pathlib import Path
 
 import click
 
 from lsp_server.core.text import inert
 
-__all__ = ["inert", "json_text", "print_styled", "shown_path"]
+__all__ = ["cells", "inert", "json_text", "print_styled", "shown_path"]
 
 _LEFT_BY_JSON = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -20,6 +21,14 @@ def shown_path(path: Path) -> str:
         return Path(os.path.relpath(path)).as_posix()
     except ValueError:  # another drive
         return path.as_posix()
+
+
+def cells(text: str) -> int:
+    """How many columns the text takes. Hangul and emoji take two each."""
+    if text.isascii():
+        return len(text)
+    shown = (each for each in unicodedata.normalize("NFC", text) if not unicodedata.combining(each))
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in shown)
 
 
 def print_styled(text: str) -> None:

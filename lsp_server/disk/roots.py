@@ -19,6 +19,7 @@ class Root(NamedTuple):
 def root_for(path: Path, working_folder: Path | None = None) -> Root:
     """The repository, or else the nearest folder that is marked as a project, or else a best guess."""
     start = path if path.is_dir() else path.parent
+    start = next((folder.parent for folder in (start, *start.parents) if folder.name == ".apc"), start)
     # A home folder that is a repository of dotfiles is not the project.
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (pathlib raises when there is no home)
     folders = [start, *(folder for folder in start.parents if folder != home)]

@@ -1,5 +1,6 @@
 """Measure onehome against its peers in one run: `python -m tests.benchmarks [NAME...]`."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -19,7 +20,8 @@ PROGRAMS = Path(sys.executable).parent
 ONEHOME = [shutil.which("onehome", path=PROGRAMS), "server"]
 RUMDL = [shutil.which("rumdl", path=PROGRAMS), "server"]
 EMPTY = [sys.executable, "-c", "from pygls.lsp.server import LanguageServer as S; S('empty', '0').start_io()"]
-EXAMPLE = Path(__file__).parents[2] / "docs/example"
+REPOSITORY = Path(__file__).parents[2]
+EXAMPLE = REPOSITORY / "docs/example"
 
 
 class Typist:
@@ -170,6 +172,7 @@ def memory(scratch):
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(REPOSITORY / "lsp_server", quiet=1)  # as pip does when it installs a wheel
     benchmarks = {each.__name__: each for each in (typing, scaling, launch, discovery, memory)}
     print("| Measure | onehome | Against | Ratio | At most |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:

@@ -90,3 +90,9 @@ def test_without_git_a_project_is_not_mixed_with_its_neighbours(tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     for named in ("a", "a/docs", "a/docs/HANDOFF.md"):
         assert members(tmp_path / named) == ["TODO.md", "docs/HANDOFF.md", "runs/1.md"]
+
+
+def test_an_ignored_folder_under_apc_belongs_to_its_project(tmp_path):
+    write_files(tmp_path, {".apc/.gitignore": "messages/\n", ".apc/messages/day.jsonl": ""})
+    run_git(tmp_path, "init")
+    assert load_workspace(tmp_path / ".apc/messages").apc_folders == (tmp_path / ".apc",)

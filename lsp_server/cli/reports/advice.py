@@ -25,8 +25,9 @@ def command_for(finding: Finding, fix: Fix, workspace: Workspace) -> str | None:
             words = ["move", path, "--to", "apx"]
         case "moveNotes":
             words = ["move", f"{path}:{finding.span.start.line + 1}", "--to", "apx"]
-        case "installRoutine":
-            words = ["routines", "install", *["--"] * arguments["name"].startswith("-"), arguments["name"]]
+        case "installRoutine" | "archiveMemory" if routine := arguments.get("name"):
+            verb = "install" if name == "installRoutine" else "archive"
+            words = ["routines", verb, *(["--"] if routine.startswith("-") else []), routine]
         case _:
             return None
     return shlex.join(["onehome", *words])

@@ -1,6 +1,5 @@
 """Findings for a person at a terminal."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from click import style
 
 from lsp_server.cli.reports.advice import command_for
-from lsp_server.cli.terminal import inert, shown_path
+from lsp_server.cli.terminal import cells, inert, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Code, Severity
@@ -80,21 +79,9 @@ def _excerpt(line: str, start: int, end: int) -> tuple[str, str]:
     before, marked, after = (inert(part[: 2 * _WIDTH]).replace("\t", "    ") for part in parts)
     before = "…" + before if skipped else before
     whole = before + marked + after
-    while _cells(whole) > _WIDTH:
+    while cells(whole) > _WIDTH:
         whole = whole[:-2] + "…"
-    return whole, " " * _cells(before) + "^" * max(1, min(_cells(marked), _cells(whole) - _cells(before)))
-
-
-def _cells(text: str) -> int:
-    """Hangul and emoji take two columns."""
-    if text.isascii():
-        return len(text)
-    composed = unicodedata.normalize("NFC", text)
-    return sum(
-        2 if unicodedata.east_asian_width(each) in "WF" else 1
-        for each in composed
-        if not unicodedata.combining(each)
-    )
+    return whole, " " * cells(before) + "^" * max(1, min(cells(marked), cells(whole) - cells(before)))
 
 
 def _summary(findings: Sequence[Finding], found_files: bool) -> str:
