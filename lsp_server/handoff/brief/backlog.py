@@ -55,7 +55,7 @@ def entries_by_section(document: Document, settings: Settings) -> Sequence[Entri
     for section, context in zip(document.sections, contexts, strict=True):
         own = _entries(section.body, settings.cues, context)
         owner = owners.get(section.parent.index) if owners and section.parent else None
-        if owner is not None and not any(entry.id for entry in own.entries):
+        if owner is not None and (_lists_needs(section.body) or not any(entry.id for entry in own.entries)):
             owners[section.index], own = owner, Entries()
             (entry,) = found[owner].entries
             if entry.condition is None and (condition := _condition_under(section.body)):
@@ -161,9 +161,13 @@ def _with_detail(entry: Entry, wording: Wording) -> Entry:
     )
 
 
+def _lists_needs(body: Body) -> bool:
+    return is_condition_label(body.title[:200])
+
+
 def _condition_under(body: Body) -> str | None:
     """Of a subsection of an entry: its text if it is titled as a condition, else any such field."""
     wordings = wordings_of(body)
-    if is_condition_label(body.title[:200]):
+    if _lists_needs(body):
         return ", ".join(wording.text for wording in wordings[:20]) or None
     return next(filter(None, (condition_in(wording, in_prose=False) for wording in wordings)), None)

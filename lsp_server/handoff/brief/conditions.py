@@ -1,7 +1,7 @@
 """Start conditions: where an entry states one, and whether it is met."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 
 from lsp_server.handoff.dates import dates_in
@@ -23,9 +23,7 @@ def condition_in(wording: Wording, header: str = "", *, in_prose: bool = True) -
     for column, cell in zip(cells_of(header[:_LONGEST_LINE]) if header else (), wording.cells, strict=False):
         if is_condition_label(column):
             return cell or None
-    lines = [line[:_LONGEST_LINE].lstrip(" \t-*+>") for line in wording.text.split("\n")]
-    if wording.label and is_condition_label(wording.label) and wording.value.startswith(("-", "*", "+")):
-        return ", ".join(filter(None, lines[1:]))
+    lines = [line[:_LONGEST_LINE].lstrip(" \t-*+>") for line in _with_lists_joined(wording.text.split("\n"))]
     found = [condition for line in lines for condition in _fields(line)]
     if not found and in_prose:
         found = [condition for line in lines for condition in _clauses(line)]
@@ -55,6 +53,20 @@ def is_met(condition: str, finished: Collection[str], today: date) -> bool:
     while filler := words("condition-filler").opening(rest):
         rest = rest[filler.end :].lstrip()
     return not rest and all(met for _, _, met in needs)
+
+
+def _with_lists_joined(lines: Sequence[str]) -> list[str]:
+    """`Depends on:` takes the lines nested under it as its value."""
+    joined: list[str] = []
+    label_depth = None
+    for line in lines:
+        depth = len(line) - len(line.lstrip())
+        if label_depth is not None and depth > label_depth:
+            joined[-1] += f" {line.lstrip().lstrip('-*+ ')}"
+        else:
+            label_depth = depth if line.rstrip().endswith((":", "：")) and is_condition_label(line) else None
+            joined.append(line)
+    return joined
 
 
 def _fields(line: str) -> Iterator[str]:

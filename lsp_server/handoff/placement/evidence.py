@@ -90,14 +90,16 @@ def _trend(readings: Sequence[Reading], role: Role) -> tuple[Clues, set[int]]:
     least_shares = _LEAST_SHARES[role]
     if not least_shares or len(readings) < 2:
         return (), set()
-    leanings = [_leaning(reading.own, role) for reading in readings]
+    leanings = [
+        None if reading.label or reading.is_pointer else _leaning(reading.own, role) for reading in readings
+    ]
     for topic, count in Counter(filter(None, leanings)).most_common(1):
         share = count / len(readings)
         if count >= 2 and share >= least_shares.get(topic, 2):
             followers = {
                 index
                 for index, (reading, leaning) in enumerate(zip(readings, leanings, strict=True))
-                if leaning in (None, topic) and all(clue.strength < PLAIN_CASE for clue in reading.label)
+                if leaning in (None, topic) and not reading.label
             }
             return (Clue(topic, 1.2 if share >= 0.6 else 0.8, "like the items around it"),), followers
     return (), set()

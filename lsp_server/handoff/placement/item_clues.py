@@ -114,13 +114,15 @@ def _is_pointer(item: Item, wording: Wording, clues: list[Clue]) -> bool:
     """`See BACKLOG.md`, `History: runs/`, `Later: B-4, B-7`: it says only where something is."""
     if len(wording.text) > _LONGEST_POINTER or wording.box:
         return False
-    signs = {clue.sign for clue in clues if clue.strength >= 1}
-    if signs - {Sign.POINTER} or Sign.POINTER in signs:
-        return signs == {Sign.POINTER}
-    if wording.label and _DOCUMENT.fullmatch(wording.value):
+    if wording.label and (_DOCUMENT.fullmatch(wording.value) or _is_only_ids(wording.value)):
         return True
+    plain_signs = {clue.sign for clue in clues if clue.strength >= 1}
     source = item.text[: 2 * _LONGEST_POINTER].lower()
     if ("/" in source or ".md" in source) and any(name in source for name in _HOME_NAMES):
-        return True
-    ids = mentions_in(wording.value)
-    return bool(ids) and sum(map(str.isalnum, wording.value)) <= sum(found.end - found.start for found in ids)
+        return not plain_signs or any(clue.sign is Sign.POINTER for clue in clues)
+    return plain_signs == {Sign.POINTER}
+
+
+def _is_only_ids(text: str) -> bool:
+    ids = mentions_in(text)
+    return bool(ids) and sum(map(str.isalnum, text)) < sum(found.end - found.start for found in ids)

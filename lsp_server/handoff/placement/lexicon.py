@@ -41,10 +41,8 @@ class Phrases:
     def __init__(self, cues: Mapping[str, Cue]) -> None:
         self._cues = cues
         self._lengths: dict[str, list[int]] = {}
-        for phrase in sorted(cues, key=len, reverse=True):
-            lengths = self._lengths.setdefault(_head(phrase), [])
-            if len(phrase) not in lengths:
-                lengths.append(len(phrase))
+        for length, head in sorted({(len(phrase), _head(phrase)) for phrase in cues}, reverse=True):
+            self._lengths.setdefault(head, []).append(length)
         self._longest = max(map(len, cues), default=0)
 
     def key_of(self, text: str) -> str | None:
@@ -65,15 +63,18 @@ class Phrases:
     def within(self, text: str) -> Iterator[Match]:
         """From left to right, without overlaps."""
         position = taken = 0
+        known = self._lengths
         for word in text.split(" "):
-            # Korean glues words together, so a phrase may begin anywhere in one.
-            is_whole = word.isascii() or len(word) == 1
-            heads = (word,) if is_whole else [word[at : at + 2] for at in range(len(word))]
-            for start, head in enumerate(heads, position):
-                found = self._at(text, start, head) if head in self._lengths and start >= taken else None
-                if found and (is_whole or found.end - start > 1):
-                    taken = found.end
-                    yield found
+            if not word.isascii() and len(word) > 1:
+                # Korean glues words together, so a phrase may begin anywhere in one.
+                for start in range(position, position + len(word) - 1):
+                    head = text[start : start + 2]
+                    if head in known and start >= taken and (found := self._at(text, start, head)):
+                        taken = found.end
+                        yield found
+            elif word in known and position >= taken and (found := self._at(text, position, word)):
+                taken = found.end
+                yield found
             position += len(word) + 1
 
     def _at(self, text: str, start: int, head: str) -> Match | None:
@@ -144,8 +145,10 @@ def _spellings(listed: str) -> Iterator[str]:
         choices = product(*(part.split("|") for part in _CHOICES.split(pattern))) if "(" in pattern else None
         for choice in map("".join, choices) if choices else (pattern,):
             parts = choice.split()
-            if parts and choice.isascii():
+            if parts:
                 yield " ".join(parts)
-            elif parts:
-                for gaps in product((" ", ""), repeat=len(parts) - 1):
-                    yield "".join(map(str.__add__, parts, (*gaps, "")))
+            if len(parts) > 1 and not choice.isascii():
+                # Korean spacing varies: without any space, or without one of them.
+                yield "".join(parts)
+                for gap in range(1, len(parts) if len(parts) > 2 else 0):
+                    yield " ".join(parts[:gap]) + " ".join(parts[gap:])

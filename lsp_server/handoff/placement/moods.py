@@ -47,6 +47,17 @@ def moods_of(text: str, *, has_lead: bool) -> list[Clue]:
 
 
 def _of_clause(clause: str) -> Iterator[tuple[Sign, float]]:
+    ending = phrases("endings").ending(clause)
+    # Before a Korean verb, "retry" or "cached" is a noun.
+    if not ending or clause[-1].isascii() or not clause[0].isascii():
+        yield from _of_opening(clause)
+    if ending and ending.cue.key != "none":
+        yield Sign(ending.cue.key), 0.7 if ending.cue.is_weak else _UNMISTAKABLE
+    elif not ending and clause.endswith(past_suffixes()):
+        yield Sign.DID, 0.6
+
+
+def _of_opening(clause: str) -> Iterator[tuple[Sign, float]]:
     opening = phrases("openings").opening(clause)
     if not opening and (numbering := _NUMBERING.match(clause)):
         clause = clause[numbering.end() :]
@@ -58,8 +69,3 @@ def _of_clause(clause: str) -> Iterator[tuple[Sign, float]]:
     elif first.endswith(past_suffixes()) and rest:
         # "Saved searches" may name a feature; "Saved the searches" cannot.
         yield Sign.DID, _UNMISTAKABLE if words("article").opening(rest) else 1
-    if ending := phrases("endings").ending(clause):
-        if ending.cue.key != "none":
-            yield Sign(ending.cue.key), 0.7 if ending.cue.is_weak else _UNMISTAKABLE
-    elif clause.endswith(past_suffixes()):
-        yield Sign.DID, 0.6

@@ -26,7 +26,7 @@ WEAK = 0.55
 # These describe a part of whatever stands above them, finished or not.
 _DEPENDENT = frozenset({Sign.GOAL, Sign.STATE, Sign.STAMP, Sign.RESULT, Sign.STATUS, Sign.REFERENCE})
 _FADING = CURRENT_SIGNS | {Sign.OPENING, Sign.STATE}
-_FAR_DOWN = Clue(Topic.BACKLOG, 2.4, "far down the list of next steps")
+_FAR_DOWN = Clue(Topic.BACKLOG, 2.7, "far down the list of next steps")
 _CLOSING = frozenset({Sign.PAST, Sign.OLDER})
 _DECIDED = OPEN_SIGNS | LASTING_SIGNS | {Sign.DONE, Sign.LOG, Sign.NEXT, Sign.OPEN_ENTRY}
 

@@ -1,0 +1,224 @@
+import pytest
+
+from lsp_server.core.settings import DEFAULTS, Settings
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.document import parse
+from lsp_server.handoff.placement.classify import CONFIDENT, classify
+
+
+def verdicts(text, role=Role.SESSION, settings=DEFAULTS):
+    return [verdict for section in classify(parse(text), role, settings) for verdict in section]
+
+
+def leaving(text, role=Role.SESSION, settings=DEFAULTS):
+    """For each item, the other home that it surely has."""
+    return [
+        each.home if each.home is not role and each.confidence >= CONFIDENT else None
+        for each in verdicts(text, role, settings)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "home"),
+    [
+        ("What's done", "runs"),
+        ("Files Created/Modified", "runs"),
+        ("✅ Billing export", "runs"),
+        ("이번 세션에서 한 일", "runs"),
+        ("완료된작업", "runs"),
+        ("Gotchas & pitfalls", "inbox"),
+        ("Lessons from the last session", "inbox"),
+        ("Recent decisions", "inbox"),
+        ("삽질 기록", "inbox"),
+        ("Follow-ups for later", "backlog"),
+        ("P2", "backlog"),
+        ("향후 과제", "backlog"),
+        ("Known issues (알려진 문제)", "backlog"),
+        ("Working agreements", "rules"),
+        ("절대 규칙", "rules"),
+        ("What's next", None),
+        ("TODO for the next session", None),
+        ("Definition of done", None),
+        ("Not done yet", None),
+        ("Fix changelog generator", None),
+        ("Login history page", None),
+        ("The cache (backlog #12)", None),
+        ("Current state — phase 3 complete", None),
+        ("완료 조건", None),
+        ("미완료", None),
+        ("로그인 기능", None),
+        ("다음 세션에서 할 일", None),
+    ],
+)
+def test_headings(title, home):
+    assert leaving(f"# State\n\n## {title}\n\n- Blue widgets\n") == [home]
+
+
+@pytest.mark.parametrize(
+    ("item", "home"),
+    [
+        ("Rewrote the parser", "runs"),
+        ("**Exporter**: Added a retry", "runs"),
+        ("파서를 다시 작성했다.", "runs"),
+        ("retry 로직 추가함", "runs"),
+        ("Someday, port it to Windows", "backlog"),
+        ("결제사는 다음 달에 교체 예정", "backlog"),
+        ("나중에 캐시를 다시 검토할 것", "backlog"),
+        ("It turns out that the proxy drops long headers", "inbox"),
+        ("Gotcha: never pipe the build into tail", "inbox"),
+        ("Never push to main", "rules"),
+        ("main 직접 푸시 금지", "rules"),
+        ("This project is paused until spring", "status"),
+        ("Need a second opinion on the parser", None),
+        ("Shared state lives in one module", None),
+        ("Rewrote the parser; still need to wire it in", None),
+        ("파서를 다시 작성해야 함", None),
+        ("오프라인에서도 동작함", None),
+        ("검토만 남았다", None),
+        ("절대 경로를 쓰는 중", None),
+        ("`fixed width` columns", None),
+    ],
+)
+def test_tense_and_mood(item, home):
+    assert leaving(f"# State\n\n## Exporter\n\n- {item}\n") == [home]
+
+
+def test_an_item_can_overrule_its_heading():
+    text = "## Next steps\n- [x] Write it\n- ~~Test it~~\n- [ ] Ship it\n- Eventually, rewrite it\n"
+    assert leaving(text) == ["runs", "runs", None, "backlog"]
+
+
+def test_a_ticked_item_with_an_open_child_is_not_finished():
+    assert leaving("## Next steps\n- [x] Migrate\n  - [ ] Drop the old table\n") == [None]
+
+
+def test_a_green_build_is_current_state():
+    assert leaving("## Current status\n- ✅ Tests pass\n- `lint` passed\n- `build` passed\n") == [None] * 3
+
+
+def test_a_decision_is_told_in_the_past():
+    text = "## Decisions\nRecent decisions affecting current work:\n- Dropped the cache\n- Never log tokens\n"
+    assert leaving(text) == ["inbox"] * 3
+
+
+@pytest.mark.parametrize(
+    ("older", "newest"),
+    [
+        ("2026-08-01", "2026-08-13"),
+        ("2026년 8월 1일", "2026.8.13"),
+        ("2026-08-13 09:00", "2026-08-13 17:30"),
+        ("Session 9", "Session 10"),
+        ("3회차", "4회차"),
+        ("Dec 30", "Jan 2"),
+        ("July 2026", "August 2026"),
+        ("Sitzung vom 1.8.2026", "Sitzung vom 13.8.2026"),
+    ],
+)
+def test_the_newest_entry_is_current_at_either_end(older, newest):
+    entry = "## {}\n- Widgets\n### Next steps\n- Verify the export\n### Blockers\nNone\n".format
+    assert leaving(entry(older) + entry(newest)) == ["runs"] * 3 + [None] * 3
+    assert leaving(entry(newest) + entry(older)) == [None] * 3 + ["runs"] * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Phase 1\n- Widgets\n## Phase 2\n- Gadgets\n## Phase 3\n- Gizmos\n",
+        "## Next steps (2026-08-01)\n- Widgets\n## Notes 2026-08-13\n- Gadgets\n",
+        "## Beta, due 2026-09-01\n- Widgets\n## Launch, due 2026-10-01\n- Gadgets\n",
+    ],
+)
+def test_not_every_number_or_date_is_an_age(text):
+    assert not any(leaving(text))
+
+
+def test_a_lesson_outlives_its_session():
+    text = "## 2026-08-13\n- Widgets\n## 2026-08-01\n- Gadgets\n### Lessons\n- Gizmos\n"
+    assert leaving(text) == [None, "runs", "inbox"]
+
+
+def test_dated_items_are_a_log():
+    text = "# State\n- Update 2026-08-13: widgets\n- Update 2026-08-12: gadgets\n- Started: 2026-08-01\n"
+    assert leaving(text) == [None, "runs", None]
+
+
+def test_a_status_field_speaks_for_its_section():
+    assert leaving("## Exporter\n**Status:** Completed\n**Goal:** Faster exports\n") == ["runs", "runs"]
+
+
+def test_a_silent_item_is_like_its_neighbours():
+    found = verdicts("## Exporter\n- Added a retry\n- New flag for it\n- Removed the cache\n")
+    assert found[1].home is Role.RUNS
+    assert "like the items around it" in found[1].reason
+
+
+def test_remaining_work_is_the_next_step_unless_the_file_has_one():
+    remaining = "## Remaining work\n- [ ] Widgets\n"
+    assert leaving(remaining) == [None]
+    assert leaving(f"## Next steps\n- Ship\n{remaining}") == [None, "backlog"]
+
+
+def test_a_table_of_phases_is_status():
+    assert leaving("## Plan\n| Phase | State |\n|-|-|\n| 1 | done |\n| 2 | not started |\n") == ["status"] * 2
+
+
+@pytest.mark.parametrize(
+    "item", ["None.", "없음", "See BACKLOG.md", "History: runs/", "Later: B-4, B-7", "지난 기록은 runs/ 참고"]
+)
+def test_placeholders_and_pointers_have_no_home(item):
+    assert [each.home for each in verdicts(f"## Done\n- {item}\n")] == [None]
+
+
+def test_the_reason_names_the_weightiest_evidence():
+    older = verdicts("## 2026-08-13\n- Widgets\n## 2026-08-01\n- [x] Gadgets\n")[1]
+    assert older.reason == "finished: marked done, under a heading dated before the newest"
+
+
+def test_reference_material_is_marked_so():
+    (verdict,) = verdicts("## Architecture\n- Three services\n")
+    assert (verdict.home, verdict.is_reference) == (Role.INBOX, True)
+
+
+def test_the_users_own_cues_win():
+    settings = Settings(
+        cues=((Role.BACKLOG, "@irgendwann"), (Role.SESSION, "pinned"), (Role.RUNS, "Erledigt"))
+    )
+    text = "## Now\n- Farben @Irgendwann\n## Done\n- Pinned: the demo\n- Unpinned it\n## Erledigt\n- Logo\n"
+    assert leaving(text, settings=settings) == ["backlog", None, "runs", "runs"]
+
+
+@pytest.mark.parametrize(
+    ("text", "homes"),
+    [
+        ("- [x] Widgets\n- [ ] Gadgets\n- Gizmos (done)\n", ["runs", None, "runs"]),
+        ("| Task | State |\n|-|-|\n| Widgets | 완료 |\n| Gadgets | 예정 |\n", ["runs", None]),
+        ("## B-1 Widgets\n- Status: done\n", ["runs"]),
+        ("- Current mission: ship the exporter\n", ["session"]),
+        ("## Now\n- Widgets\n## In progress\n- Gadgets\n", [None, None]),
+        ("- Saved searches\n- Improved errors\n- 저장하면 화면이 초기화됨\n", [None] * 3),
+        ("## B-1 Widgets\n- [x] Draft\n- 해결: 캐시를 비운다\n- Start condition: B-0 ✅\n", [None] * 3),
+        ("- Widgets (start condition: done)\n", [None]),
+    ],
+)
+def test_in_a_backlog(text, homes):
+    assert leaving(f"# Backlog\n\n{text}", Role.BACKLOG) == homes
+
+
+@pytest.mark.parametrize(
+    ("text", "homes"),
+    [
+        ("## 2026-08-01\n- Added a retry\n## 2026-08-13\n- Paused\n", ["runs", None]),
+        ("- [ ] 위젯\n- [ ] 가젯\n", ["backlog", "backlog"]),
+        ("현재 임무: 내보내기 검증\n", ["session"]),
+        ("Status: done\n\nThe last release shipped on 2026-08-01.\n", [None, None]),
+        ("## Milestones\n- [x] Beta\n- [ ] Launch\n", [None, None]),
+        ("## What works\n- ✅ Export\n", [None]),
+    ],
+)
+def test_in_a_status_file(text, homes):
+    assert leaving(f"# Status\n\n{text}", Role.STATUS) == homes
+
+
+def test_an_edit_leaves_the_verdicts_of_other_sections_as_they_were():
+    before, after = (parse(f"## Now\n- {item}\n\n## Done\n- Gadgets\n") for item in ("One", "Two"))
+    assert classify(before, Role.SESSION, DEFAULTS)[1] is classify(after, Role.SESSION, DEFAULTS)[1]

@@ -1,0 +1,122 @@
+import pytest
+
+from lsp_server.core.plan import Refusal
+from lsp_server.handoff.brief.forms import LONGEST_LINE, as_text
+from lsp_server.handoff.brief.summary import Git, summarise
+from tests.inline import ROOT, workspace_of
+
+SESSION = "- Current mission: Verify the export\n- Next gate: The owner's approval\n"
+
+
+def brief_of(files, start=""):
+    return summarise(workspace_of({"SESSION_STATE.md": SESSION} | files), ROOT / start, None)
+
+
+def test_the_text_form():
+    files = {
+        "SESSION_STATE.md": SESSION,
+        "STATUS.md": "Status: active",
+        "TODO.md": "- B-1 Widgets",
+        "runs/a.md": "",
+    }
+    assert as_text(summarise(workspace_of(files), ROOT, Git("main", 2, ahead=1))).splitlines() == [
+        f"Location: {ROOT}",
+        "Git: branch main, 2 uncommitted changes, 1 ahead",
+        "Status: active",
+        "Current mission: Verify the export",
+        "Next gate: The owner's approval",
+        "Can start now: B-1",
+        "Details:",
+        "  Session state: SESSION_STATE.md",
+        "  Backlog: TODO.md",
+        "  Long-term status: STATUS.md",
+        "  History: runs/",
+    ]
+
+
+def test_the_text_is_bounded_and_inert():
+    backlog = "".join(f"- B-{number} Widgets\n" for number in range(500))
+    files = {"SESSION_STATE.md": "Mission: \x1b[2J" + "long\n" * 900, "BACKLOG.md": backlog}
+    text = as_text(brief_of(files | dict.fromkeys(("STATUS.md", "runs/a.md", "inbox/a.md", "AGENTS.md"), "")))
+    assert len(text.splitlines()) <= 15
+    assert max(map(len, text.splitlines())) <= LONGEST_LINE
+    assert "\x1b" not in text
+    assert "B-24 and 475 more" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "mission", "gate"),
+    [
+        ("## 현재 임무\n내보내기\n검증\n## 다음 관문\n- 승인\n", "내보내기 검증", "승인"),
+        (
+            "## Focus\n- Export\n- Import\n## Next steps\n- [x] Write\n- [ ] Test\n- Ship\n",
+            "Export; Import",
+            "Test",
+        ),
+        ("## 2026-08-01\nGoal: Old\nNext: Older\n## 2026-08-13\nGoal: New\n", "New", None),
+        ("## Done\n### Import\nGoal: Old\n## Current status\nHalf way\n", "[Current status] Half way", None),
+        ("Next: Test\nNext gate: Review\nStatus: Fine\nMission: Export\n", "Export", "Review"),
+        ("- Mission: Export\n  - Gate: none\n", "Export", "none"),
+    ],
+)
+def test_mission_and_gate(text, mission, gate):
+    brief = brief_of({"SESSION_STATE.md": text})
+    assert (brief.mission, brief.gate) == (mission, gate)
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_ready"),
+    [
+        ("- B-3 Widgets", True),
+        ("- B-3 Widgets\n  - Start condition: now", True),
+        ("- B-3 위젯\n- 시작 조건: 없음", True),
+        ("- B-3 Widgets — start condition: B-1 is done", True),
+        ("- B-3 Widgets (after B-1 and B-9)", True),
+        ("- B-3 위젯 (시작 조건: B-1 완료 후)", True),
+        ("- B-3 Widgets. Not before 2026-08-01", True),
+        ("- B-3 Show a toast when an upload fails", True),
+        ("## B-3 Widgets\n**Depends on:** B-1", True),
+        ("## B-3 Widgets\n**Depends on:**\n- B-1", True),
+        ("| ID | Task | Start condition |\n|-|-|-|\n| B-3 | Widgets | — |", True),
+        ("- B-3 Widgets\n  - Start condition: the owner agrees", False),
+        ("- B-3 Widgets\n  - Start condition: B-1 is done and the owner agrees", False),
+        ("- B-3 Widgets\n  - Start condition: no earlier than the audit", False),
+        ("- B-3 Widgets\n  - Depends on:\n    - B-1\n    - B-2", False),
+        ("## B-3 Widgets\n**Depends on:**\n- B-2", False),
+        ("- B-3 Ship widgets after B-1, B-2", False),
+        ("- B-3 위젯 — B-2 완료 후", False),
+        ("- B-3 Widgets (blocked by B-77)", False),
+        ("- B-3 Widgets. Not before 2026-12-01", False),
+        ("- [x] B-3 Widgets", False),
+        ("- B-3 Widgets (on hold)", False),
+        ("## Blocked\n- [ ] B-3 Widgets", False),
+        ("## After the launch\n- B-3 Widgets", False),
+        ("## B-3 Widgets\n- Status: done", False),
+    ],
+)
+def test_which_entries_can_start(entry, is_ready):
+    backlog = f"# Backlog\n\n- [x] B-1 Gadgets\n- [ ] B-2 Gizmos\n\n{entry}\n"
+    brief = brief_of({"BACKLOG.md": backlog, "runs/2026-08-01.md": "- B-9 Doodads\n- B-2 Began it\n"})
+    assert brief.ready == (("B-2", "B-3") if is_ready else ("B-2",))
+
+
+@pytest.mark.parametrize(
+    ("files", "advice"),
+    [
+        ({"BACKLOG.md": ""}, "onehome init"),
+        ({"SESSION_STATE.md": "# Current state\n## Done\n- Widgets\n"}, "Current mission: …"),
+        ({"SESSION_STATE.md": "- Current mission: TBD\n"}, "Current mission: …"),
+        ({"a/HANDOFF.md": SESSION, "b/HANDOFF.md": SESSION}, "a/HANDOFF.md, b/HANDOFF.md. Name one"),
+        ({"docs/HANDOFF.md": SESSION, ".planning/STATE.md": SESSION}, "Several"),
+    ],
+)
+def test_it_does_not_guess(files, advice):
+    with pytest.raises(Refusal, match=advice):
+        summarise(workspace_of(files), ROOT, None)
+
+
+@pytest.mark.parametrize(
+    ("start", "mission"), [("", "Verify the export"), ("app/src", "App"), ("app/docs/HANDOFF.md", "App")]
+)
+def test_the_nearest_set_is_meant(start, mission):
+    assert brief_of({"app/docs/HANDOFF.md": "Mission: App"}, start).mission == mission

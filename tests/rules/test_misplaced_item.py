@@ -1,0 +1,155 @@
+import unicodedata
+
+import pytest
+
+from lsp_server.core.vocabulary import Role
+from tests.inline import findings_of, places
+
+IGNORE = "<!-- onehome: ignore[misplaced-item] -->"
+TIDY = [
+    """
+    --- SESSION_STATE.md
+    # Session state
+
+    Last updated: 2026-08-13
+
+    - Current mission: Explore why the converted documents lost their tables
+    - Next gate: The owner has approved the sample
+    - Last session: fixed the converter
+    - Later work is in BACKLOG.md, lessons in inbox/.
+    --- BACKLOG.md
+    # Backlog
+
+    - B-1 Publish the documents
+      - Start condition: the sample is approved
+    - B-2 Archive the sources (after B-1 is done)
+    --- STATUS.md
+    # Status
+
+    Status: active
+    """,
+    """
+    --- SESSION_STATE.md
+    # 세션 상태
+
+    ## 현재 임무
+    조위표 출력물 점검 완료하기. 표 변환은 어제 고쳤다.
+
+    ## 다음 관문
+    - 담당자 확인 완료
+
+    ## 블로커
+    없음
+    --- BACKLOG.md
+    # 백로그
+
+    - 할 일: 점검 뒤 주간 안내문 인쇄
+    - 시작 조건: 출력 견본 준비 완료
+    --- STATUS.md
+    # 상태
+
+    상태: 진행 중
+    """,
+    """
+    --- HANDOFF.md
+    # Hand-off
+
+    ## Goal
+    Make exports resumable.
+
+    ## Where we left off
+    The writer is merged; the reader is half done. Do not deploy until both are in.
+
+    ## Key files
+    - `export/reader.py`
+
+    ## Next steps
+    1. Finish the reader
+    2. Run the slow tests
+    --- TODO.md
+    # To do
+
+    ## Now
+    - [ ] Fixed-width export
+
+    ## After the launch
+    - [ ] Dark mode
+    --- STATUS.md
+    # Project status
+
+    This project is in development.
+    """,
+]
+
+
+def misplaced(text):
+    return findings_of({"SESSION_STATE.md": text}, "misplaced-item")
+
+
+def lines(text):
+    return [place.partition(":")[2] for place in places(misplaced(text))]
+
+
+@pytest.mark.parametrize("fixture", TIDY)
+def test_tidy_files_are_left_in_peace(fixture):
+    assert [finding.message for finding in findings_of(fixture)] == []
+
+
+def test_a_finding_says_where_to_and_why_and_offers_the_move():
+    (finding,) = findings_of({"docs/HANDOFF.md": "## Later\n- Widgets\n", "TODO.md": ""}, "misplaced-item")
+    assert finding.message == 'This belongs in TODO.md (future work: under "Later"). Move it there.'
+    assert finding.home is Role.BACKLOG
+    (fix,) = finding.fixes()
+    assert (fix.title, fix.action.name, fix.action.arguments["role"]) == (
+        "Move to TODO.md",
+        "move",
+        "backlog",
+    )
+
+
+def test_a_stray_item_beside_the_mission():
+    assert lines("- 현재 임무: 검증\n- 다음 관문: 확인\n- 로그인 버그를 고쳤다.\n") == ["3"]
+
+
+def test_a_run_of_like_items_is_one_finding():
+    assert lines("## Next steps\n- [x] One\n- [x] Two\n- [ ] Three\n- [x] Four\n") == ["2-3", "5"]
+
+
+def test_a_block_starts_at_a_heading_that_owns_nothing_else():
+    assert lines("# State\n## Done\n- One\n### Details\n- Two\n## Now\n- Three\n") == ["2-5"]
+    assert lines("# State\n## Done\n- One\n### Lessons\n- Two\n") == ["3", "4-5"]
+
+
+def test_the_title_of_the_file_stays():
+    assert lines("# State\n## Done\n- One\n") == ["2-3"]
+
+
+def test_a_long_diary_is_one_finding():
+    assert lines("".join(f"## Session {number}\n- Widgets\n" for number in range(200))) == ["1-398"]
+
+
+def test_only_a_page_of_reference_material_is_shown():
+    assert lines("## Commands\n" + "- `make x`\n" * 3) == []
+    assert lines("## Commands\n" + "- `make x`\n" * 9) == ["1-10"]
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        (f"{IGNORE}\n## Done\n- One\n## History\n- Two\n", []),
+        (f"## Done\n{IGNORE}\n- One\n- Two\n", []),
+        (f"## Done\n- One\n{IGNORE}\n- Two\n- Three\n- Four\n", ["2", "5-6"]),
+        (f"## Done\n- One\n{IGNORE}\n- Two\n{IGNORE}\n- Three\n- Four\n", ["2"]),
+        (f"## Done\n- One\n\n{IGNORE}\n## History\n- Two\n## Commits made\n- Three\n", ["1-2", "7-8"]),
+        (f"## Done\n- One\n\n{IGNORE}\n### Details\n- Two\n", ["2"]),
+        ("<!-- onehome: ignore[duplicate-fact] -->\n## Done\n- One\n", ["2-3"]),
+    ],
+)
+def test_a_comment_silences_a_run_from_its_start_or_else_one_item(text, left):
+    assert lines(text) == left
+
+
+def test_however_the_file_was_saved():
+    clean = "## 2026-08-13\n- 검증 중\n\n## 2026-08-01\n- 변환\n\n## 교훈\n- 캐시\n"
+    saved = unicodedata.normalize("NFD", clean).replace("\n- ", "\n*\t").replace("\n", "\r\n").rstrip()
+    assert lines(saved) == lines(clean) == ["4-5", "7-8"]
