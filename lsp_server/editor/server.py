@@ -7,6 +7,7 @@ import logging
 import sys
 
 from lsp_server.editor import (
+    backlog_ids,
     code_actions,
     commands,
     diagnostics,
@@ -28,6 +29,7 @@ FEATURES = (
     commands,
     navigation,
     routines,
+    backlog_ids,
     lenses,
     overview,
     split_review,

@@ -67,7 +67,7 @@ def _only_logs(copy: Entry, entry: Entry) -> bool:
     """A log that notes the next step, or how things stood, has not become its home."""
     progress = entry.statement.progress
     is_live = progress is Progress.OPEN or (entry.home is Role.SESSION and progress is not Progress.DONE)
-    return is_live and copy.statement.context.role is Role.RUNS
+    return is_live and copy.statement.context.role is Role.RUNS and copy.statement.past
 
 
 def _recurs(entry: Entry, copies: Collection[Entry]) -> bool:

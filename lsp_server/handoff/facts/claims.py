@@ -6,10 +6,17 @@ from enum import IntEnum
 
 from lsp_server.handoff.dates import dates_in
 from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.facts.ids import mentions_in, own_id
+from lsp_server.handoff.facts.ids import mentions_in, own_id, plain_id
 from lsp_server.handoff.facts.progress import Progress, cell_progress, marked_progress, worded_progress
 from lsp_server.handoff.facts.values import Value, values_in
-from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording, terms_of, without_marker, wording_of
+from lsp_server.handoff.facts.wording import (
+    MOST_CHARACTERS,
+    Wording,
+    sentences_of,
+    terms_of,
+    without_marker,
+    wording_of,
+)
 
 
 class Form(IntEnum):
@@ -28,6 +35,8 @@ class Claim:
     """Without its list marker."""
     form: Form
     wording: Wording
+    topic: Wording
+    """What it is about, without a row's other cells or an item's later sentences."""
     head: str
     """The part that names its topic: a bold opening, what precedes a dash, a row's first cell of words."""
     is_listed: bool
@@ -38,15 +47,19 @@ class Claim:
     reports: bool
     """Its opening or closing words say that it is done, and not just some word in between."""
     dated: bool
-    task_id: str | None
-    """The backlog ID, issue number or numbered phase that it is about."""
+    task_ids: tuple[str, ...]
+    """The backlog IDs, the issue number or the numbered phase that it is about."""
+    status: Progress
+    """What it says of its section, if it is a `Status:` field."""
     refers_to: tuple[str, ...]
     """The lower-case names of the Markdown files that it sends the reader to."""
     values: tuple[Value, ...]
 
 
+_LONGEST_STAMP = 7
 _BOLD_OPENING = re.compile(r"[^\w*]{0,4}\*\*(.{1,160}?)\*\*")
-_HEAD_END = re.compile(r" [-–—→] | -- |[:：.;] |\(|\n")
+_HEAD_END = re.compile(r" [-–—→] | -- |[:：.;] |\n")
+_ASIDE = re.compile(r"\([^()]*\)|^[가-힣]{1,2}(?= )")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _MARKDOWN_FILE = re.compile(r"(?<![\w-])([\w-]{1,80}\.md)(?![a-z])")
 _LINK = re.compile(r"\[[^\[\]]{0,200}\]\([^()\s]{0,500}\)|\S*+(?<=[/])|(?<![\w/.-])[\w/.-]{1,200}\.md\S*")
@@ -55,14 +68,14 @@ _ISSUE_NUMBER = re.compile(r"\W{0,6}?(?:(?:PR|[Ii]ssue) )?(#\d{1,6}|0\d{2,3})(?!
 _NUMBERED = re.compile(r"\W{0,6}(\w{2,12}) (\d{1,4}(?:\.\d{1,3})?[A-Za-z]?)(?![\w/–-]|\.\d)")
 
 
-def claim_of(source: str, form: Form, header: str = "") -> Claim:
-    """`header` is the header line of a row's table."""
+def claim_of(source: str, form: Form) -> Claim:
     text = source if form is Form.CODE else without_marker(source).strip()
     cells = [cell.strip() for cell in _CELL_BORDER.split(text.strip("| "))] if form is Form.ROW else []
     wording = wording_of(" | ".join(cells[1:]) if cells[1:] and cells[0].isdigit() else text)
     shown = text[:MOST_CHARACTERS]
     lower = shown.lower()
     head = _naming_cell(cells) if cells else _head(shown)
+    topic = head if cells else sentences_of(shown)[0]
     label, value = _field(shown, cells)
     refers_to = _refers_to(lower)
     worded = cell_progress(cells) if cells else worded_progress(shown)
@@ -70,24 +83,29 @@ def claim_of(source: str, form: Form, header: str = "") -> Claim:
         text=text,
         form=form,
         wording=wording,
+        topic=wording if topic == shown else wording_of(topic),
         head=head,
-        is_listed=form is Form.ROW or (form is Form.PROSE and len(text) < len(source.strip(" >"))),
+        is_listed=form is Form.ROW
+        or (form in (Form.PROSE, Form.HEADING) and len(text) < len(source.strip(" >"))),
         says_something=bool(wording.terms)
-        and label not in lexicon.words("stamps") - _entry_labels(wording)
+        and not (label in lexicon.words("stamps") and len(wording.terms) <= _LONGEST_STAMP)
         and not _is_placeholder(value.lower())
         and not (refers_to and _only_points(lower)),
         marked=marked_progress(source),
         worded=worded,
         reports=worded is Progress.DONE and _reports(shown, head),
         dated=wording.dated and _is_stamped(shown, cells),
-        task_id=_task_id(shown, head),
+        task_ids=_task_ids(shown, head),
+        status=_status(label, value),
         refers_to=refers_to,
-        values=values_in(label, value, wording) if form is not Form.HEADING else (),
+        values=values_in(label, value) if form is not Form.HEADING else (),
     )
 
 
-def _entry_labels(wording: Wording) -> frozenset[str]:
-    return lexicon.words("stamps") if len(wording.terms) > 7 else frozenset()
+def _status(label: str, value: str) -> Progress:
+    if lexicon.meanings("singular").get(label) != "status":
+        return Progress.UNSAID
+    return marked_progress(value) or cell_progress(["", value[:80].partition("(")[0]])
 
 
 def _head(text: str) -> str:
@@ -97,7 +115,13 @@ def _head(text: str) -> str:
 
 
 def _naming_cell(cells: list[str]) -> str:
-    return next((cell for cell in cells[:3] if len(terms_of(cell[:200])) > 1), cells[0])[:200]
+    worded = [(cell[:200], terms) for cell in cells[:3] if (terms := terms_of(cell[:200]))]
+    names = (
+        cell
+        for cell, terms in worded
+        if len(terms) > 1 or cell.strip("*`")[1:] != cell.strip("*`")[1:].lower()
+    )
+    return next(names, worded[0][0] if worded else "")
 
 
 def _field(text: str, cells: list[str]) -> tuple[str, str]:
@@ -134,8 +158,8 @@ def _only_points(lower: str) -> bool:
 
 
 def _reports(text: str, head: str) -> bool:
-    words = text[:200].split()
-    return any(worded_progress(part) is Progress.DONE for part in (words[0], words[-1], head))
+    words = text[:200].lower().split()
+    return any(lexicon.phrases("done").search(part) for part in (words[0], words[-1], head.lower()))
 
 
 def _is_stamped(text: str, cells: list[str]) -> bool:
@@ -145,20 +169,34 @@ def _is_stamped(text: str, cells: list[str]) -> bool:
     )
 
 
-def _task_id(text: str, head: str) -> str | None:
+def _task_ids(text: str, head: str) -> tuple[str, ...]:
     if found := own_id(text):
-        return found
-    # `Finished B-12` is about B-12; `Drafted the design for B-12` is not.
-    if mentions := mentions_in(text[:80]):
-        filler = lexicon.stems("doing", "done", "open", "open_labels", "section_words")
-        before = text[: mentions[0].start]
-        before = before[max((written.end for written in dates_in(before)), default=0) :]
-        is_alone = len(mentions) == 1 or mentions[1].start - mentions[0].end > 6
-        if is_alone and filler.issuperset(terms_of(before)):
-            return mentions[0].id
+        return (plain_id(found),)
+    if listed := _listed_ids(text[:300]):
+        return listed
     if number := _ISSUE_NUMBER.match(text):
-        return number[1]
+        return (number[1],)
     numbered = _NUMBERED.match(head)
     if numbered and lexicon.stem(numbered[1].lower()) in lexicon.stems("numbered"):
-        return f"{numbered[1]} {numbered[2]}".lower()
-    return None
+        return (f"{numbered[1]} {numbered[2]}".lower(),)
+    return ()
+
+
+def _listed_ids(text: str) -> tuple[str, ...]:
+    """`Finished B-12 and B-14` is about both; `Drafted the design for B-12` is about neither."""
+    mentions = mentions_in(text)
+    if not mentions:
+        return ()
+    filler = lexicon.stems("doing", "done", "open", "open_labels", "section_words", "light") - lexicon.stems(
+        "follow_ups"
+    )
+    start = max((written.end for written in dates_in(text[: mentions[0].start])), default=0)
+    found = []
+    for mention in mentions:
+        between = _ASIDE.sub("", text[start : mention.start]).lower()
+        allowed = frozenset() if found else filler
+        if not allowed.issuperset(terms_of(between)) or lexicon.phrases("dependence").search(between):
+            break
+        found.append(plain_id(mention.id))
+        start = mention.end
+    return tuple(found)

@@ -132,8 +132,7 @@ class _View:
         if (
             not paths
             or not paths[0].is_relative_to(root)
-            or (pointer.path.count("/") > 1
-            and pointer.path[0] == "/")
+            or (pointer.path.count("/") > 1 and pointer.path[0] == "/")
         ):
             return Path(pointer.path)
         if pointer.is_link:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby, islice
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,13 +10,13 @@ from lsp_server.core.finding import Related
 from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.document import Document
-from lsp_server.handoff.facts.entries import Case, Entry, Link
+from lsp_server.handoff.facts.entries import Case, Entry
 from lsp_server.handoff.suppression import is_ignored
 
 MOST_PLACES = 40
 """Related places of one finding. Its message gives the full number."""
-_MOST_FINDINGS = {Code.DUPLICATE_FACT: 20, Code.STALE_FACT: 8}
-_COPIED_SECTION = 5
+_MOST_FINDINGS = {Code.DUPLICATE_FACT: 22, Code.STALE_FACT: 8}
+_COPIED_SECTION = 8
 
 
 class Stretch(NamedTuple):
@@ -29,22 +30,21 @@ class Stretch(NamedTuple):
 
 
 def grouped(document: Document, cases: Sequence[Case], code: Code) -> list[Sequence[Case]]:
-    """Single cases if they are few, else whole sections, and at worst the rest of the file in one."""
-    most = _MOST_FINDINGS[code]
-    if any(section.body.directives for section in document.sections if cases):
+    """Single cases if they are few, else neighbours together, and at worst the rest of the file in one."""
+    if cases and any(section.body.directives for section in document.sections):
         cases = [case for case in cases if not is_ignored(document, case.entry.first, code)]
-    sections = [list(run) for _, run in groupby(cases, key=lambda case: case.entry.shelf)]
+    most = _MOST_FINDINGS[code]
+    sections = [list(run) for _, run in islice(groupby(cases, key=lambda case: case.entry.shelf), most + 1)]
     if len(sections) > most:
         return [*sections[: most - 1], cases[sum(map(len, sections[: most - 1])) :]]
-    count = len(cases)
-    groups: list[Sequence[Case]] = []
-    for section in sorted(sections, key=len, reverse=True):
-        if count > most or _is_copied(section):
-            groups.append(section)
-            count -= len(section) - 1
-        else:
-            groups += ([case] for case in section)
-    return groups
+    groups: list[Sequence[Case]] = [section for section in sections if _is_copied(section)]
+    loose = [section for section in sections if not _is_copied(section)]
+    size = 1
+    while len(groups) + sum(ceil(len(section) / size) for section in loose) > most:
+        size += ceil(size / 2)
+    return groups + [
+        section[start : start + size] for section in loose for start in range(0, len(section), size)
+    ]
 
 
 def related_places(workspace: Workspace, places: Iterable[Stretch], message: str) -> list[Related]:
@@ -77,9 +77,5 @@ def _follows(entry: Entry, previous: Entry) -> bool:
 
 
 def _is_copied(section: Sequence[Case]) -> bool:
-    """Whether they are one passage, pasted from another place."""
-    return (
-        len(section) >= _COPIED_SECTION
-        and all(case.link is Link.VERBATIM for case in section)
-        and len(stretches(case.entry for case in section)) == 1
-    )
+    """Whether they are one passage, taken from another place."""
+    return len(section) >= _COPIED_SECTION and len(stretches(case.entry for case in section)) == 1

@@ -62,7 +62,7 @@ class Index(Generic[Entry, Link]):
         return touched.union(shifted).difference(gone)
 
     def band(self, term: Hashable) -> int:
-        holders = len(self.holders[term])
+        holders = len(self.holders.get(term, ()))
         return (holders > RARE) + (holders > CROWD)
 
     def _unlink(self, entries: Iterable[Entry]) -> set[Entry]:

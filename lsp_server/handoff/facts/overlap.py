@@ -36,6 +36,11 @@ def found_together(short: Wording, long: Wording, bands: Bands) -> frozenset[str
     return max(passages, key=lambda words: weight(words, bands), default=shared)
 
 
+def identifiers(wording: Wording) -> list[str]:
+    """Names too long and particular to be shared by chance, such as `GaugeReader` or `upload.py`."""
+    return [name for name in wording.names[:8] if len(name) >= 9 and not name[0].isdigit()]
+
+
 def swaps(one: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:
     """Words of their own that the two have in the same place: what precedes, the one's, the other's."""
     before: dict[str, str] = {}

@@ -17,10 +17,11 @@ class Progress(IntEnum):
 _BOX = re.compile(r"[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?\[([ xX~/!-]|done|todo|DONE|TODO)\](?!\()")
 _BOXES = {" ": Progress.OPEN, "todo": Progress.OPEN, "x": Progress.DONE, "done": Progress.DONE}
 _DONE_MARK = re.compile(r"[✅✓✔☑]|^\W{0,4}~~")
-_OPEN_MARK = re.compile(r"[⬜☐⏳🔄🚧🔲📋🔜]")
+_OPEN_MARK = re.compile(r"[⬜☐⏳🔄🚧🔲🔜⚪🟡]")
 _CLAUSE_END = re.compile(r"[.;。](?:\s|$)")
 _CODE = re.compile(r"`[^`\n]*`")
 _FIRST_WORD = re.compile(r"[\W\d]*([a-z]+)(?![\w-])")
+_NEXT_WORD = re.compile(r" +([a-z]+)")
 _LONGEST_CLAUSE = 160
 
 
@@ -43,14 +44,20 @@ def worded_progress(text: str) -> Progress:
     if first == "complete":  # as likely an order as a report
         rest = rest.replace(first, "", 1)
     is_done = (
-        lexicon.phrases("done").search(rest)
+        any(_is_predicate(rest, found) for found in lexicon.phrases("done").finditer(rest))
         or first in lexicon.words("past")
         or (first.endswith("ed") and first not in lexicon.words("not_past"))
         or rest.rstrip("*_ ").endswith(tuple(lexicon.words("past_endings")))
     )
     if is_done and (lexicon.phrases("hedges").search(rest) or _is_negated(rest)):
         return Progress.MIXED
-    return _either(is_open or labelled, is_done)
+    is_under_way = first.endswith("ing") and lexicon.stem(first) in lexicon.stems("doing") and not is_done
+    return _either(is_open or labelled or is_under_way, is_done)
+
+
+def is_an_order(text: str) -> bool:
+    opening = _FIRST_WORD.match(text[:40].lower())
+    return opening is not None and opening[1] in lexicon.words("orders")
 
 
 def cell_progress(cells: list[str]) -> Progress:
@@ -59,7 +66,7 @@ def cell_progress(cells: list[str]) -> Progress:
         plain = cell.lower().strip("*_` ")
         if plain in lexicon.words("open_labels"):
             return Progress.OPEN
-        if plain in lexicon.words("done"):
+        if plain in lexicon.words("done") or plain in lexicon.words("done_labels"):
             return Progress.DONE
         if plain.count(" ") <= 2 and (progress := worded_progress(plain)):
             return progress
@@ -73,6 +80,15 @@ def heading_progress(title: str) -> Progress:
     if is_open and is_done:
         return Progress.OPEN if lexicon.phrases("open_headings").match(title.lower()) else Progress.MIXED
     return marked_progress(title) or _either(is_open, is_done)
+
+
+def _is_predicate(clause: str, word: re.Match[str]) -> bool:
+    """In `prune merged branches` nothing is reported as merged."""
+    following = _NEXT_WORD.match(clause, word.end())
+    if not following or not word.group().isascii() or following[1] in lexicon.words("stop"):
+        return True
+    before = clause[: word.start()].split()
+    return not before or not before[-1].isalpha() or before[-1] in lexicon.words("stop") - {"the", "a", "all"}
 
 
 def _is_negated(clause: str) -> bool:

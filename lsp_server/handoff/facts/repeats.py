@@ -1,12 +1,43 @@
 """Whether two statements are one fact."""
 
+from typing import NamedTuple
+
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Form
 from lsp_server.handoff.facts.entries import Entry, Link
-from lsp_server.handoff.facts.ids import ids_in
+from lsp_server.handoff.facts.ids import ids_in, plain_id
 from lsp_server.handoff.facts.overlap import Bands, found_together, names_differ, slight_words, swaps, weight
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement
+from lsp_server.handoff.facts.values import Scope
+
+
+class _Enough(NamedTuple):
+    """One way for two wordings to be alike enough. Words count by their weight."""
+
+    covered: float
+    """The share of the shorter that the longer holds."""
+    alike: float
+    """The share of the longer that this is."""
+    shared: float
+
+
+_ACROSS_FILES = (
+    _Enough(0.8, 0.6, 1.9),
+    _Enough(0.66, 0.45, 2.6),
+    _Enough(0.85, 0.25, 2.8),
+    _Enough(0.8, 0, 3.6),
+    _Enough(0.6, 0.15, 4.5),
+    _Enough(0.53, 0, 7),
+)
+_WITHIN_A_FILE = (
+    _Enough(0.95, 0.8, 1.9),
+    _Enough(0.7, 0.45, 2.6),
+    _Enough(0.85, 0.25, 3),
+    _Enough(0.75, 0, 4),
+)
+_FIGURES = ("tests", "coverage", "version", "branch")
 
 
 def repetition(one: Entry, other: Entry, bands: Bands) -> Link | None:
@@ -18,9 +49,12 @@ def repetition(one: Entry, other: Entry, bands: Bands) -> Link | None:
     same_file = one.path == other.path
     if Form.CODE in (first.claim.form, second.claim.form) or _points_to(one, other) or _points_to(other, one):
         return None
+    if first.context.serial and second.context.serial and first.context.serial != second.context.serial:
+        return None
     if not set(first.claim.wording.sentences).isdisjoint(second.claim.wording.sentences):
         return Link.REWORDED if not (same_file and first.past and second.past) else None
-    return Link.REWORDED if _is_reworded(first, second, same_file, bands) else None
+    is_one_fact = _give_one_figure(first, second) or _is_reworded(first, second, same_file, bands)
+    return Link.REWORDED if is_one_fact else None
 
 
 def is_copy(one: Entry, other: Entry) -> bool:
@@ -36,34 +70,46 @@ def subjects_differ(first: Statement, second: Statement) -> bool:
 
 def _comparable(one: Entry, other: Entry) -> bool:
     first, second = one.statement, other.statement
-    if Form.HEADING in (first.claim.form, second.claim.form):
-        return False
+    for each in (first, second):
+        if each.claim.form is Form.HEADING and (one.path == other.path or not _names_an_item(each)):
+            return False
     if {first.progress, second.progress} == {Progress.OPEN, Progress.DONE}:
         return False
+    if first.claim.form is second.claim.form is Form.FIELD:
+        return False
     # Each entry of a log tells of its own day.
-    return first is second or not (first.dated and second.dated and one.path == other.path)
+    is_same_day = first.claim.dated and first.claim.wording.spelling == second.claim.wording.spelling
+    return first is second or is_same_day or not (first.dated and second.dated and one.path == other.path)
+
+
+def _names_an_item(heading: Statement) -> bool:
+    """`3. Flaky upload test` is an entry of a list. `Known issues` is not."""
+    claim = heading.claim
+    is_numbered = claim.is_listed or bool(claim.task_ids)
+    return is_numbered and len(claim.wording.words - slight_words() - lexicon.stems("section_words")) >= 2
 
 
 def _is_a_fact(first: Statement, second: Statement, same_file: bool) -> bool:
     """Whether equal words are one fact, rather than a phrase that fits many things."""
     claim = first.claim
+    forms = claim.form, second.claim.form
     words = claim.wording.words
     telling = len(words - slight_words())
-    if Form.CODE in (claim.form, second.claim.form):
-        return not same_file and telling >= 4
+    is_log = same_file and first.past and second.past
     if len(words) < 2:
         return False
-    if first.context.subject.isdisjoint(second.context.subject) and subjects_differ(first, second):
-        if not same_file:
-            return not (claim.values and telling < 4) and telling >= 1
+    if forms == (Form.CODE, Form.CODE):
+        return telling >= 3 and not is_log and not (same_file and first.context == second.context)
+    if Form.FIELD in forms or not subjects_differ(first, second):
+        is_unique = any(value.scope is Scope.PROJECT for value in claim.values)
+        return telling >= 2 or is_unique or (not is_log and (len(words) >= 3 or not same_file))
     if not same_file:
-        return telling >= 2 or not (first.past or second.past)
-    if subjects_differ(first, second):
-        if first.past and second.past:
-            return telling >= 10
-        is_detail = first.context.nested and second.context.nested
-        return telling >= (8 if is_detail else 4) or (first.progress is Progress.DONE and telling >= 3)
-    return telling >= 2
+        return telling >= (3 if claim.values or claim.status else 1)
+    if is_log:
+        return telling >= 10
+    if first.context.family == second.context.family:
+        return telling >= (8 if first.context.nested and second.context.nested else 4)
+    return telling >= (4 if claim.values or claim.status else 2)
 
 
 def _points_to(entry: Entry, target: Entry) -> bool:
@@ -76,8 +122,8 @@ def _points_to(entry: Entry, target: Entry) -> bool:
     ):
         return True
     # An ID with its title is how a session file names the backlog entry that it is working on.
-    named = target.statement.claim.task_id
-    return bool(named and target.statement.context.role is Role.BACKLOG and named in ids_in(claim.text[:400]))
+    named = target.statement.claim.task_ids if target.statement.context.role is Role.BACKLOG else ()
+    return bool(named) and named[0] in map(plain_id, ids_in(claim.text[:400]))
 
 
 def _is_reworded(first: Statement, second: Statement, same_file: bool, bands: Bands) -> bool:
@@ -92,23 +138,32 @@ def _is_reworded(first: Statement, second: Statement, same_file: bool, bands: Ba
         return False
     if short.negated != long.negated and (short.negated or alike > 0.6) and shared < 6:
         return False
-    ids = first.claim.task_id, second.claim.task_id
-    if all(ids) and ids[0] != ids[1]:
+    ids = first.claim.task_ids, second.claim.task_ids
+    if all(ids) and set(ids[0]).isdisjoint(ids[1]):
         return False
     if names_differ(short, long) and (same_file or shared < 7 or alike > 0.7):
         return False
-    if same_file:
-        if first.context.title == second.context.title or (first.past and second.past):
-            return False
-        if subjects_differ(first, second) and shared < 4:
-            return False
-        if any(slight_words().isdisjoint(swap[1:]) for swap in swaps(short, long)) and shared < 6:
-            return False
-        return covered >= 0.8 and shared >= (2.8 if alike >= 0.5 else 4)
-    return (
-        (covered >= 0.8 and alike >= 0.7 and shared >= 1.9)
-        or (covered >= 0.7 and alike >= 0.5 and shared >= 2.6)
-        or (covered >= 0.8 and shared >= 3.3)
-        or (covered >= 0.62 and shared >= 4.5)
-        or shared >= 7
+    is_swapped = any(slight_words().isdisjoint(swap[1:]) for swap in swaps(short, long))
+    if same_file and (_are_siblings(first, second, shared) or (is_swapped and shared < 6 and covered < 0.85)):
+        return False
+    steps = _WITHIN_A_FILE if same_file else _ACROSS_FILES
+    return any(covered >= step.covered and alike >= step.alike and shared >= step.shared for step in steps)
+
+
+def _are_siblings(first: Statement, second: Statement, shared: float) -> bool:
+    """Within a file, like things are described in like words."""
+    if first.context.title == second.context.title and first.context.family == second.context.family:
+        return True
+    if first.past and second.past:
+        return True
+    return subjects_differ(first, second) and shared < (
+        4.5 if first.context.family == second.context.family else 2.8
     )
+
+
+def _give_one_figure(first: Statement, second: Statement) -> bool:
+    """`154 tests pass` and `Test suite: 154 tests`."""
+    if first.past or second.past or first.context == second.context or subjects_differ(first, second):
+        return False
+    figures = {(value.label, value.terms) for value in first.claim.values if value.label in _FIGURES}
+    return any((value.label, value.terms) in figures for value in second.claim.values)

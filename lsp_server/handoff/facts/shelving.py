@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.document import Document
 from lsp_server.handoff.facts.clashes import is_current
 from lsp_server.handoff.facts.entries import Entry, Shelf
+from lsp_server.handoff.facts.overlap import identifiers
+from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Context, Placed, Statement, read_front_matter, read_section
 from lsp_server.handoff.moving.headings import title_of
 from lsp_server.handoff.placement.classify import Verdict
@@ -44,10 +47,11 @@ def restock(old: Rack | None, path: Path, source: Source, turnover: Turnover) ->
     document, role, verdicts = source
     stock = _Stock(old)
     unfilled: list[tuple[Shelf, Iterable[Placed]]] = []
-    top = Context(role)
+    is_dated = role is Role.RUNS and date_in(path.stem) is not None
+    top = Context(role, dated=is_dated, past=is_dated)
     keys: list[Hashable] = [(document.front_matter, role)]
     shelves = [stock.take(keys[0]) or Shelf(top)]
-    if not shelves[0].entries:
+    if not shelves[0].entries and document.front_matter:
         unfilled.append((shelves[0], read_front_matter(document.front_matter, role)))
     title = title_of(document)
     for index, section in enumerate(document.sections):
@@ -115,6 +119,8 @@ def _fill(
         shelf.entries, shelf.repeats, shelf.clashes = [], (), ()  # entries and shelves refer to each other
     for shelf, statements in unfilled:
         for statement, first, last, item in statements:
+            if not statement.claim.says_something:
+                continue
             if alike := spare.get(statement):
                 entry = alike.pop()
                 entry.shelf, entry.offset, entry.length, entry.item = shelf, first, last - first + 1, item
@@ -131,8 +137,9 @@ def _keys(statement: Statement) -> tuple[Hashable, ...]:
     """What is enough, alone, to have two statements compared. The spelling comes first."""
     claim = statement.claim
     keys = [("spelling", claim.wording.spelling)]
-    if claim.task_id and statement.progress:
-        keys.append(("task", claim.task_id))
+    if statement.progress in (Progress.OPEN, Progress.DONE):
+        keys += (("task", task_id) for task_id in claim.task_ids)
+        keys += (("name", name) for name in identifiers(claim.wording))
     if is_current(statement):
         keys += (("label", value.label) for value in claim.values)
-    return tuple(keys)
+    return tuple(dict.fromkeys(keys))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -12,14 +13,23 @@ from lsp_server.handoff.dates import dates_in
 from lsp_server.handoff.document import Document, Section
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Claim, Form, claim_of
-from lsp_server.handoff.facts.progress import Progress, heading_progress
-from lsp_server.handoff.facts.wording import terms_of
-from lsp_server.handoff.items import Body, Item, Kind
+from lsp_server.handoff.facts.progress import Progress, heading_progress, is_an_order
+from lsp_server.handoff.facts.wording import terms_of, wording_of
+from lsp_server.handoff.items import PSEUDO, Body, Item, Kind
 from lsp_server.handoff.moving.headings import title_of
 
 _VERSION = re.compile(r"\bv?\d+\.\d+\.\d|\bv\d+\.\d")
 _MONTH_AND_DAY = re.compile(r"\d\d? ?월 ?\d\d? ?일|^\W*\d\d?/\d\d?\b")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
+# Two examples in a programming language share many lines without repeating a fact.
+_COMMAND_OR_TEXT = re.compile(
+    r"\s*+(?![`~#/]|(?:import|from|def|class|return|await|const|let) )(?!.* = )\S+ .*[^\s;{}(,:\[\\]\s*$"
+)
+_OWN_LINE = re.compile(
+    r"[\s>]*+(?:[-*+] |\[\d{4}-|[^\w\s]{0,3} ?(?:\*\*)?[A-Z가-힣][\w /-]{1,24}(?:\*\*)?:(?:\*\*)? )"
+)
+_LEAD_IN = 5
+"""A line of fewer words that introduces a list is a heading of sorts, and states nothing."""
 _NO_WORDS: frozenset[str] = frozenset()
 
 
@@ -35,6 +45,10 @@ class Context(NamedTuple):
     """In an entry with a date."""
     past: bool = False
     """In an entry of a log, dated or not."""
+    serial: str = ""
+    """The numbered phase, session or the like that it stands under."""
+    family: tuple[str, int] = ("", 0)
+    """The title above its heading, and its heading's level: equal for sections that are siblings."""
     nested: bool = False
 
 
@@ -58,23 +72,38 @@ class Placed(NamedTuple):
     """The index of the section's outermost item that holds it; -1 for a heading or front matter."""
 
 
-_statements: WeakValueDictionary[tuple[str, int, str, Context], Statement] = WeakValueDictionary()
+_statements: WeakValueDictionary[tuple[str, Form, Context], Statement] = WeakValueDictionary()
 
 
 @kept_with_owner
 def read_section(body: Body, above: Context, is_title: bool) -> tuple[Context, tuple[Placed, ...]]:
     """The context that a section gives its subsections, and its statements, numbered from its heading."""
-    context = above if is_title else _under_heading(body.title, above)
-    found = []
-    if body.title and not is_title:
-        found.append(Placed(_statement(body.title, Form.HEADING, above), 0, body.heading_lines - 1, -1))
+    context = above if is_title else _under_heading(body.title, body.level, above)
+    found: list[Placed] = []
     introduced = context
     for index, item in enumerate(body.items):
         if item.kind is Kind.PARAGRAPH:
-            introduced = _under_heading(item.text, context) if item.introduces else context
-        if not item.introduces and not (item.kind is Kind.HTML and "<summary" in item.text):
+            introduced = context
+        if not (item.kind is Kind.HTML and "<summary" in item.text):
             found += _in_item(item, index, introduced)
-    return context, tuple(each for each in found if each.statement.claim.says_something)
+        if item.introduces:
+            if found and found[-1].item == index and len(found[-1].statement.claim.wording.terms) < _LEAD_IN:
+                found.pop()
+            introduced = _under_heading(item.text.rpartition("\n")[2], PSEUDO + 1, context)
+    if body.title and not is_title:
+        status = next(filter(None, (each.statement.claim.status for each in found[:4])), above.progress)
+        heading = _statement(body.title, Form.HEADING, above._replace(progress=status))
+        found.insert(0, Placed(heading, 0, body.heading_lines - 1, -1))
+    return context, tuple(found)
+
+
+def statements_in(document: Document, role: Role) -> Iterator[tuple[Section, Placed]]:
+    contexts: dict[Section | None, Context] = {None: Context(role)}
+    for section in document.sections:
+        contexts[section], found = read_section(
+            section.body, contexts[section.parent], section is title_of(document)
+        )
+        yield from ((section, placed) for placed in found)
 
 
 def context_of(document: Document, section: Section, role: Role) -> Context:
@@ -89,37 +118,44 @@ def read_front_matter(text: str, role: Role) -> tuple[Placed, ...]:
         for number, line in enumerate(text.split("\n"))
         if line[:1].isalpha()
     )
-    return tuple(each for each in found if each.statement.claim.says_something)
+    return tuple(found)
 
 
 def _in_item(item: Item, index: int, context: Context) -> Iterator[Placed]:
     if item.kind is Kind.ROW:
-        yield Placed(_statement(item.text, Form.ROW, context, item.header), item.first, item.last, index)
+        yield Placed(_statement(item.text, Form.ROW, context), item.first, item.last, index)
         return
     lines = item.text.split("\n")
     own = lines[: item.children[0].first - item.first] if item.children else lines
-    prose = (
+    fence = (
         0
         if item.kind is Kind.CODE
         else next((n for n, line in enumerate(own) if _FENCE.match(line)), len(own))
     )
-    for number, line in enumerate(own[prose:], item.first + prose):
-        if line.count(" ") > 2 and not _FENCE.match(line):
-            yield Placed(_statement(line.strip(), Form.CODE, context), number, number, index)
-    text = "\n".join(own[:prose]).rstrip()
-    if text:
+    starts = [n for n in range(fence) if not n or (item.kind is not Kind.LIST_ITEM and _stands_alone(own, n))]
+    below = context
+    for start, end in pairwise([*starts, fence]):
+        text = "\n".join(own[start:end]).rstrip()
         statement = _statement(text, Form.PROSE, context)
-        yield Placed(statement, item.first, item.first + text.count("\n"), index)
-        context = _under_item(statement) if item.children else context
+        yield Placed(statement, item.first + start, item.first + start + text.count("\n"), index)
+        below = _under_item(statement) if item.children else context
+    for number, line in enumerate(own[fence:], item.first + fence):
+        if _COMMAND_OR_TEXT.match(line[:400]):
+            yield Placed(_statement(line.strip(), Form.CODE, context), number, number, index)
     for child in item.children:
-        yield from _in_item(child, index, context)
+        yield from _in_item(child, index, below)
 
 
-def _statement(source: str, form: Form, context: Context, header: str = "") -> Statement:
-    key = (source, form, header, context)
+def _stands_alone(lines: list[str], number: int) -> bool:
+    """Whether a line of a paragraph begins a statement, rather than going on with a wrapped one."""
+    return lines[number - 1].endswith(("  ", "\\")) or bool(_OWN_LINE.match(lines[number]))
+
+
+def _statement(source: str, form: Form, context: Context) -> Statement:
+    key = (source, form, context)
     statement = _statements.get(key)
     if statement is None:
-        claim = claim_of(source, form, header)
+        claim = claim_of(source, form)
         progress = _progress(claim, context)
         dated = context.dated or claim.dated
         past = context.past or dated or (form is Form.HEADING and _is_episode(source))
@@ -132,57 +168,75 @@ def _progress(claim: Claim, context: Context) -> Progress:
         return Progress.UNSAID
     if claim.marked or claim.form is Form.ROW:
         return claim.marked or claim.worded or context.progress
-    if claim.worded is Progress.DONE and context.progress is Progress.OPEN and not claim.reports:
+    # Under "Next steps", `Enhanced logging` is a wish, and `Export, once merged` no report.
+    is_doubtful = context.progress is Progress.OPEN or claim.form is Form.HEADING
+    if claim.worded is Progress.DONE and is_doubtful and not claim.reports:
         return Progress.MIXED
     return (
-        claim.worded or context.progress or (Progress.OPEN if _is_entry(claim, context) else Progress.UNSAID)
+        claim.worded or context.progress or (Progress.OPEN if _is_task(claim, context) else Progress.UNSAID)
     )
 
 
-def _is_entry(claim: Claim, context: Context) -> bool:
-    """In a backlog, what says nothing else is still to be done."""
-    is_task = claim.is_listed or (claim.form is Form.HEADING and claim.task_id is not None)
-    return context.role is Role.BACKLOG and is_task and not context.past and not context.nested
+def _is_task(claim: Claim, context: Context) -> bool:
+    """An order is still to be carried out, and so is whatever a backlog lists without saying otherwise."""
+    if context.past or context.nested:
+        return False
+    if claim.is_listed and is_an_order(claim.text):
+        return True
+    is_entry = claim.is_listed or (claim.form is Form.HEADING and bool(claim.task_ids))
+    return (
+        context.role is Role.BACKLOG
+        and is_entry
+        and not lexicon.phrases("state_headings").search(context.title.lower())
+    )
 
 
-def _under_heading(title: str, above: Context) -> Context:
+def _under_heading(title: str, level: int, above: Context) -> Context:
     title = title[:200]
-    progress = heading_progress(title)
     has_date = any(dates_in(title)) or bool(_MONTH_AND_DAY.search(title))
-    # "Next steps (agreed on 3 May)" is a list of tasks, not an entry of a log.
-    dated = above.dated or (has_date and not lexicon.phrases("open_headings").match(title.lower()))
-    is_past = progress is not Progress.OPEN and _is_episode(title)
+    # "Next steps (agreed on 3 May)" is a list of tasks; "3 May: what comes next" is an entry of a log.
+    is_entry = has_date and not lexicon.phrases("open_headings").match(title.lower().lstrip("*_ "))
+    progress = heading_progress(title)
+    if is_entry and progress is Progress.OPEN:
+        progress = Progress.UNSAID
+    is_past = is_entry or (progress is not Progress.OPEN and _is_episode(title))
     return Context(
         above.role,
         title,
         _subject(title) or above.subject,
         progress or above.progress,
-        dated,
-        above.past or dated or is_past,
+        dated=above.dated or is_entry,
+        past=above.past or is_past,
+        serial=_serial(title) or above.serial,
+        family=(above.title, level),
     )
 
 
 def _under_item(parent: Statement) -> Context:
     context, claim = parent.context, parent.claim
-    subject = _subject(claim.head) or context.subject
+    subject = context.subject | _subject(claim.head)
     progress = claim.marked or heading_progress(claim.head) or parent.progress
-    return Context(context.role, context.title, subject, progress, parent.dated, parent.past, nested=True)
+    return context._replace(
+        subject=subject, progress=progress, dated=parent.dated, past=parent.past, nested=True
+    )
 
 
 def _subject(title: str) -> frozenset[str]:
-    general = lexicon.stems("section_words", "done_headings", "open_headings")
-    terms = terms_of(title.lstrip("0123456789.) "))
-    return frozenset(term for term in terms if term not in general) or _NO_WORDS
+    general = lexicon.stems("section_words", "done_headings", "open_headings", "history_headings", "light")
+    terms = wording_of(title.lstrip("0123456789.) ")).words
+    return terms - general or _NO_WORDS
 
 
 def _is_episode(title: str) -> bool:
     """`Session 12`, `v1.4.0` and `Previous context` speak of their own time."""
-    terms = terms_of(title)
+    is_history = lexicon.phrases("history_headings").search(title.lower())
+    return bool(is_history or _VERSION.search(title) or _serial(title))
+
+
+def _serial(title: str) -> str:
+    """`phase 12`, if the title has such a name."""
     numbered = lexicon.stems("numbered")
-    return bool(
-        lexicon.phrases("history_headings").search(title.lower())
-        or _VERSION.search(title)
-        or any(
-            word in numbered and number[0].isdigit() for word, number in zip(terms, terms[1:], strict=False)
-        )
+    pairs = pairwise(terms_of(title))
+    return next(
+        (f"{word} {number}" for word, number in pairs if word in numbered and number[0].isdigit()), ""
     )

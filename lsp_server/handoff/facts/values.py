@@ -1,48 +1,56 @@
-"""The values that a statement gives: `Branch: main`, `| Port | 8080 |`, `82% coverage`."""
+"""The values that a statement gives: `Branch: main`, `| Port | 8080 |`, `82% coverage`, `104 tools`."""
 
 import re
+from collections.abc import Iterator
+from enum import IntEnum
 from typing import NamedTuple
 
 from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.facts.wording import Wording, is_number, terms_of
+from lsp_server.handoff.facts.wording import is_number, terms_of
+
+
+class Scope(IntEnum):
+    PROJECT = 0
+    """A project has only one at a time: its branch, its coverage."""
+    SUBJECT = 1
+    """Each thing has its own: a port, a priority."""
+    SENTENCE = 2
+    """A count. Only the words around it tell what was counted."""
 
 
 class Value(NamedTuple):
     label: str
     """The same for labels that mean the same."""
-    shown: str
-    """The label as a message gives it."""
     terms: tuple[str, ...]
-    is_singular: bool
-    """A project has only one at a time, wherever it is written."""
+    scope: Scope
 
 
+_PERCENT = r"(\d{1,3}(?:\.\d+)?) ?%"
 _COVERAGE = re.compile(
-    r"(\d{1,3}(?:\.\d+)?) ?% (?:test |code )?coverage|(?:coverage|커버리지)[^\d.,;()<>≥]{0,16}(\d{1,3}(?:\.\d+)?) ?%"
+    rf"{_PERCENT} (?:test |code )?coverage|(?:coverage|커버리지)[^\d.,;()<>≥]{{0,16}}{_PERCENT}"
 )
-_GOAL = re.compile(r"target|goal|least|above|over|minimum|threshold|require|reach|raise|increase|목표|이상")
+_NUMBER = r"(?<![\w.,:#/+>≥-])(?:\d{2,6}/)?(\d{1,3}(?:,\d{3})+|\d{2,6})\+?"
+_COUNT = re.compile(
+    rf"{_NUMBER} ([a-z]{{2,20}} )?([a-z]{{3,20}}s)\b|(?<!\w)([가-힣]{{2,10}}) {_NUMBER} ?[개건]"
+)
 _LONGEST_SCALAR = 4
 _MEASURED = ("tests", "coverage", "version", "phase", "sprint")
 
 
-def values_in(label: str, value: str, wording: Wording) -> tuple[Value, ...]:
+def values_in(label: str, value: str) -> tuple[Value, ...]:
+    """`label` is in lower case, and empty if the statement has none."""
     labelled = _labelled(label, value) if label else None
-    if labelled:
-        return (labelled,)
-    if "%" in value and (found := _COVERAGE.search(lower := value.lower())):
-        if not _GOAL.search(lower[max(0, found.start() - 20) : found.end() + 6]):
-            return (Value("coverage", "coverage", (found[1] or found[2],), is_singular=True),)
-    return ()
+    return (labelled,) if labelled else tuple(_in_prose(f"{label} {value[:300].lower()}"))
 
 
 def disagree(one: Value, other: Value) -> bool:
     numbers, other_numbers = ({term for term in value.terms if is_number(term)} for value in (one, other))
-    if numbers and other_numbers:
-        return not (numbers <= other_numbers or other_numbers <= numbers)
+    if one.scope is Scope.SENTENCE or other.scope is Scope.SENTENCE:
+        # A total drifts. A count that is far smaller is that of a part.
+        low, high = sorted(int(value.terms[0].partition(".")[0][:9]) for value in (one, other))
+        return low < high < 2 * low
     if numbers or other_numbers:
-        return False
-    if max(len(one.terms), len(other.terms)) <= _LONGEST_SCALAR and one.label == "branch":
-        return not (set(one.terms) <= set(other.terms) or set(other.terms) <= set(one.terms))
+        return not (numbers <= other_numbers or other_numbers <= numbers)
     return set(one.terms).isdisjoint(other.terms)
 
 
@@ -55,14 +63,31 @@ def _labelled(label: str, value: str) -> Value | None:
     elif meaning in _MEASURED:
         terms = tuple(term for term in terms[:_LONGEST_SCALAR] if is_number(term))[:1]
     elif meaning == "branch":
-        terms = tuple(re.findall(r"[\w./-]+", value[:300])[:1])
-    is_singular = bool(meaning) or plain != label
-    has_number = any(map(is_number, terms))
-    is_scalar = len(terms) == 1 or (len(terms) <= _LONGEST_SCALAR and has_number)
+        terms = tuple(re.findall(r"\w[\w./-]*\w", value[:300], re.ASCII)[:1])
+    scope = Scope.PROJECT if meaning or plain != label else Scope.SUBJECT
+    is_scalar = len(terms) == 1 or (len(terms) <= _LONGEST_SCALAR and any(map(is_number, terms)))
     name = meaning or " ".join(terms_of(plain))
-    if not terms or not name or label in lexicon.words("stamps") or not (is_scalar or is_singular):
+    if not terms or not name or label in lexicon.words("stamps") or not (is_scalar or scope is Scope.PROJECT):
         return None
-    return Value(name, label, terms, is_singular)
+    return Value(name, terms, scope)
+
+
+def _in_prose(text: str) -> Iterator[Value]:
+    for found in _COVERAGE.finditer(text) if "%" in text else ():
+        if _is_a_state(text, found):
+            yield Value("coverage", (found[1] or found[2],), Scope.PROJECT)
+    for found in _COUNT.finditer(text):
+        first, noun = (found[2] or "").strip(), found[3] or found[4]
+        noun = first if first.endswith("s") and terms_of(first) else noun
+        counted = terms_of(noun)
+        if counted and counted[0] not in lexicon.stems("units") and _is_a_state(text, found):
+            name = lexicon.meanings("singular").get(noun) or f"{counted[0]} count"
+            yield Value(name, ((found[1] or found[5]).replace(",", ""),), Scope.SENTENCE)
+
+
+def _is_a_state(text: str, figure: re.Match[str]) -> bool:
+    """Whether a figure is how things stand, rather than a goal or an increase."""
+    return not lexicon.phrases("not_a_state").search(text[max(0, figure.start() - 20) : figure.end() + 8])
 
 
 def _standing(value: str) -> tuple[str, ...]:

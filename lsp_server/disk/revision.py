@@ -1,0 +1,70 @@
+"""The sets as they were at a git revision."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.plan import Refusal
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.disk import git
+from lsp_server.disk.encoding import decode
+from lsp_server.disk.reading import MOST_BYTES, too_large
+from lsp_server.handoff.homes import form_sets
+from lsp_server.handoff.names import may_be_home
+
+
+class Past(NamedTuple):
+    sets: tuple[HomeSet, ...]
+    files: Mapping[Path, File]
+
+
+class _Blob(NamedTuple):
+    name: str
+    size: int
+
+
+def sets_at(workspace: Workspace, revision: str) -> Past:
+    """Today's configuration says which of its files were homes."""
+    root = workspace.root
+    blobs = _blobs(workspace, _commit(root, revision))
+    sets = form_sets(root, blobs, (), workspace.configurations, blobs.__contains__)
+    paths = {path for homes in sets for path in homes.members}
+    return Past(sets, {path: _read(root, path, blobs[path]) for path in paths})
+
+
+def _commit(root: Path, revision: str) -> str:
+    if git.run(root, "rev-parse", "--git-dir") is None:
+        raise Refusal(f"--since needs git and a repository, and {root} is not in one that git can read.")
+    is_usable = revision and not revision.startswith("-")
+    found = git.run(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}") if is_usable else None
+    if not found or not found.strip().isalnum():
+        raise Refusal(f"git knows no commit `{revision}`. Name one such as HEAD, HEAD~3 or main.")
+    return found.decode().strip()
+
+
+def _blobs(workspace: Workspace, commit: str) -> dict[Path, _Blob]:
+    listing = git.run(workspace.root, "ls-tree", "-r", "-z", "--long", commit)
+    if listing is None:
+        raise Refusal(f"git could not list the files of {commit[:12]}.")
+    is_configured = any(settings.files for settings in workspace.configurations.values())
+    members = {workspace.name_of(path) for homes in workspace.sets for path in homes.members}
+    blobs = {}
+    for entry in os.fsdecode(listing).split("\0")[:-1]:
+        details, _, name = entry.partition("\t")
+        if may_be_home(name) or name in members or (is_configured and name.lower().endswith(".md")):
+            mode, _, blob, size = details.split()
+            if mode.startswith("100"):  # neither a link nor a submodule
+                blobs[workspace.root / name] = _Blob(blob, int(size) if size.isdigit() else 0)
+    return blobs
+
+
+def _read(root: Path, path: Path, blob: _Blob) -> File:
+    if blob.size > MOST_BYTES:
+        return too_large(path, blob.size)
+    # The object itself, so that no filter of the repository runs.
+    data = git.run(root, "cat-file", "blob", blob.name)
+    if data is None:
+        return File(path, problem="This clone does not have its contents. Fetch them first.")
+    return decode(path, data)

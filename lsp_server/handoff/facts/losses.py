@@ -1,0 +1,122 @@
+"""Open items and lessons that a set once held and now holds nowhere."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.settings import Settings
+from lsp_server.core.vocabulary import LINTED_ROLES, Role
+from lsp_server.handoff.document import document_of
+from lsp_server.handoff.facts.claims import Claim, Form
+from lsp_server.handoff.facts.overlap import names_differ, slight_words, swaps
+from lsp_server.handoff.facts.progress import Progress
+from lsp_server.handoff.facts.statements import Statement, statements_in
+from lsp_server.handoff.facts.wording import Wording, sentences_of, wording_of
+from lsp_server.handoff.placement.classify import classify
+
+Member = tuple[File, Role]
+
+_LIGHTLY_REWORDED = 0.65
+"""The share of an item's words that must still stand together."""
+_MOST_CANDIDATES = 200
+
+
+class Noted(NamedTuple):
+    """An open item or a lesson."""
+
+    path: Path
+    line: int
+    is_lesson: bool
+    claim: Claim
+
+
+def worth_keeping(members: Iterable[Member], settings: Settings) -> Iterator[Noted]:
+    for file, role in members:
+        document = document_of(file)
+        verdicts = classify(document, role, settings) if role in LINTED_ROLES else ()
+        for section, (statement, first, _, item) in statements_in(document, role):
+            verdict = verdicts[section.index][item] if verdicts and item >= 0 else None
+            is_sure = verdict and verdict.confidence >= 0.5 and not verdict.is_reference
+            home = verdict.home if verdict and is_sure else role if role is Role.INBOX and item >= 0 else None
+            if _is_open(statement, home) or (home is Role.INBOX and _is_prose(statement.claim)):
+                is_lesson = home is Role.INBOX and statement.claim.marked is not Progress.OPEN
+                yield Noted(file.path, section.first + first, is_lesson, statement.claim)
+
+
+def lost(noted: Iterable[Noted], then: Sequence[Member], now: Sequence[Member]) -> list[Noted]:
+    """Those that were neither moved, nor ticked, nor lightly reworded. Several copies count once."""
+    present = _Present(list(_claims(now)), old={claim.wording.spelling for claim in _claims(then)})
+    missing: dict[str, Noted] = {}
+    for each in noted:
+        if not present.holds(each.claim):
+            missing.setdefault(each.claim.wording.spelling, each)
+    return list(missing.values())
+
+
+def _is_open(statement: Statement, home: Role | None) -> bool:
+    claim = statement.claim
+    if claim.marked is Progress.OPEN:
+        return bool(claim.wording.spelling)
+    if statement.context.role not in LINTED_ROLES or statement.progress is Progress.DONE:
+        return False
+    if claim.form is Form.HEADING:
+        return statement.progress is Progress.OPEN and bool(claim.task_ids)
+    is_task = home is Role.BACKLOG or (statement.progress is Progress.OPEN and home is not Role.RUNS)
+    return is_task and _is_prose(claim)
+
+
+def _is_prose(claim: Claim) -> bool:
+    return claim.says_something and claim.form in (Form.PROSE, Form.ROW)
+
+
+def _claims(members: Iterable[Member]) -> Iterator[Claim]:
+    for file, role in members:
+        yield from (placed.statement.claim for _, placed in statements_in(document_of(file), role))
+
+
+class _Present:
+    def __init__(self, claims: Sequence[Claim], old: set[str]) -> None:
+        self._old = old
+        self._spellings = {claim.wording.spelling for claim in claims}
+        # An ID that only an old pointer still names has not been kept.
+        self._ids = {
+            task_id
+            for claim in claims
+            for task_id in claim.task_ids
+            if task_id[0].isupper() and claim.wording.spelling not in old and not claim.refers_to
+        }
+        self._by_word: dict[str, list[Wording]] = defaultdict(list)
+        for claim in sorted(claims, key=lambda claim: claim.wording.spelling in old):
+            for word in claim.wording.words:
+                self._by_word[word].append(claim.wording)
+
+    def holds(self, claim: Claim) -> bool:
+        if claim.wording.spelling in self._spellings or not self._ids.isdisjoint(claim.task_ids):
+            return True
+        if self._says(claim.wording) or (claim.form is Form.ROW and self._says(claim.topic)):
+            return True
+        # Its sentences may have gone to different homes.
+        sentences = sentences_of(claim.text)
+        return len(sentences) > 1 and all(
+            self._says(each) for each in map(wording_of, sentences) if each.words
+        )
+
+    def _says(self, wanted: Wording) -> bool:
+        words = wanted.words - slight_words() or wanted.words
+        # What has most of the words has one of the rarest.
+        rarest = sorted(words, key=lambda word: (len(self._by_word[word]), word))[: len(words) // 2 + 1]
+        candidates = (each for word in rarest for each in self._by_word[word][:_MOST_CANDIDATES])
+        return any(self._is_successor(wanted, words, candidate) for candidate in candidates)
+
+    def _is_successor(self, wanted: Wording, words: frozenset[str], candidate: Wording) -> bool:
+        kept = len(words & candidate.words) / len(words)
+        if kept < _LIGHTLY_REWORDED or names_differ(wanted, candidate):
+            return False
+        if len(words) < 3 and len(candidate.words) > 12:
+            return False
+        # A line that was there all along is a sibling, unless it says just the same.
+        if candidate.spelling in self._old:
+            return kept == 1 and len(words) > 1 and not any(swaps(wanted, candidate))
+        return True
