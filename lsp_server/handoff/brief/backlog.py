@@ -79,7 +79,7 @@ def _entries(body: Body, own: OwnCues, context: Clues) -> Entries:
     wordings = wordings_of(body)
     signs = {clue.sign for clue in context if clue.strength >= PLAIN_CASE}
     inherited = "done" if signs & {Sign.DONE, Sign.PAST, Sign.LOG} else None
-    inherited = inherited or ("waiting" if signs & {Sign.BLOCKER, Sign.GATE} else None)
+    inherited = inherited or ("waiting" if signs & {Sign.BLOCKER, Sign.WAITING} else None)
     if _is_entry_heading(body, wordings):
         title = line_wording(body.title[:400])
         entry = Entry(0, 0, own_id(body.title), progress_of(title) or inherited, condition_in(title))

@@ -27,13 +27,14 @@ class Name(IntEnum):
     GOAL = 2
     POSITION = 3
     GATE = 4
-    NEXT = 5
-    BLOCKER = 6
-    REMAINING = 7
+    WAITING = 5
+    NEXT = 6
+    BLOCKER = 7
+    REMAINING = 8
 
 
 MISSION_NAMES = frozenset({Name.MISSION, Name.GOAL, Name.POSITION})
-GATE_NAMES = frozenset({Name.GATE, Name.NEXT, Name.BLOCKER, Name.REMAINING})
+GATE_NAMES = frozenset({Name.GATE, Name.WAITING, Name.NEXT, Name.BLOCKER, Name.REMAINING})
 
 
 class Field(NamedTuple):
@@ -44,7 +45,9 @@ class Field(NamedTuple):
 
 _NAME_OF = {
     Sign.MISSION: Name.MISSION,
+    Sign.WORK: Name.MISSION,
     Sign.GATE: Name.GATE,
+    Sign.WAITING: Name.WAITING,
     Sign.NEXT: Name.NEXT,
     Sign.BLOCKER: Name.BLOCKER,
     Sign.REMAINING: Name.REMAINING,
@@ -102,7 +105,11 @@ def _named(body: Body) -> tuple[Field | None, tuple[Field, ...]]:
     name = _name_of(label, signs_in(label)) if label else None
     labelled = (_field(*pair) for pair in labelled_in(body))
     # After a vaguer word, as in "Status — 3 May", the rest of the title is a remark.
-    value = inline if name in (Name.MISSION, Name.GATE, Name.GOAL) and not inline[:1].isdigit() else ""
+    value = (
+        inline
+        if name in (Name.MISSION, Name.GATE, Name.WAITING, Name.GOAL) and not inline[:1].isdigit()
+        else ""
+    )
     return Field(name, label, value) if name else None, tuple(filter(None, labelled))
 
 

@@ -62,7 +62,7 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
             "(or `- 현재 임무: …`), or a heading of that name."
         )
     # With no next step either, "Next gate: none" is an answer.
-    gates = fields_of(document, homes.settings, frozenset({Name.GATE}))
+    gates = fields_of(document, homes.settings, frozenset({Name.GATE, Name.WAITING}))
     gate = best_field(document, homes.settings, GATE_NAMES) or next(gates, None)
     statuses = (status_of(_readable(workspace, path)) for path in _own(homes, Role.STATUS))
     status = next(filter(None, statuses), None)

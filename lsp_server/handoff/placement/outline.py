@@ -121,8 +121,8 @@ def _heading(body: Body, role: Role, own: OwnCues) -> _Heading:
         _with_fields(body, role, clues),
         stamp,
         subject=_subject(body.title) if stamp else None,
-        says_now=not said.isdisjoint((Sign.MISSION, Sign.NOW)),
-        says_next=not said.isdisjoint((Sign.NEXT, Sign.GATE)),
+        says_now=not said.isdisjoint((Sign.MISSION, Sign.WORK, Sign.NOW)),
+        says_next=not said.isdisjoint((Sign.NEXT, Sign.GATE, Sign.WAITING)),
         is_timeless=is_timeless(clues) or Sign.NEXT in plain,
     )
 

@@ -36,7 +36,11 @@ class Sign(StrEnum):
 
     # What a heading or a label announces.
     MISSION = auto()
+    WORK = auto()
+    """The mission in a session file, but in a backlog perhaps just its "doing" column."""
     GATE = auto()
+    WAITING = auto()
+    """The gate in a session file, but in a backlog a start condition."""
     NOW = auto()
     BLOCKER = auto()
     NEXT = auto()
@@ -111,8 +115,7 @@ def _each(signs: Iterable[Sign], weights: Mapping[Topic, float]) -> Weights:
 # A lead of 2 over every other home is what it takes to be shown.
 _IN_SESSION: Weights = {
     **{topic: {topic: 1.0} for topic in Topic},
-    Sign.MISSION: {Topic.CURRENT: 3},
-    Sign.GATE: {Topic.CURRENT: 3},
+    **_each((Sign.MISSION, Sign.WORK, Sign.GATE, Sign.WAITING), {Topic.CURRENT: 3}),
     Sign.NOW: {Topic.CURRENT: 2.6},
     Sign.BLOCKER: {Topic.CURRENT: 2.4},
     Sign.NEXT: {Topic.CURRENT: 2},
@@ -156,7 +159,10 @@ _IN_SESSION: Weights = {
 # A backlog has its own "now" and "next", and its entries tell of goals, causes and what was tried.
 _IN_BACKLOG: Weights = {
     **{sign: _IN_SESSION[sign] for sign in (*Topic, Sign.TICKED, Sign.PAST, Sign.LESSON, Sign.RECORD)},
-    **_each((Sign.NOW, Sign.NEXT, Sign.BLOCKER, Sign.GOAL, Sign.TASK), {Topic.BACKLOG: 0.5}),
+    **_each(
+        (Sign.NOW, Sign.WORK, Sign.NEXT, Sign.WAITING, Sign.BLOCKER, Sign.GOAL, Sign.TASK),
+        {Topic.BACKLOG: 0.5},
+    ),
     **_each((Sign.REMAINING, Sign.TODO, Sign.LATER, Sign.ISSUE, Sign.PLAN), {Topic.BACKLOG: 1}),
     **_each(
         (Sign.MARKED_OPEN, Sign.MARKED_PARKED, Sign.MARKED_ACTIVE, Sign.OPEN_ENTRY),
@@ -179,7 +185,8 @@ _IN_BACKLOG: Weights = {
 # A status file rightly says which milestones are reached and which are not.
 _IN_STATUS: Weights = {
     **{sign: _IN_SESSION[sign] for sign in (*Topic, Sign.LESSON, Sign.PAST, Sign.LOG, Sign.RECORD)},
-    **_each((Sign.NOW, Sign.STATE, Sign.STAMP, Sign.GOAL, Sign.BLOCKER), {Topic.STATUS: 2}),
+    **_each((Sign.NOW, Sign.STATE, Sign.STAMP, Sign.GOAL, Sign.WAITING, Sign.BLOCKER), {Topic.STATUS: 2}),
+    Sign.WORK: {Topic.CURRENT: 3},
     Sign.MISSION: {Topic.CURRENT: 3.4},
     Sign.GATE: {Topic.CURRENT: 3.4},
     Sign.NEXT: {Topic.BACKLOG: 1.7},

@@ -15,7 +15,9 @@ Clues = tuple[Clue, ...]
 PLAIN_CASE = 0.9
 """From this strength on, the title is about its cue rather than merely holding the word."""
 OWN_CUE = 7
-CURRENT_SIGNS = frozenset({Sign.MISSION, Sign.GATE, Sign.NOW, Sign.BLOCKER, Sign.NEXT})
+CURRENT_SIGNS = frozenset(
+    {Sign.MISSION, Sign.WORK, Sign.GATE, Sign.WAITING, Sign.NOW, Sign.BLOCKER, Sign.NEXT}
+)
 OPEN_SIGNS = frozenset({Sign.REMAINING, Sign.TODO, Sign.LATER, Sign.ISSUE})
 LASTING_SIGNS = frozenset({Sign.LESSON, Sign.DECISION, Sign.RULE})
 
@@ -49,7 +51,8 @@ def label_signs(label: str) -> dict[Sign, float]:
     """Most labels name a subject, so only one that is a cue through and through counts."""
     if key := phrases("labels").key_of(fold(label.partition("(")[0])):
         return {Sign(key): 1} if key != "filler" else {}
-    return {sign: strength for sign, strength in signs_in(label).items() if strength in (1, WEAK)}
+    signs = {sign: strength for sign, strength in signs_in(label).items() if strength in (1, WEAK)}
+    return {Sign.MISSION: 1} if Sign.WORK in signs else signs
 
 
 def signs_in(title: str) -> dict[Sign, float]:

@@ -195,6 +195,7 @@ def test_the_users_own_cues_win():
         ("## B-1 Widgets\n- Status: done\n", ["runs"]),
         ("- Current mission: ship the exporter\n", ["session"]),
         ("## Now\n- Widgets\n## In progress\n- Gadgets\n", [None, None]),
+        ("## Active tasks\n- Widgets\n## Waiting on\n- Gadgets\n- Gate: the audit\n", [None] * 3),
         ("- Saved searches\n- Improved errors\n- 저장하면 화면이 초기화됨\n", [None] * 3),
         ("## B-1 Widgets\n- [x] Draft\n- 해결: 캐시를 비운다\n- Start condition: B-0 ✅\n", [None] * 3),
         ("- Widgets (start condition: done)\n", [None]),
