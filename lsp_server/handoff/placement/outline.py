@@ -1,7 +1,8 @@
 """What the headings above each section, and its age, say about its items."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lsp_server.core.memo import kept_with_owner
@@ -54,6 +55,7 @@ class _Heading(NamedTuple):
     says_now: bool
     says_next: bool
     is_timeless: bool
+    is_lasting: bool
 
 
 @kept_with_owner
@@ -62,6 +64,7 @@ def contexts_of(document: Document, role: Role, own: OwnCues) -> Sequence[Clues]
     sections, title = document.sections, title_index(document)
     headings = [_heading(section.body, role, own) for section in sections]
     ages = ages_of_headings(list(_entries(sections, headings, title)))
+    ages |= _ages_of_parts(sections, headings, ages)
     says_now = role is Role.SESSION and any(heading.says_now for heading in headings)
     says_next = role is Role.SESSION and any(heading.says_next for heading in headings)
     contexts: list[Clues] = []
@@ -110,6 +113,25 @@ def _entries(sections: Sequence[Section], headings: Sequence[_Heading], title: i
                 yield Entry(section.index, heading.stamp, parent, heading.subject)
 
 
+def _ages_of_parts(
+    sections: Sequence[Section], headings: Sequence[_Heading], ages: Mapping[int, Clue]
+) -> dict[int, Clue]:
+    """In a log that keeps to one heading level, each entry's "Next steps" stands beside it, not under it."""
+    if not ages:
+        return {}
+    undated = [section for section in sections if section.index not in ages]
+    repeats = Counter((section.parent, section.body.title) for section in undated)
+    latest: dict[Section | None, Clue] = {}
+    parts = {}
+    for section, heading in zip(sections, headings, strict=True):
+        age = latest.get(section.parent, NEWEST)
+        if section.index in ages:
+            latest[section.parent] = ages[section.index]
+        elif age is not NEWEST and repeats[section.parent, section.body.title] > 1 and not heading.is_lasting:
+            parts[section.index] = age
+    return parts
+
+
 @kept_with_owner
 def _heading(body: Body, role: Role, own: OwnCues) -> _Heading:
     clues = title_clues(body.title, own) if body.title else ()
@@ -124,6 +146,7 @@ def _heading(body: Body, role: Role, own: OwnCues) -> _Heading:
         says_now=not said.isdisjoint((Sign.MISSION, Sign.WORK, Sign.NOW)),
         says_next=not said.isdisjoint((Sign.NEXT, Sign.GATE, Sign.WAITING)),
         is_timeless=is_timeless(clues) or Sign.NEXT in plain,
+        is_lasting=not body.title or any(sign in LASTING_SIGNS or isinstance(sign, Topic) for sign in plain),
     )
 
 
