@@ -27,9 +27,9 @@ from lsp_server.core.text import Edit
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.facts.dead_ends import DeadEnd, dead_ends
-from lsp_server.handoff.facts.grouping import MOST_PLACES
 
 _MOST_FINDINGS = 8
+_MOST_RELATED = 30
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
@@ -39,7 +39,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
         if role not in LINTED_ROLES:
             continue
         file = workspace.file(path)
-        ends = list(islice(dead_ends(workspace, file), _MOST_FINDINGS + MOST_PLACES))
+        ends = list(islice(dead_ends(workspace, file), _MOST_FINDINGS + _MOST_RELATED))
         alone = ends if len(ends) <= _MOST_FINDINGS else ends[: _MOST_FINDINGS - 1]
         for end in alone:
             yield Finding(
@@ -51,7 +51,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
 
 def _for_the_rest(file: File, ends: Sequence[DeadEnd]) -> Finding:
     first, *others = ends
-    count = f"{'At least ' if len(others) == MOST_PLACES else ''}{len(others)}"
+    count = f"{'At least ' if len(others) == _MOST_RELATED else ''}{len(others)}"
     message = f"{first.message} {count} more pointers below lead nowhere too."
     related = tuple(Related(file.path, end.span, end.message) for end in others)
     return Finding(

@@ -27,7 +27,14 @@ from lsp_server.core.vocabulary import LINTED_ROLES, Code, Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts.entries import Case, Link
-from lsp_server.handoff.facts.grouping import MOST_PLACES, Stretch, grouped, related_places, stretches, where
+from lsp_server.handoff.facts.grouping import (
+    MOST_STRETCHES,
+    Stretch,
+    grouped,
+    related_places,
+    stretches,
+    where,
+)
 from lsp_server.handoff.facts.ledger import ledgers_of
 
 
@@ -46,7 +53,7 @@ def _finding(workspace: Workspace, file: File, cases: Sequence[Case]) -> Finding
         *related_places(workspace, stretches(e for case in cases for e in case.others[1:]), "Another copy"),
     ]
     # Line numbers are taken now: the ledger's entries move on with the next keystroke.
-    copies = [(case.entry.first, Stretch.of(case.others[0])) for case in cases[:MOST_PLACES]]
+    copies = [(case.entry.first, Stretch.of(case.others[0])) for case in cases[:MOST_STRETCHES]]
     is_verbatim = any(case.link is Link.VERBATIM for case in cases)
     return Finding(
         Code.DUPLICATE_FACT,

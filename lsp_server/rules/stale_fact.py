@@ -7,7 +7,8 @@ An agent that reads the outdated one redoes finished work, or acts on an old val
 - a task that is open here and done there, by its ID or its wording. Tick it or remove it;
 - two current values for one label, such as `Branch:` or `Coverage:`. Keep the true one, in one place.
 
-Two dated entries never conflict, since each tells of its own day. A dated "done" does contradict an open task.
+Two dated entries never conflict, since each tells of its own day. But a dated "done" contradicts an open
+task.
 
 ```markdown
 <!-- BACKLOG.md -->

@@ -34,9 +34,9 @@ def repeat_at(entry: Entry, links: Links) -> Case | None:
 
 
 def clash_at(entry: Entry, links: Links) -> Case | None:
-    if entry.statement.progress is Progress.OPEN:
-        if reports := _linked(entry, Link.DONE_ELSEWHERE, links):
-            return Case(entry, Link.DONE_ELSEWHERE, tuple(reports))
+    reports = _linked(entry, Link.DONE_ELSEWHERE, links)
+    if reports and entry.statement.progress is Progress.OPEN:
+        return Case(entry, Link.DONE_ELSEWHERE, tuple(reports))
     rivals = _linked(entry, Link.OTHER_VALUE, links)
     if rivals and _place(rivals[-1]) < _place(entry):
         return Case(entry, Link.OTHER_VALUE, tuple(rivals))

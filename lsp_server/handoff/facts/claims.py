@@ -36,7 +36,7 @@ class Claim:
     form: Form
     wording: Wording
     topic: Wording
-    """What it is about, without a row's other cells or an item's later sentences."""
+    """What it is about, without a row's other cells or later sentences. It has no word of its own."""
     head: str
     """The part that names its topic: a bold opening, what precedes a dash, a row's first cell of words."""
     is_listed: bool
@@ -75,7 +75,8 @@ def claim_of(source: str, form: Form) -> Claim:
     shown = text[:MOST_CHARACTERS]
     lower = shown.lower()
     head = _naming_cell(cells) if cells else _head(shown)
-    topic = head if cells else sentences_of(shown)[0]
+    opening = head if cells else sentences_of(shown)[0]
+    topic = wording if opening == shown else wording_of(opening)
     label, value = _field(shown, cells)
     refers_to = _refers_to(lower)
     worded = cell_progress(cells) if cells else worded_progress(shown)
@@ -83,7 +84,7 @@ def claim_of(source: str, form: Form) -> Claim:
         text=text,
         form=form,
         wording=wording,
-        topic=wording if topic == shown else wording_of(topic),
+        topic=topic if topic.words <= wording.words else wording,
         head=head,
         is_listed=form is Form.ROW
         or (form in (Form.PROSE, Form.HEADING) and len(text) < len(source.strip(" >"))),
@@ -191,7 +192,7 @@ def _listed_ids(text: str) -> tuple[str, ...]:
         "follow_ups"
     )
     start = max((written.end for written in dates_in(text[: mentions[0].start])), default=0)
-    found = []
+    found: list[str] = []
     for mention in mentions:
         between = _ASIDE.sub("", text[start : mention.start]).lower()
         allowed = frozenset() if found else filler

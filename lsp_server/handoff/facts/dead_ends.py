@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.spelling import closest
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
@@ -17,11 +19,12 @@ from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.backlog_ids import known_ids, places_on, uses_in
 from lsp_server.handoff.facts.ids import plain_id, series_of
-from lsp_server.handoff.facts.pointers import Pointer, anchors, has_anchor, pointers_in
+from lsp_server.handoff.facts.pointers import Pointer, has_anchor, pointers_in
 from lsp_server.handoff.facts.progress import Progress, marked_progress, worded_progress
 from lsp_server.handoff.facts.statements import context_of
 from lsp_server.handoff.facts.wording import without_marker
 from lsp_server.handoff.items import Body
+from lsp_server.handoff.moving.anchors import anchors_of
 from lsp_server.handoff.moving.links import comparable, link_to
 from lsp_server.handoff.names import NAMES, plain_name
 from lsp_server.handoff.suppression import is_ignored
@@ -110,7 +113,7 @@ class _View:
         else:
             name = self._workspace.name_of(target)
             message = f"{name} has no heading #{pointer.anchor}. Correct the pointer, or restore the heading."
-            meant = partial(_closest_heading, self._document(target), pointer)
+            meant = partial(_closest_heading, self._workspace.file(target), pointer)
         return DeadEnd(span, message, meant) if is_exact else DeadEnd(span, message)
 
     def _locate(self, pointer: Pointer) -> Path | None:
@@ -170,7 +173,7 @@ class _View:
 
     @cached_property
     def _backlogs(self) -> Sequence[Path]:
-        """None if any file of the set is unreadable, since an ID might stand in it."""
+        """Empty if any file of the set is unreadable, since an ID might stand in it."""
         if any(self._document(path).problem for path in self._members):
             return []
         return [path for path, role in self._members.items() if role is Role.BACKLOG]
@@ -204,8 +207,6 @@ def _span_of(file: File, line: int, written: str) -> Span:
     return file.span(line, line)
 
 
-def _closest_heading(document: Document, pointer: Pointer) -> str | None:
-    from difflib import get_close_matches
-
-    close = get_close_matches(pointer.anchor.lower(), anchors(document).values(), n=1)
-    return f"{pointer.written.partition('#')[0]}#{close[0]}" if close else None
+def _closest_heading(file: File, pointer: Pointer) -> str | None:
+    close = closest(pointer.anchor, chain.from_iterable(anchors_of(file).values()))
+    return f"{pointer.written.partition('#')[0]}#{close}" if close else None

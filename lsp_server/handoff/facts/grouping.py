@@ -13,8 +13,9 @@ from lsp_server.handoff.document import Document
 from lsp_server.handoff.facts.entries import Case, Entry
 from lsp_server.handoff.suppression import is_ignored
 
-MOST_PLACES = 40
-"""Related places of one finding. Its message gives the full number."""
+MOST_STRETCHES = 80
+"""Related places of one kind in one finding. Its message gives the full number."""
+_MOST_ENTRIES = 400
 _MOST_FINDINGS = {Code.DUPLICATE_FACT: 22, Code.STALE_FACT: 8}
 _COPIED_SECTION = 8
 
@@ -61,11 +62,13 @@ def stretches(entries: Iterable[Entry]) -> list[Stretch]:
     """The first entries' lines, in the order given, with those that follow one another joined."""
     found: list[Stretch] = []
     previous = None
-    for entry in dict.fromkeys(islice(entries, MOST_PLACES)):
+    for entry in dict.fromkeys(islice(entries, _MOST_ENTRIES)):
         if previous and _follows(entry, previous):
             found[-1] = found[-1]._replace(last=entry.last)
-        else:
+        elif len(found) < MOST_STRETCHES:
             found.append(Stretch.of(entry))
+        else:
+            break
         previous = entry
     return found
 

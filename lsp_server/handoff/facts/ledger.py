@@ -103,7 +103,8 @@ def _ledger(keeper: object, leader: Path) -> Ledger:
 def _compare(one: Entry, other: Entry, bands: Bands) -> Link | None:
     if one.statement.context.role not in LINTED_ROLES and other.statement.context.role not in LINTED_ROLES:
         return None
-    if other.statement.claim.text < one.statement.claim.text:
+    mine, theirs = one.statement.claim, other.statement.claim
+    if (theirs.text, theirs.form) < (mine.text, mine.form):  # whichever came first, the answer is the same
         one, other = other, one
     link = clash(one, other, bands)
     return repetition(one, other, bands) if link is None else link

@@ -38,7 +38,7 @@ def found_together(short: Wording, long: Wording, bands: Bands) -> frozenset[str
 
 def identifiers(wording: Wording) -> list[str]:
     """Names too long and particular to be shared by chance, such as `GaugeReader` or `upload.py`."""
-    return [name for name in wording.names[:8] if len(name) >= 9 and not name[0].isdigit()]
+    return [name for name in wording.names[:8] if len(name) >= 8 and not name[0].isdigit()]
 
 
 def swaps(one: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:

@@ -2,15 +2,14 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from lsp_server.core.memo import kept_with_owner
-from lsp_server.handoff.document import Document, Section
+from lsp_server.handoff.document import Document
 from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.items import PSEUDO, Body, Item, Kind
+from lsp_server.handoff.items import Body, Item, Kind
 from lsp_server.handoff.moving.links import targets_in
 from lsp_server.handoff.names import plain_name
 
@@ -68,23 +67,6 @@ def has_anchor(document: Document, anchor: str) -> bool:
     is_line = re.fullmatch(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|", anchor)
     spellings = anchor, re.sub(r"^user-content-|[-_]\d{1,3}$", "", anchor)
     return bool(is_line) or any(_loose(spelling) in known for spelling in spellings)
-
-
-def anchor_of(document: Document, section: Section) -> str:
-    return anchors(document)[section.index]
-
-
-@kept_with_owner
-def anchors(document: Document) -> dict[int, str]:
-    """Each heading's anchor as GitHub and VS Code spell it, by the index of its section."""
-    seen: Counter[str] = Counter()
-    found = {}
-    for section in document.sections:
-        if section.body.title and section.body.level != PSEUDO:
-            slug = re.sub(r"[^\w -]", "", _NOT_SHOWN.sub("", section.body.title).lower()).replace(" ", "-")
-            found[section.index] = f"{slug}-{seen[slug]}" if seen[slug] else slug
-            seen[slug] += 1
-    return found
 
 
 def _pointer(line: int, written: str, is_link: bool) -> Pointer | None:

@@ -12,10 +12,10 @@ from lsp_server.core.text import Edit, Position, Span, apply_edits, split_keepin
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.ids import own_id
-from lsp_server.handoff.facts.pointers import anchor_of
 from lsp_server.handoff.facts.progress import marked_progress
 from lsp_server.handoff.facts.wording import marker_length, sentences_of
 from lsp_server.handoff.items import PSEUDO, Item, Kind
+from lsp_server.handoff.moving.anchors import anchors_of
 from lsp_server.handoff.moving.blocks import lines_of
 from lsp_server.handoff.moving.links import link_to
 from lsp_server.handoff.moving.removal import left_idle, take_out
@@ -156,7 +156,7 @@ def _pointer(file: File, item: Item, copy: Copy) -> str:
     if section and section.body.title and (section.parent or is_local or section.body.level > 1):
         title = re.sub(r"\]\([^()]*\)|[\[\]<>]", "", section.body.title)
         name = f"{name}: {title}" if name else title
-        target += f"#{anchor_of(document, section)}"
+        target += f"#{anchors_of(copy.home)[section.first][0]}"
     link = f"[{name or file.path.name}]({target or link_to(file.path, file.path)})"
     backlog_id = own_id(copy.home.lines[copy.home_line])
     return f"{backlog_id} → {link}" if backlog_id else f"→ {link}"

@@ -1,0 +1,78 @@
+import subprocess
+
+import pytest
+
+from tests.inline import write_files
+
+BEFORE = {
+    "SESSION_STATE.md": "# Now\n## Done\n- Fixed login\n## Lessons\n- The tide API rounds to UTC\n",
+    "BACKLOG.md": (
+        "- [ ] B-1 Cache the yearly tide tables\n"
+        "- [ ] Review Gannet rotation and battery wear\n"
+        "- [ ] Review Petrel rotation and battery wear\n"
+        "- [ ] 결제 모듈의 환불 오류 수정\n"
+    ),
+}
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
+
+
+@pytest.fixture
+def repository(tmp_path):
+    write_files(tmp_path, BEFORE)
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        git(tmp_path, *arguments)
+    return tmp_path
+
+
+def test_moved_ticked_and_reworded_items_are_not_lost(repository, onehome):
+    after = {
+        "SESSION_STATE.md": "# Now\n- Review the rotation and the battery of Petrel\n",
+        "BACKLOG.md": "- [x] Review Gannet rotation and battery wear (took an hour)\n",
+        "runs/2026-08-13.md": "- Finished B-1\n- 결제 모듈 환불 오류를 수정했다\n",
+        "inbox/tides.md": "* The tide API always rounds to UTC.\n",
+    }
+    write_files(repository, after)
+    done = onehome("audit", "--since", "HEAD")
+    assert (done.returncode, done.stdout) == (0, "Nothing was lost since HEAD: 5 items checked.\n")
+
+
+def test_an_overwritten_file_lists_its_open_items_and_lessons(repository, onehome):
+    backlog = BEFORE["BACKLOG.md"].replace("- [ ] Review Gannet rotation and battery wear\n", "")
+    write_files(repository, {"SESSION_STATE.md": "# Now\n- Something new\n", "BACKLOG.md": backlog})
+    done = onehome("audit", "--since", "HEAD")
+    assert done.returncode == 1
+    assert done.stdout.splitlines()[:-1] == [
+        "BACKLOG.md:2: lost open item: Review Gannet rotation and battery wear",
+        "SESSION_STATE.md:5: lost lesson: The tide API rounds to UTC",
+    ]
+
+
+def test_deleted_files_are_losses(repository, onehome):
+    git(repository, "rm", *BEFORE)
+    assert "5 of 5" in onehome("audit", "--since", "HEAD").stdout
+
+
+def test_no_filter_of_the_repository_runs(repository, onehome):
+    write_files(repository, {".gitattributes": "*.md filter=mark diff=mark\n"})
+    for key in ("filter.mark.smudge", "filter.mark.clean", "diff.mark.textconv"):
+        git(repository, "config", key, "touch ran; cat")
+    assert onehome("audit", "--since", "HEAD").returncode == 0
+    assert not (repository / "ran").exists()
+
+
+@pytest.mark.parametrize("revision", ["nowhere", "--all", "", "HEAD:BACKLOG.md"])
+def test_an_unknown_revision_is_refused(repository, onehome, revision):
+    done = onehome("audit", f"--since={revision}")
+    assert done.returncode == 2
+    assert "git knows no commit" in done.stderr
+
+
+def test_it_needs_a_repository(tmp_path, onehome):
+    write_files(tmp_path, BEFORE)
+    done = onehome("audit", "--since", "HEAD")
+    assert done.returncode == 2
+    assert "needs git and a repository" in done.stderr

@@ -1,0 +1,88 @@
+"""Whatever was typed before, a ledger holds what a new one would."""
+
+import random
+
+import pytest
+
+from lsp_server.core.settings import DEFAULTS
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.document import parse
+from lsp_server.handoff.facts.ledger import Ledger
+from lsp_server.handoff.facts.shelving import Source
+from lsp_server.handoff.placement.classify import classify
+from tests.inline import ROOT
+
+ROLES = {
+    ROOT / "SESSION_STATE.md": Role.SESSION,
+    ROOT / "BACKLOG.md": Role.BACKLOG,
+    ROOT / "JOURNAL.md": Role.RUNS,
+}
+# So few words that they keep crossing from rare to common and back.
+WORDS = [
+    *("tide", "gauge", "buoy", "chart", "harbour", "cache", "export", "parser", "TideCache"),
+    *("40", "52", "tests", "결제", "환불", "오류를", "not"),
+]
+OPENINGS = ["- ", "- [ ] ", "- [x] ", "  - ", "- Fixed ", "- Build ", "- [ ] B-1 ", "- Finished B-1 ", ""]
+FIXED = [
+    *(
+        "# State",
+        "## Done",
+        "## Next steps",
+        "## Notes",
+        "### Parser",
+        "### Printer",
+        "## 2026-08-01",
+        "",
+        "```",
+    ),
+    *("## 2026-08-19", "- Version: 1.2", "- Version: 1.3", "## 1. Tide gauge export", "**Status:** done"),
+]
+
+
+def some_lines(chance):
+    if chance.random() < 0.3:
+        return [chance.choice(FIXED)]
+    words = chance.choices(WORDS, weights=range(len(WORDS), 0, -1), k=chance.randint(2, 6))
+    return [chance.choice(OPENINGS) + " ".join(words)] * chance.choice([1] * 12 + [2, 13, 26])
+
+
+def edit(chance, lines, others):
+    start = chance.randint(0, len(lines))
+    end = start + chance.choice([0, 0, 0, 1, 1, 3, 20])
+    cut = lines[start:end]
+    lines[start:end] = chance.choice([some_lines(chance), some_lines(chance), others[start : start + 4]])
+    if chance.random() < 0.3:
+        place = chance.randint(0, len(lines))
+        lines[place:place] = cut
+
+
+def source_of(lines, role):
+    document = parse("\n".join(lines))
+    return Source(document, role, () if role is Role.RUNS else classify(document, role, DEFAULTS))
+
+
+def cases_in(ledger, paths):
+    return [
+        (link, [(each.path, each.first, each.last) for each in (entry, *others)])
+        for path in paths
+        for entry, link, others in ledger.repeats_in(path) + ledger.clashes_in(path)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_followed_ledger_equals_a_new_one(seed):
+    chance = random.Random(seed)
+    texts = {path: [] for path in ROLES}
+    sources = {path: source_of([], role) for path, role in ROLES.items()}
+    followed, seen = Ledger(), 0
+    for _ in range(80):
+        path, other = chance.choices(list(ROLES), k=2)
+        edit(chance, texts[path], texts[other])
+        sources[path] = source_of(texts[path], ROLES[path])
+        present = {path: source for path, source in sources.items() if chance.random() < 0.97}
+        new = Ledger()
+        followed.follow(present)
+        new.follow(present)
+        assert cases_in(followed, present) == cases_in(new, present)
+        seen += len(cases_in(new, present))
+    assert seen

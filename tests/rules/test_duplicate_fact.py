@@ -1,0 +1,172 @@
+import unicodedata
+from dataclasses import replace
+
+import pytest
+
+from lsp_server.core.finding import Request
+from lsp_server.core.plan import Refusal
+from lsp_server.core.text import apply_edits
+from lsp_server.rules import duplicate_fact
+from lsp_server.rules.planners import plan_request
+from tests.inline import ROOT, MemoryDisk, findings_of, places, workspace_of
+
+SESSION, BACKLOG, STATUS = "SESSION_STATE.md", "BACKLOG.md", "STATUS.md"
+FACT = "Rotate the staging database password"
+
+
+def duplicates(files):
+    return findings_of(files, "duplicate-fact")
+
+
+def fixed(files):
+    """The text of the flagged file after each fix, by the fix's title."""
+    (finding,) = duplicates(files)
+    return {fix.title: apply_edits(files[finding.path.name], fix.action) for fix in finding.fixes()}
+
+
+def with_file(workspace, name, **changes):
+    file = replace(workspace.file(ROOT / name), **changes)
+    return replace(workspace, disk=MemoryDisk(workspace.disk.files | {file.path: file}))
+
+
+def test_a_verbatim_copy_is_a_warning_that_names_the_canonical_one():
+    (finding,) = duplicates({SESSION: f"# Now\n* **{FACT.lower()}.**\n", BACKLOG: f"\n\n- [ ] {FACT}\n"})
+    assert places([finding, *finding.related]) == ["SESSION_STATE.md:2", "BACKLOG.md:3"]
+    assert finding.severity == "warning"
+    assert "BACKLOG.md:3 (the canonical copy)" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("here", "there"),
+    [
+        ("Tide tables are cached on disk for a year", "We cache the tide tables on disk, for one year"),
+        ("결제 모듈의 환불 오류를 재시도 큐로 처리한다", "결제 모듈 환불 오류는 재시도 큐에서 처리"),
+        (
+            "The harbour map loads lazily, the legend folds away on phones, tide tables are cached on disk "
+            "for a year, and the footer links to the licence of each chart.",
+            "Tide tables are cached on disk for a year",
+        ),
+    ],
+)
+def test_a_reworded_or_contained_copy_is_info(here, there):
+    (finding,) = duplicates({SESSION: f"- {here}\n", STATUS: f"- {there}\n"})
+    assert finding.severity == "info"
+
+
+@pytest.mark.parametrize(
+    ("here", "there"),
+    [
+        ("- None", "- None"),
+        ("- 특이사항 없음", "- 특이사항 없음"),
+        (
+            "**Last updated:** 2026-08-13 by the night agent",
+            "**Last updated:** 2026-08-13 by the night agent",
+        ),
+        ("- See [the deploy notes](docs/deploy.md)", "- See [the deploy notes](docs/deploy.md)"),
+        (f"- {FACT}: see BACKLOG.md", f"- {FACT}"),
+        (f"- Working on B-4 ({FACT})", f"- [ ] B-4 {FACT}"),
+        ("- Review the retention of Loki storage volumes", "- Review the retention of Tempo storage volumes"),
+        ("- Deploy the billing worker on Fridays", "- Never deploy the billing worker on Fridays"),
+        ("## Known issues\n- Slow start", "## Known issues\n- Loud fans"),
+    ],
+)
+def test_look_alikes_are_silent(here, there):
+    assert duplicates({SESSION: here, BACKLOG: there}) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Host | Role |\n|-|-|\n| node-01 | west cluster worker |\n| node-02 | west cluster worker |",
+        "## Parser\n- Needs unit tests\n## Printer\n- Needs unit tests",
+        "## 2026-08-01\n- Nightly NAS backup verified\n## 2026-08-02\n- Nightly NAS backup verified",
+    ],
+)
+def test_siblings_and_recurring_lines_of_one_file_are_silent(text):
+    assert duplicates({SESSION: text}) == []
+
+
+def test_two_sections_of_one_file():
+    assert places(duplicates({SESSION: f"## Next\n- {FACT}\n## Notes\n- {FACT}\n"})) != []
+
+
+def test_finished_work_recorded_in_a_log_leaves_the_session_file():
+    line = "- Fixed the redirect loop in `auth.py`\n"
+    (finding,) = duplicates({SESSION: line, "runs/2026-08-13.md": line})
+    assert places([finding, *finding.related]) == ["SESSION_STATE.md:1", "runs/2026-08-13.md:1"]
+    assert duplicates({SESSION: line, "runs/2026-08-13.md": line, "runs/2026-08-14.md": line}) == []
+
+
+def test_a_log_is_not_the_home_of_the_next_step():
+    line = f"## Next steps\n- {FACT}\n"
+    assert duplicates({SESSION: line, "runs/2026-08-13.md": line}) == []
+
+
+def test_files_that_are_not_linted_and_other_sets_are_left_alone():
+    assert duplicates({SESSION: "", "AGENTS.md": f"- {FACT}", "LESSONS.md": f"- {FACT}"}) == []
+    assert duplicates({f"a/{SESSION}": f"- {FACT}", f"b/{SESSION}": f"- {FACT}"}) == []
+
+
+@pytest.mark.parametrize("copies", [1, 5, 3000])
+def test_many_copies_are_one_finding(copies):
+    (finding,) = duplicates({SESSION: f"- {FACT}\n" * copies, STATUS: f"- {FACT}", BACKLOG: f"- {FACT}"})
+    assert f"in {copies:,} other place" in finding.message
+
+
+def test_a_file_of_copies_gets_few_findings():
+    text = "".join(f"## Area {n}\n- Calibrate gauge g{n} against buoy b{n}\n" for n in range(200))
+    assert 1 < len(duplicates({SESSION: text, BACKLOG: text})) < 25
+
+
+def test_decomposed_hangul_and_crlf_change_nothing():
+    line = "- 결제 모듈의 환불 오류 수정\n"
+    files = {SESSION: unicodedata.normalize("NFD", f"- 배포\n{line}").replace("\n", "\r\n"), BACKLOG: line}
+    assert unicodedata.normalize("NFC", fixed(files)["Remove this copy (keep BACKLOG.md)"]) == "- 배포\r\n"
+
+
+def test_a_suppressed_copy_does_not_hide_the_others():
+    lines = [f"- Calibrate gauge g{n} against buoy b{n}\n" for n in range(10)]
+    files = {SESSION: "<!-- onehome: ignore -->\n" + "".join(lines), BACKLOG: "".join(lines)}
+    assert places(duplicates(files)) == ["SESSION_STATE.md:3-11"]
+
+
+def test_remove_or_point():
+    files = {SESSION: f"## Notes\n- Tea\n- {FACT}", BACKLOG: f"# Backlog\n## Soon\n- [ ] {FACT}\n"}
+    removed, pointing = fixed(files).values()
+    assert removed.rstrip() == "## Notes\n- Tea"
+    assert pointing == "## Notes\n- Tea\n- → [BACKLOG.md: Soon](BACKLOG.md#soon)"
+    after = files | {SESSION: pointing}
+    assert duplicates(after) == findings_of(after, "dead-pointer") == []
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        f"- {FACT} before Friday",
+        f"- {FACT}\n  - The old one is in the vault",
+        f"- {FACT} <!-- ask first -->",
+        f"- [{FACT}](https://wiki.example/rotate)",
+        f"- {FACT} ❌",
+    ],
+)
+def test_no_fix_drops_what_only_this_copy_says(copy):
+    assert fixed({SESSION: copy, BACKLOG: f"- {FACT}"}) == {}
+
+
+def test_only_the_repeated_sentence_goes():
+    files = {SESSION: f"- The vault is sealed. {FACT}. Ask before noon.\n", BACKLOG: f"- [ ] {FACT}"}
+    assert list(fixed(files).values()) == ["- The vault is sealed. Ask before noon.\n"]
+
+
+def test_an_unsaved_original_must_reach_the_disk_first():
+    workspace = with_file(
+        workspace_of({SESSION: f"- Tea\n- {FACT}\n", BACKLOG: f"- {FACT}"}), BACKLOG, unsaved=True
+    )
+    (finding,) = duplicate_fact.find(workspace)
+    request = next(iter(finding.fixes())).action
+    assert isinstance(request, Request)
+    plan = plan_request(workspace, request)
+    assert [change.after for change in plan.sources] == ["- Tea\n"]
+    assert plan.relies_on == (workspace.file(ROOT / BACKLOG),)
+    with pytest.raises(Refusal):
+        plan_request(with_file(workspace, BACKLOG, text="- Something else"), request)
