@@ -73,7 +73,11 @@ def _moves(workspace: Workspace, file: File, selection: Span) -> Iterator[Fix]:
 def _is_selection(file: File, selection: Span, block: tuple[int, int] | None) -> bool:
     """Editors also ask about the whole line of a squiggle. That means its item, not a part of it."""
     start, end = selection
-    if start == end or start.line >= len(file.lines):
+    if start.line >= len(file.lines):
+        return False
+    at_line_end = start.column >= len(file.lines[start.line])
+    # Helix's cursor is a selection of one character.
+    if end <= (Position(start.line + 1, 0) if at_line_end else Position(start.line, start.column + 1)):
         return False
     line = file.span(start.line, start.line)
     is_one_whole_line = start <= line.start and line.end <= end <= Position(start.line + 1, 0)

@@ -38,6 +38,11 @@ def test_some_words_are_a_selection_but_a_whole_line_is_its_item():
     assert actions(files, (0, 0), (1, 0)) == actions(files, (0, 0), (0, 34)) == actions(files, (0, 5))
 
 
+def test_one_character_is_a_cursor():
+    files = {"HANDOFF.md": "- First. Second.\n- Third.\n"}
+    assert actions(files, (0, 2), (0, 3)) == actions(files, (0, 16), (1, 0)) == actions(files, (0, 2))
+
+
 def test_a_blank_line_offers_nothing():
     assert actions({"HANDOFF.md": TIDY}, (1, 0)) == {}
 
