@@ -82,13 +82,12 @@ def _days_in_section(section: Section, parcels: Sequence[Parcel], today: date, u
 def _mentioned_day(item: Item, today: date, only_leading: bool) -> date | None:
     if item.kind is Kind.CODE:
         return None
-    leading = leading_day(item)
-    if only_leading:
-        # Under a dated heading, a date after the first word is the item's subject and not its day.
-        start = next(dates_in(item.text[: 3 * _LEADING_WIDTH])).start if leading else 0
-        return leading if sum(map(str.isalpha, item.text[:start])) <= 1 else None
-    # A later date is a deadline or an expiry.
-    return leading or next((each.day for each in dates_in(item.text) if each.day <= today), None)
+    opening = next(dates_in(item.text[: 3 * _LEADING_WIDTH]), None)
+    if opening and sum(map(str.isalpha, item.text[: opening.start])) <= 1:  # the x of a checkbox
+        return opening.day
+    # Further in, a date under a dated heading is the item's subject, and one yet to come is a deadline.
+    past = (each.day for each in dates_in(item.text) if each.day <= today)
+    return None if only_leading else next(past, None)
 
 
 def _lead_in_day(section: Section, line: int) -> date | None:

@@ -52,9 +52,11 @@ def with_marker(lines: Sequence[str], marker: Marker) -> list[str]:
     shift = old.column - marker.column
     if not shift:
         return [first, *lines[1:]]
-    is_even = all(line.startswith(old.indent) for line in lines[1:] if line)
-    if is_even and shift % 4 == 0 and shift == _width(old.indent):
-        return [first, *(line.removeprefix(old.indent) for line in lines[1:])]  # tabs stay tabs
+    if shift == _width(old.indent):
+        # Tabs stay tabs, where that keeps every line in its column.
+        plain = [first, *(line.removeprefix(old.indent) for line in lines[1:])]
+        if content_of(plain, is_list_item=True) == content_of(lines, is_list_item=True):
+            return plain
     indent = " " * marker.column
     return [first, *(indent + _outdented(line, old.column) if line.strip() else "" for line in lines[1:])]
 
@@ -72,7 +74,7 @@ def content_of(lines: Sequence[str], is_list_item: bool) -> str:
     """What a block says, free of its list style, indentation, line endings and Unicode composition."""
     if is_list_item:
         column = marker_of(lines[0]).column
-        rest = (_outdented(line.expandtabs(4), column) for line in lines[1:])
+        rest = (_outdented(line, column).expandtabs(4) for line in lines[1:])
         lines = [text_after_marker(lines[0]).removeprefix("[ ] "), *rest]
     return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines))
 

@@ -12,7 +12,8 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.document import document_of
+from lsp_server.handoff.dates import date_in
+from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.items import Item, Kind
 from lsp_server.handoff.moving.blocks import homes_of, is_bare, items_touching, readable, sections_touching
 from lsp_server.handoff.moving.bookmark import version_of
@@ -132,17 +133,23 @@ def _with_lead_ins(file: File, runs: Sequence[Block], role: Role) -> Iterator[Bl
 
 
 def _sections(file: File, run: Block) -> Iterator[tuple[int, int]]:
-    """Each outermost section of the run, and the items before the first."""
+    """Each outermost section or log entry of the run, and the items that stand beside them."""
     document = document_of(file)
     done = run.first - 1
     for section in sections_touching(document, run.first, run.last):
         last = document.last_line(section)
-        if section.body.heading_lines and done < section.first and last <= run.last:
+        is_whole = section.body.heading_lines and done < section.first and last <= run.last
+        if is_whole and not _holds_entries(document, section):
             yield section.first, last
             done = last
         elif items := items_touching(section.items, done + 1, run.last):
             yield items[0].first, items[-1].last
             done = items[-1].last
+
+
+def _holds_entries(document: Document, section: Section) -> bool:
+    dated = [bool(date_in(each.body.title)) for each in document.subtree(section)]
+    return any(dated) and not dated[0]
 
 
 def _single_items(file: File, run: Block) -> Iterator[tuple[int, int]]:

@@ -1,7 +1,5 @@
 """Plan a move on an inline workspace, and see the files as they would be."""
 
-import textwrap
-
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.document import document_of
@@ -55,7 +53,3 @@ def selection_moved(fixture, words, role="backlog"):
     start = file.text.index(words)
     span = Span(position(start), position(start + len(words)))
     return after(fixture, plan_request(workspace, selection_request(file, span, Role(role))))
-
-
-def text(block):
-    return textwrap.dedent(block).lstrip("\n")
