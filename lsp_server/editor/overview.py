@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from lsp_server.core.file import File
 from lsp_server.core.finding import Finding
-from lsp_server.core.settings import Budget
 from lsp_server.core.text import counted, shortened
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
 from lsp_server.core.workspace import HomeSet, Workspace
@@ -31,6 +31,12 @@ _QUESTIONS = {
 def register(server: Session) -> None:
     add_command(server, "overview", _overview)
     server.after_analysis.append(_announce_change)
+
+
+def budget_of(file: File, homes: HomeSet) -> list[Json]:
+    budget = homes.settings.budgets.get(homes.members[file.path])
+    uses = budget_use(file, budget) if budget and not file.problem else ()
+    return [{"unit": use.unit, "used": use.used, "limit": use.limit} for use in uses]
 
 
 def _announce_change(server: Session) -> None:
@@ -102,17 +108,14 @@ def _homes(workspace: Workspace, homes: HomeSet, findings: Findings) -> Iterator
                 "files": flagged[:MOST_SHOWN],
             }
         for file in (workspace.file(path) for path in paths if path not in inside):
-            budget = () if file.problem else budget_use(file, homes.settings.budgets.get(role, Budget()))
-            yield (
-                common
-                | _file(workspace, file.path, findings)
-                | {
-                    "exists": True,
-                    "canSplit": role in LINTED_ROLES and not file.problem,
-                    "size": "unreadable" if file.problem else counted(len(file.lines), "line"),
-                    "budget": [{"unit": use.unit, "used": use.used, "limit": use.limit} for use in budget],
-                }
-            )
+            yield {
+                **common,
+                **_file(workspace, file.path, findings),
+                "exists": True,
+                "canSplit": role in LINTED_ROLES and not file.problem,
+                "size": "unreadable" if file.problem else counted(len(file.lines), "line"),
+                "budget": budget_of(file, homes),
+            }
 
 
 def _file(workspace: Workspace, path: Path, findings: Findings) -> Json:

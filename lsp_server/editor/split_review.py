@@ -9,15 +9,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from lsp_server.core.finding import Request
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import counted, split_lines
+from lsp_server.core.text import counted
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.snapshot import Snapshot
 from lsp_server.editor.commands import Arguments, add_command
 from lsp_server.editor.messages import ask
+from lsp_server.editor.overview import Json, budget_of
 from lsp_server.editor.session import Session
 from lsp_server.editor.writing import Outcome, perform
 from lsp_server.handoff.homes import destination_name
@@ -25,8 +25,6 @@ from lsp_server.handoff.moving.blocks import homes_of
 from lsp_server.handoff.moving.proposal import DISCARD, KEEP, propose_split
 from lsp_server.handoff.moving.requests import split_request
 from lsp_server.rules.planners import plan_request
-
-Json = dict[str, Any]
 
 
 def register(server: Session) -> None:
@@ -45,6 +43,8 @@ async def _confirm_and_split(server: Session, path: Path, _arguments: Arguments)
         raise Refusal(f"Every block of {name} would stay. {by_hand}")
     homes = ", ".join(f"{count} to {labels[choice]}" for choice, count in leaving.most_common())
     question = f"Split {name}? Of {counted(len(proposal.blocks), 'block')}: {homes}. {by_hand}"
+    if not server.supports("window.show_message"):  # no buttons, as in Helix
+        raise Refusal(f"Run `onehome split {name}` to see the split, and add --apply to carry it out.")
     if await ask(server, question, "Apply", "Cancel") != "Apply":
         return Outcome(done=False, message="Nothing has been moved.")
     request = split_request(proposal.file, proposal.choices)
@@ -62,14 +62,12 @@ async def _for_review(
 
 
 def _proposal(workspace: Workspace, path: Path, _arguments: Arguments) -> Json:
-    file, role, sha256, blocks = propose_split(workspace, path)
-    budget = homes_of(workspace, path).settings.budgets.get(role)
+    file, _, sha256, blocks = propose_split(workspace, path)
     return {
         "path": str(path),
         "name": workspace.name_of(path),
         "sha256": sha256,
         "lines": len(file.lines),
-        "limit": budget.lines if budget else None,
         "choices": _labels(workspace, path),
         "blocks": [
             {
@@ -88,10 +86,12 @@ def _proposal(workspace: Workspace, path: Path, _arguments: Arguments) -> Json:
 
 def _preview(workspace: Workspace, path: Path, arguments: Arguments) -> Json:
     if all(choice == KEEP for choice in arguments["choices"].values()):
-        return {"linesLeft": len(workspace.file(path).lines), "files": []}
+        return {"linesLeft": len(workspace.file(path).lines), "budget": [], "files": []}
     plan = plan_request(workspace, Request("applySplit", arguments))
+    left = replace(workspace.file(path), text=plan.sources[0].after or "")
     return {
-        "linesLeft": len(split_lines(plan.sources[0].after or "")),
+        "linesLeft": len(left.lines),
+        "budget": budget_of(left, homes_of(workspace, path)),
         "files": [
             {
                 "path": str(change.path),

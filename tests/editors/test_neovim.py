@@ -100,7 +100,7 @@ def test_the_text_is_on_disk_before_and_after_the_source_is_written(start):
     editor.choose("Move to BACKLOG.md")
     editor.message("Moved")
     assert ITEM in text_of(backlog)
-    assert editor.lua("return #vim.api.nvim_list_bufs()") == 1  # no hidden, unsaved destination
+    assert not editor.nvim.funcs.bufloaded(str(backlog))  # no hidden, unsaved destination
     editor.command("write")
     assert text_of(session).strip() == NOW.strip()
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import unicodedata
 import zipfile
@@ -59,11 +58,8 @@ async def test_the_server_moves_an_item(server, tmp_path):
         types.InitializeParams(types.ClientCapabilities(), workspace_folders=folders)
     )
     document = types.TextDocumentIdentifier((tmp_path / "SESSION_STATE.md").as_uri())
-    place = types.Range(types.Position(12, 0), types.Position(12, 0))
-    actions = await client.text_document_code_action_async(
-        types.CodeActionParams(document, place, types.CodeActionContext([]))
-    )
-    command = actions[0].command
+    (lens,) = await client.text_document_code_lens_async(types.CodeLensParams(document))
+    command = lens.command
     await client.workspace_execute_command_async(
         types.ExecuteCommandParams(command.command, command.arguments)
     )
@@ -72,15 +68,14 @@ async def test_the_server_moves_an_item(server, tmp_path):
     assert ITEM in text_of(tmp_path / "BACKLOG.md")
 
 
-def test_it_holds_each_file_that_the_manifest_and_the_readme_name(extension):
+def test_it_holds_each_file_that_the_manifest_names(extension):
     manifest = json.loads(text_of(extension / "package.json"))
     schemas = [entry["url"] for entry in manifest["contributes"]["jsonValidation"]]
     assert manifest["version"] == __version__
     assert [
         name for name in (manifest["main"], manifest["icon"], *schemas) if not (extension / name).is_file()
     ] == []
-    images = re.findall(r"!\[[^]]*]\((\w*)", text_of(extension / "readme.md"))
-    assert set(images) in ({"data"}, {"https"})
+    assert "](../" not in text_of(extension / "readme.md")
 
 
 @pytest.mark.parametrize("name", [*NAMES[Role.SESSION], NAMES[Role.BACKLOG][0], NAMES[Role.STATUS][0]])

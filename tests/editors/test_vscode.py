@@ -165,7 +165,7 @@ def test_a_split_is_reviewed_changed_compared_and_applied(window, start):
     expect(lesson.locator("select")).to_have_value("inbox")
     expect(page.locator("img")).to_have_count(0)
     lesson.locator("select").select_option("rules")
-    expect(page.get_by_role("status")).to_contain_text("within the budget of 60")
+    expect(page.get_by_role("status")).to_contain_text("within its budget")
 
     page.get_by_role("button", name="Show Diff").click()
     expect(window.page.locator(".multiDiffEntry .line-delete").first).to_be_attached()

@@ -99,7 +99,9 @@ class VSCode:
             page.goto(f"{self.address}/?{urlencode(query)}")
             page.locator(".monaco-workbench .statusbar").wait_for()
             yield Window(
-                page, path, lambda: "".join(log.read_text() for log in self._logs() if log not in earlier)
+                page,
+                path if path.is_dir() else path.parent,
+                lambda: "".join(log.read_text() for log in self._logs() if log not in earlier),
             )
 
     def _logs(self):

@@ -1,7 +1,6 @@
 """Package the extension, with a server that needs no Python, for the platform that this runs on."""
 
 import argparse
-import base64
 import json
 import platform
 import re
@@ -16,13 +15,15 @@ from lsp_server import __version__
 
 CLIENT = Path(__file__).resolve().parent.parent
 REPOSITORY = CLIENT.parent
-_IMAGE = re.compile(r"(?<=\]\()\.\./(docs/images/[\w-]+\.png)(?=\))")
+_IMAGE = re.compile(r"^(!\[.*\])\(\.\./(docs/images/.+)\)\n\n", re.MULTILINE)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=REPOSITORY / "dist", help="the folder to write to")
-    parser.add_argument("--repository-url", help="where the Marketplace can fetch the repository's files")
+    parser.add_argument(
+        "--repository-url", help="where the repository's files are served, for the screenshots"
+    )
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     vsix = options.out.resolve() / f"onehome-{__version__}-{_target()}.vsix"
@@ -31,7 +32,7 @@ def main() -> None:
         _stage_client(stage, options.repository_url)
         _stage_server(stage, Path(scratch))
         vsce = ["node", CLIENT / "node_modules/@vscode/vsce/vsce", "package", "--no-dependencies"]
-        flags = ["--allow-missing-repository", "--no-rewrite-relative-links", "--target", _target()]
+        flags = ["--allow-missing-repository", "--target", _target()]
         _run(*vsce, *flags, "--out", vsix, cwd=stage)
     print(f"{vsix} ({vsix.stat().st_size / 1e6:.0f} MB)")
 
@@ -52,18 +53,12 @@ def _stage_client(stage: Path, repository_url: str | None) -> None:
     shutil.copytree(CLIENT / "schemas", stage / "schemas")
     shutil.copy(REPOSITORY / "LICENSE", stage / "LICENSE.txt")
     readme = (CLIENT / "README.md").read_text(encoding="utf-8")
-    readme = _IMAGE.sub(lambda image: _image_address(image[1], repository_url), readme)
+    # An extension's page shows only images that have a web address, and a broken icon for any other.
+    readme = _IMAGE.sub(rf"\1({repository_url.rstrip('/')}/\2)\n\n" if repository_url else "", readme)
     (stage / "README.md").write_text(readme, encoding="utf-8")
     manifest = json.loads((CLIENT / "package.json").read_text(encoding="utf-8"))
     manifest |= {"version": __version__, "files": ["**"]}
     (stage / "package.json").write_text(json.dumps(manifest, indent=2), encoding="utf-8")
-
-
-def _image_address(name: str, repository_url: str | None) -> str:
-    """An extension's page shows no image by a relative path, so without a URL the image goes in the text."""
-    if repository_url:
-        return f"{repository_url.rstrip('/')}/{name}"
-    return "data:image/png;base64," + base64.b64encode((REPOSITORY / name).read_bytes()).decode()
 
 
 def _stage_server(stage: Path, scratch: Path) -> None:

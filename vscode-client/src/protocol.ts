@@ -91,7 +91,6 @@ export interface Proposal {
   name: string;
   sha256: string;
   lines: number;
-  limit: number | null;
   /** Each choice with its label, `keep` first. */
   choices: Record<string, string>;
   blocks: Block[];
@@ -116,6 +115,8 @@ export interface Decision {
 
 export interface Preview {
   linesLeft: number;
+  /** What the source would use of its budget, the fullest first. */
+  budget: Use[];
   /** The source first. `before` is null for a new file. */
   files: { path: string; name: string; before: string | null; after: string }[];
 }

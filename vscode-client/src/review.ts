@@ -3,6 +3,8 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { messageOf } from "./messages";
+import { open } from "./opening";
 import type { Pages } from "./pages";
 import type { Decision, Preview } from "./protocol";
 import type { FromPage, ToPage } from "./reviewMessages";
@@ -12,9 +14,9 @@ const reviews = new Map<string, Review>();
 
 export function reviewSplit(path: string, server: Server, pages: Pages, extensionUri: vscode.Uri): void {
   const key = vscode.Uri.file(path).toString();
-  const open = reviews.get(key);
-  if (open) {
-    open.panel.reveal();
+  const begun = reviews.get(key);
+  if (begun) {
+    begun.panel.reveal();
     return;
   }
   const review = new Review(path, server, pages, vscode.Uri.joinPath(extensionUri, "out"));
@@ -27,7 +29,7 @@ class Review {
   private closed = false;
   /** The choices on the page. Answers about earlier ones are dropped. */
   private latest: Decision | undefined;
-  private work = Promise.resolve();
+  private previewing: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly path: string,
@@ -55,6 +57,7 @@ class Review {
     );
     this.panel.onDidDispose(() => {
       this.closed = true;
+      this.latest = undefined;
       listeners.dispose();
     });
   }
@@ -65,37 +68,54 @@ class Review {
   }
 
   private receive(message: FromPage): void {
-    if (message.kind !== "reveal") this.latest = "decision" in message ? message.decision : undefined;
-    this.work = this.work
-      .then(() => (this.closed ? undefined : this.answer(message)))
-      .catch((error: unknown) => this.complain(error instanceof Error ? error.message : String(error)));
+    this.answer(message).catch((error: unknown) => this.complain(messageOf(error)));
   }
 
   private async answer(message: FromPage): Promise<void> {
-    if (message.kind === "propose") {
-      const proposal = await this.server.execute("onehome.proposeSplit", { path: this.path });
-      if ("refusal" in proposal) this.complain(proposal.refusal);
-      else this.tell({ kind: "proposal", proposal });
-    } else if (message.kind === "reveal") {
-      const selection = new vscode.Range(message.first, 0, message.last + 1, 0);
-      await vscode.window.showTextDocument(vscode.Uri.file(this.path), {
-        selection,
-        viewColumn: vscode.ViewColumn.Beside,
-      });
-    } else if (message.kind === "apply") {
-      await this.apply(message.decision);
-    } else if (message.kind === "diff" || message.decision === this.latest) {
-      const preview = await this.server.execute("onehome.previewSplit", message.decision);
-      if ("refusal" in preview) this.complain(preview.refusal);
-      else if (message.kind === "diff") await this.showDiff(preview);
-      if ("linesLeft" in preview && message.decision === this.latest)
-        this.tell({ kind: "result", linesLeft: preview.linesLeft });
+    switch (message.kind) {
+      case "propose": {
+        this.latest = undefined;
+        const proposal = await this.server.execute("onehome.proposeSplit", { path: this.path });
+        this.tell(
+          "refusal" in proposal
+            ? { kind: "problem", message: proposal.refusal }
+            : { kind: "proposal", proposal },
+        );
+        return;
+      }
+      case "reveal": {
+        const selection = new vscode.Range(message.first, 0, message.last + 1, 0);
+        return open(this.path, { selection, viewColumn: vscode.ViewColumn.Beside });
+      }
+      case "preview":
+        await this.preview(message.decision);
+        return;
+      case "diff": {
+        const preview = await this.preview(message.decision, { always: true });
+        return preview && this.showDiff(preview);
+      }
+      case "apply":
+        return this.apply(message.decision);
     }
   }
 
+  /** One at a time, since each plans the whole split. Those overtaken while they wait are dropped. */
+  private preview(decision: Decision, { always = false } = {}): Promise<Preview | undefined> {
+    this.latest = decision;
+    const run = async () => {
+      if (decision !== this.latest && !always) return undefined;
+      const answer = await this.server.execute("onehome.previewSplit", decision);
+      if (decision === this.latest) {
+        if ("refusal" in answer) this.complain(answer.refusal);
+        else this.tell({ kind: "result", linesLeft: answer.linesLeft, budget: answer.budget });
+      }
+      return "refusal" in answer ? undefined : answer;
+    };
+    return (this.previewing = this.previewing.then(run, run));
+  }
+
   private async apply(decision: Decision): Promise<void> {
-    // Open, so that the change is one step of the editor's own undo.
-    const document = await vscode.workspace.openTextDocument(this.path);
+    this.latest = undefined;
     const outcome = await this.server.execute("onehome.applySplit", decision);
     if (!outcome.done) {
       // The server has said why. The choices are kept for another try.
@@ -107,7 +127,7 @@ class Review {
       .filter((tab) => tab.label.startsWith(this.diffTitle));
     this.panel.dispose();
     await vscode.window.tabGroups.close(diffs);
-    await vscode.window.showTextDocument(document);
+    await open(this.path);
   }
 
   private get diffTitle(): string {

@@ -1,11 +1,11 @@
 // What the split's review page and the extension tell each other.
 
-import type { Decision, Proposal } from "./protocol";
+import type { Decision, Proposal, Use } from "./protocol";
 
 export type ToPage =
   | { kind: "proposal"; proposal: Proposal }
   /** The answer to the page's latest decision. */
-  | { kind: "result"; linesLeft: number }
+  | { kind: "result"; linesLeft: number; budget: Use[] }
   | { kind: "problem"; message: string };
 
 export type FromPage =

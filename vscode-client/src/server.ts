@@ -9,6 +9,7 @@ import {
   State,
 } from "vscode-languageclient/node";
 import { findServer } from "./executable";
+import { open } from "./opening";
 import type { Commands } from "./protocol";
 import { saveAsItIs } from "./saving";
 
@@ -107,6 +108,14 @@ export class Server {
         handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(withExplanation)),
         provideCodeLenses: (document, token, next) =>
           vscode.workspace.getConfiguration("onehome", document).get("codeLens") ? next(document, token) : [],
+        window: {
+          showDocument: async ({ uri, selection }) => {
+            await open(vscode.Uri.parse(uri).fsPath, {
+              selection: this.client?.protocol2CodeConverter.asRange(selection),
+            });
+            return { success: true };
+          },
+        },
         executeCommand: (command, args, next) =>
           command === "onehome.split"
             ? vscode.commands.executeCommand("onehome.reviewSplit", ...(args as unknown[]))

@@ -48,7 +48,14 @@ export class HomesTree implements vscode.TreeDataProvider<Row> {
 }
 
 function projectRow(project: Project): Row {
-  return group(project.name, "root-folder", Expanded, contentsOf(project));
+  const rows = contentsOf(project);
+  // Names start from the workspace's root, which would repeat the project's folder on every row.
+  const folder = project.name.split("/").slice(1).join("/") + "/";
+  for (const row of rows) {
+    if (typeof row.label === "string" && row.label.startsWith(folder))
+      row.label = row.label.slice(folder.length);
+  }
+  return group(project.name, "root-folder", Expanded, rows);
 }
 
 function contentsOf({ homes, routines, others }: Project): Row[] {
@@ -112,7 +119,7 @@ function fileRow(file: FileEntry, icon = "file"): Row {
 
 function findingRow(path: string, { code, severity, message, line }: Finding): Row {
   return {
-    label: message,
+    label: `${line + 1}: ${message}`,
     tooltip: `${message}\n${code}, line ${line + 1}`,
     iconPath: new vscode.ThemeIcon(SEVERITIES[severity].icon, SEVERITIES[severity].colour),
     command: open(path, line),

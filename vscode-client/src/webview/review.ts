@@ -1,8 +1,8 @@
 // The page on which a split is reviewed. The user's text enters it only as text nodes.
 
-import type { Block, Proposal } from "../protocol";
+import type { Block, Proposal, Use } from "../protocol";
 import type { FromPage, ToPage } from "../reviewMessages";
-import { counted } from "../wording";
+import { counted, useInWords } from "../wording";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
 
@@ -38,7 +38,7 @@ document.body.append(
 );
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
   if (data.kind === "proposal") showProposal(data.proposal);
-  else if (data.kind === "result") showResult(data.linesLeft);
+  else if (data.kind === "result") showResult(data.linesLeft, data.budget[0]);
   else showProblem(data.message);
 });
 host.postMessage({ kind: "propose" });
@@ -143,26 +143,26 @@ function choicesChanged(): void {
 function send(kind: "preview" | "diff" | "apply"): void {
   if (!proposal) return;
   setReady(false);
+  if (kind === "apply")
+    result.textContent = "Applying. If a notification asks a question, it waits for your answer.";
   const choices = Object.fromEntries([...selects].map(([block, select]) => [block.id, select.value]));
   host.postMessage({ kind, decision: { path: proposal.path, sha256: proposal.sha256, choices } });
 }
 
-function showResult(linesLeft: number): void {
-  if (!proposal) return;
-  const moving = [...selects.values()].filter((select) => select.value !== KEEP).length;
-  const { lines, limit } = proposal;
-  const fit = limit === null ? "" : `, ${linesLeft > limit ? "still over" : "within"} the budget of ${limit}`;
-  result.replaceChildren(
-    ...(moving
-      ? [
-          `${moving} of ${counted(selects.size, "block")} will leave: `,
-          element("b", "", `${lines} → ${counted(linesLeft, "line")}`),
-          `${fit}.`,
-        ]
-      : ["Every block stays. Choose another home for any that should leave."]),
-  );
+function showResult(linesLeft: number, use: Use | undefined): void {
+  const leaving = [...selects.values()].filter((select) => select.value !== KEEP).length;
+  if (leaving) {
+    const over = use && use.used > use.limit;
+    result.replaceChildren(
+      `${leaving} of ${counted(selects.size, "block")} will leave: `,
+      element("b", "", `${proposal?.lines.toLocaleString("en") ?? ""} → ${counted(linesLeft, "line")}`),
+      over ? `, still over its budget (${useInWords(use)}).` : use ? ", within its budget." : ".",
+    );
+  } else {
+    result.textContent = "Every block stays. Choose another home for any that should leave.";
+  }
   problem.replaceChildren();
-  setReady(moving > 0);
+  setReady(leaving > 0);
 }
 
 function showProblem(message: string): void {
