@@ -217,7 +217,7 @@ def _row(routine: Routine, now: datetime) -> tuple[str, ...]:
 
 def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     cells = [[inert(shortened(cell, 60)) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cells, column)) for column in zip(*cells, strict=True)]
     for index, row in enumerate(cells):
         line = "  ".join(cell + " " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True))
         yield line.rstrip() if index else click.style(line.rstrip(), bold=True)

@@ -27,7 +27,7 @@ from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.core.vocabulary import Code, Role, Severity
-from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.core.workspace import Destination, HomeSet, Workspace
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.homes import destination_name
 from lsp_server.handoff.moving.requests import move_request
@@ -46,7 +46,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
                     file.path,
                     file.span(first, last),
                     home,
-                    fixes=partial(_fixes, file, first, last, home, names[home]),
+                    fixes=partial(_fixes, file, first, last, home, homes.destinations[home]),
                 )
 
 
@@ -55,5 +55,5 @@ def _destination_names(homes: HomeSet, root: Path) -> dict[Role, str]:
     return {role: destination_name(destination, root) for role, destination in homes.destinations.items()}
 
 
-def _fixes(file: File, first: int, last: int, home: Role, destination: str) -> list[Fix]:
-    return [Fix(f"Move to {destination}", move_request(file, first, last, home))]
+def _fixes(file: File, first: int, last: int, home: Role, destination: Destination) -> list[Fix]:
+    return [Fix(destination.title, move_request(file, first, last, home))]
