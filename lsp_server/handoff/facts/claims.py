@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import pairwise
 
 from lsp_server.handoff.dates import dates_in
 from lsp_server.handoff.facts import lexicon
@@ -65,7 +66,7 @@ _MARKDOWN_FILE = re.compile(r"(?<![\w-])([\w-]{1,80}\.md)(?![a-z])")
 _LINK = re.compile(r"\[[^\[\]]{0,200}\]\([^()\s]{0,500}\)|\S*+(?<=[/])|(?<![\w/.-])[\w/.-]{1,200}\.md\S*")
 _LABEL = re.compile(r"\W{0,6}([^:：\n|]{1,40}?)[*_]{0,2} ?[:：][*_]{0,2}(?:\s+|$)")
 _ISSUE_NUMBER = re.compile(r"\W{0,6}?(?:(?:PR|[Ii]ssue) )?(#\d{1,6}|0\d{2,3})(?![\w.:/-])")
-_NUMBERED = re.compile(r"\W{0,6}(\w{2,12}) (\d{1,4}(?:\.\d{1,3})?[A-Za-z]?)(?![\w/–-]|\.\d)")
+_NUMBERED = re.compile(r"\b(\w{2,12}):?\** (#?\d{1,6}(?:\.\d{1,3})?[A-Za-z]?)(?![\w/–-]|\.\d)")
 
 
 def claim_of(source: str, form: Form) -> Claim:
@@ -96,7 +97,7 @@ def claim_of(source: str, form: Form) -> Claim:
         worded=worded,
         reports=worded is Progress.DONE and _reports(shown, head),
         dated=wording.dated and _is_stamped(shown, cells),
-        task_ids=_task_ids(shown, head),
+        task_ids=_task_ids(shown),
         status=_status(label, value),
         refers_to=refers_to,
         values=values_in(label, value) if form is not Form.HEADING else (),
@@ -170,34 +171,37 @@ def _is_stamped(text: str, cells: list[str]) -> bool:
     )
 
 
-def _task_ids(text: str, head: str) -> tuple[str, ...]:
+def _task_ids(text: str) -> tuple[str, ...]:
     if found := own_id(text):
         return (plain_id(found),)
     if listed := _listed_ids(text[:300]):
         return listed
-    if number := _ISSUE_NUMBER.match(text):
-        return (number[1],)
-    numbered = _NUMBERED.match(head)
-    if numbered and lexicon.stem(numbered[1].lower()) in lexicon.stems("numbered"):
-        return (f"{numbered[1]} {numbered[2]}".lower(),)
+    if issue := _ISSUE_NUMBER.match(text):
+        return (issue[1],)
+    for numbered in _NUMBERED.finditer(text[:60]):
+        kind, number = numbered[1].lower(), numbered[2].lower()
+        if lexicon.stem(kind) in lexicon.stems("numbered") and _is_filler(text[: numbered.start()]):
+            return (number if number[0] == "#" else f"{kind} {number}",)
     return ()
+
+
+def _is_filler(text: str) -> bool:
+    """Whether the words before an ID only say how it stands, or that it is to be done."""
+    filler = lexicon.stems("doing", "done", "open", "open_labels", "section_words", "light")
+    terms = wording_of(text).words
+    is_further_work = not lexicon.stems("follow_ups").isdisjoint(terms - lexicon.stems("done"))
+    return terms <= filler and not is_further_work and not lexicon.phrases("dependence").search(text.lower())
 
 
 def _listed_ids(text: str) -> tuple[str, ...]:
     """`Finished B-12 and B-14` is about both; `Drafted the design for B-12` is about neither."""
     mentions = mentions_in(text)
-    if not mentions:
+    if not mentions or not _is_filler(text[: mentions[0].start]):
         return ()
-    filler = lexicon.stems("doing", "done", "open", "open_labels", "section_words", "light") - lexicon.stems(
-        "follow_ups"
-    )
-    start = max((written.end for written in dates_in(text[: mentions[0].start])), default=0)
-    found: list[str] = []
-    for mention in mentions:
-        between = _ASIDE.sub("", text[start : mention.start]).lower()
-        allowed = frozenset() if found else filler
-        if not allowed.issuperset(terms_of(between)) or lexicon.phrases("dependence").search(between):
+    found = [mentions[0].id]
+    for previous, mention in pairwise(mentions):
+        between = _ASIDE.sub("", text[previous.end : mention.start]).lower()
+        if terms_of(between) or lexicon.phrases("dependence").search(between):
             break
-        found.append(plain_id(mention.id))
-        start = mention.end
-    return tuple(found)
+        found.append(mention.id)
+    return tuple(map(plain_id, found))

@@ -17,7 +17,7 @@ from lsp_server.handoff.facts.overlap import (
     weight,
 )
 from lsp_server.handoff.facts.progress import Progress
-from lsp_server.handoff.facts.repeats import subjects_differ
+from lsp_server.handoff.facts.repeats import remarks_differ, subjects_differ
 from lsp_server.handoff.facts.statements import Statement
 from lsp_server.handoff.facts.values import Scope, disagree
 from lsp_server.handoff.facts.wording import is_number, terms_of, wording_of
@@ -70,7 +70,8 @@ def _is_done_there(open_entry: Entry, done_entry: Entry, bands: Bands) -> bool:
         and len(wanted.words - slight_words()) < 4
     ):
         return False
-    return (not is_one_section and _have_one_name(task, report)) or _is_reported(task, report, bands)
+    is_named = not is_one_section and (_have_one_name(task, report) or _names_the_task(report, task))
+    return (is_named and not remarks_differ(task, report)) or _is_reported(task, report, bands)
 
 
 def _filler() -> frozenset[str]:
@@ -90,6 +91,21 @@ def _have_one_name(task: Statement, report: Statement) -> bool:
     if is_table:
         return not (own and others) and max(len(own), len(others)) <= len(shared)
     return not own and len(others) <= len(shared)
+
+
+def _names_the_task(report: Statement, task: Statement) -> bool:
+    """Whether an outright "done" speaks of what the task's title, or its identifiers, name."""
+    if Progress.DONE not in (report.claim.marked, report.claim.worded):
+        return False
+    title = " ".join(term for term in terms_of(_ASIDE.sub("", task.claim.head)) if term not in _filler())
+    is_telling = len(set(title.split()) - slight_words()) >= 2 and len(title) >= 8
+    if is_telling and f" {title} " in f" {' '.join(report.claim.topic.terms[:12])} ":
+        rest = task.claim.wording.words - set(title.split()) - slight_words()
+        return (
+            task.claim.form is not Form.PROSE or not rest or not rest.isdisjoint(report.claim.wording.words)
+        )
+    names = {name for name in identifiers(task.claim.wording) if not name.isalpha()}
+    return len(names) >= 2 and task.claim.worded is Progress.OPEN and names <= report.claim.wording.words
 
 
 def _is_reported(task: Statement, report: Statement, bands: Bands) -> bool:

@@ -11,6 +11,7 @@ from lsp_server.handoff.facts.overlap import Bands, found_together, names_differ
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement
 from lsp_server.handoff.facts.values import Scope
+from lsp_server.handoff.facts.wording import terms_of
 
 
 class _Enough(NamedTuple):
@@ -47,14 +48,16 @@ def repetition(one: Entry, other: Entry, bands: Bands) -> Link | None:
     if not _comparable(one, other):
         return None
     same_file = one.path == other.path
-    if Form.CODE in (first.claim.form, second.claim.form) or _points_to(one, other) or _points_to(other, one):
+    is_for_programs = not {Form.CODE, Form.FIELD}.isdisjoint((first.claim.form, second.claim.form))
+    if is_for_programs or _points_to(one, other) or _points_to(other, one):
         return None
     if first.context.serial and second.context.serial and first.context.serial != second.context.serial:
         return None
     if not set(first.claim.wording.sentences).isdisjoint(second.claim.wording.sentences):
         return Link.REWORDED if not (same_file and first.past and second.past) else None
-    is_one_fact = _give_one_figure(first, second) or _is_reworded(first, second, same_file, bands)
-    return Link.REWORDED if is_one_fact else None
+    if _give_one_figure(first, second) or _track_one_task(first, second, same_file):
+        return Link.REWORDED
+    return Link.REWORDED if _is_reworded(first, second, same_file, bands) else None
 
 
 def is_copy(one: Entry, other: Entry) -> bool:
@@ -66,6 +69,15 @@ def subjects_differ(first: Statement, second: Statement) -> bool:
     """Whether they stand under headings about different things."""
     mine, theirs = first.context.subject, second.context.subject
     return bool(mine - theirs - second.claim.wording.words and theirs - mine - first.claim.wording.words)
+
+
+def remarks_differ(first: Statement, second: Statement) -> bool:
+    """`Uploader: add retries` and `Uploader: fixed a crash` open alike, and are two pieces of work."""
+    if first.claim.form is not Form.PROSE or second.claim.form is not Form.PROSE:
+        return False
+    heads = set(terms_of(first.claim.head)).intersection(terms_of(second.claim.head))
+    mine, theirs = (each.claim.wording.words - heads - slight_words() for each in (first, second))
+    return bool(mine and theirs) and mine.isdisjoint(theirs)
 
 
 def _comparable(one: Entry, other: Entry) -> bool:
@@ -159,6 +171,19 @@ def _are_siblings(first: Statement, second: Statement, shared: float) -> bool:
     return subjects_differ(first, second) and shared < (
         4.5 if first.context.family == second.context.family else 2.8
     )
+
+
+def _track_one_task(first: Statement, second: Statement, same_file: bool) -> bool:
+    """Two lists give the same name the same state, each with remarks of its own."""
+    if first.progress is not second.progress or first.progress not in (Progress.OPEN, Progress.DONE):
+        return False
+    if subjects_differ(first, second) or (same_file and _are_siblings(first, second, shared=0)):
+        return False
+    general = slight_words() | lexicon.stems("section_words")
+    mine, theirs = (set(terms_of(each.claim.head)) - general for each in (first, second))
+    if mine != theirs or len(mine) < 2 or remarks_differ(first, second):
+        return False
+    return not names_differ(first.claim.wording, second.claim.wording)
 
 
 def _give_one_figure(first: Statement, second: Statement) -> bool:

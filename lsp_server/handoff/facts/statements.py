@@ -197,14 +197,13 @@ def _under_heading(title: str, level: int, above: Context) -> Context:
     # "Next steps (agreed on 3 May)" is a list of tasks; "3 May: what comes next" is an entry of a log.
     is_entry = has_date and not lexicon.phrases("open_headings").match(title.lower().lstrip("*_ "))
     progress = heading_progress(title)
-    if is_entry and progress is Progress.OPEN:
-        progress = Progress.UNSAID
+    inherited = progress or above.progress
     is_past = is_entry or (progress is not Progress.OPEN and _is_episode(title))
     return Context(
         above.role,
         title,
         _subject(title) or above.subject,
-        progress or above.progress,
+        Progress.UNSAID if is_entry and inherited is Progress.OPEN else inherited,
         dated=above.dated or is_entry,
         past=above.past or is_past,
         serial=_serial(title) or above.serial,
