@@ -141,7 +141,7 @@ def _is_placeholder(value: str) -> bool:
     plain = value.strip("*_`-—()[]. ")
     found = lexicon.phrases("placeholders").match(plain)
     if found:
-        return len(terms_of(plain[found.end() :].partition("(")[0])) <= 2
+        return len(terms_of(plain[found.end() :].partition("(")[0])) <= 3
     return len(plain) < 16 and plain.endswith(tuple(lexicon.words("placeholders"))) and not plain.isascii()
 
 

@@ -15,6 +15,7 @@ from lsp_server.handoff.facts.overlap import (
     slight_words,
     swaps,
     weight,
+    words_differ,
 )
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.repeats import remarks_differ, subjects_differ
@@ -127,7 +128,7 @@ def _is_reported(task: Statement, report: Statement, bands: Bands) -> bool:
             and covered >= 0.5
             and topic - slight_words() <= set(identifiers(wanted)) & set(identifiers(done))
         )
-    if covered < 0.8 and any(slight_words().isdisjoint(swap[1:]) for swap in swaps(wanted, done)):
+    if covered < 0.8 and words_differ(wanted, done):
         return False
     alike = shared / weight(done.words - _filler(), bands)
     return (covered >= 0.66 and (alike >= 0.3 or shared >= 3)) or (

@@ -10,7 +10,7 @@ from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts.claims import Claim, Form
-from lsp_server.handoff.facts.overlap import names_differ, slight_words, swaps
+from lsp_server.handoff.facts.overlap import names_differ, slight_words, words_differ
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement, statements_in
 from lsp_server.handoff.facts.wording import Wording, sentences_of, wording_of
@@ -118,5 +118,5 @@ class _Present:
             return False
         # A line that was there all along is a sibling, unless it says just the same.
         if candidate.spelling in self._old:
-            return kept == 1 and len(words) > 1 and not any(swaps(wanted, candidate))
+            return kept == 1 and len(words) > 1 and not words_differ(wanted, candidate)
         return True

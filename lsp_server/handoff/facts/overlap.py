@@ -55,6 +55,11 @@ def swaps(one: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:
             yield previous, term, after[following]
 
 
+def words_differ(one: Wording, other: Wording) -> bool:
+    """Whether one has a telling word where the other has another."""
+    return any(slight_words().isdisjoint(swap[1:]) for swap in swaps(one, other))
+
+
 def names_differ(one: Wording, other: Wording) -> bool:
     """Whether one has a name or number where the other has another, as sibling rows do."""
     slight = lexicon.stems("light", "doing", "done")

@@ -7,7 +7,14 @@ from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Form
 from lsp_server.handoff.facts.entries import Entry, Link
 from lsp_server.handoff.facts.ids import ids_in, plain_id
-from lsp_server.handoff.facts.overlap import Bands, found_together, names_differ, slight_words, swaps, weight
+from lsp_server.handoff.facts.overlap import (
+    Bands,
+    found_together,
+    names_differ,
+    slight_words,
+    weight,
+    words_differ,
+)
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement
 from lsp_server.handoff.facts.values import Scope
@@ -155,7 +162,7 @@ def _is_reworded(first: Statement, second: Statement, same_file: bool, bands: Ba
         return False
     if names_differ(short, long) and (same_file or shared < 7 or alike > 0.7):
         return False
-    is_swapped = any(slight_words().isdisjoint(swap[1:]) for swap in swaps(short, long))
+    is_swapped = words_differ(short, long)
     if same_file and (_are_siblings(first, second, shared) or (is_swapped and shared < 6 and covered < 0.85)):
         return False
     steps = _WITHIN_A_FILE if same_file else _ACROSS_FILES
@@ -182,6 +189,8 @@ def _track_one_task(first: Statement, second: Statement, same_file: bool) -> boo
     general = slight_words() | lexicon.stems("section_words")
     mine, theirs = (set(terms_of(each.claim.head)) - general for each in (first, second))
     if mine != theirs or len(mine) < 2 or remarks_differ(first, second):
+        return False
+    if first.claim.wording.negated != second.claim.wording.negated:
         return False
     return not names_differ(first.claim.wording, second.claim.wording)
 

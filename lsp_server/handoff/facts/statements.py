@@ -91,7 +91,8 @@ def read_section(body: Body, above: Context, is_title: bool) -> tuple[Context, t
                 found.pop()
             introduced = _under_heading(item.text.rpartition("\n")[2], PSEUDO + 1, context)
     if body.title and not is_title:
-        status = next(filter(None, (each.statement.claim.status for each in found[:4])), above.progress)
+        inherited = Progress.UNSAID if context.dated else above.progress
+        status = next(filter(None, (each.statement.claim.status for each in found[:4])), inherited)
         heading = _statement(body.title, Form.HEADING, above._replace(progress=status))
         found.insert(0, Placed(heading, 0, body.heading_lines - 1, -1))
     return context, tuple(found)
