@@ -87,6 +87,7 @@ def test_the_audit_records_each_rewrite(onehome, project):
     [
         ("BACKLOG.md", "## Later", "New text.\n\n## Later\n\n- An unrelated task", "ok"),
         ("BACKLOG.md", r"^- \[ \]", "* [ ]", "ok"),
+        ("BACKLOG.md", "CSV", "CSV\n  - and as JSON", "ok"),
         ("BACKLOG.md", "CSV", "TSV", "missing"),
         ("BACKLOG.md", r"(?s)- \[ \].*", "", "missing"),
         ("BACKLOG.md", r"(?s)- \[ \].*", r"\g<0>\g<0>", "doubled"),

@@ -56,6 +56,8 @@ def redirected(file: File, redirects: Redirects) -> File:
     raw = split_keeping_ends(file.text)
     for section in document_of(file).sections:
         lines = file.lines[section.first : section.end]
+        if not any("#" in line.lstrip("# ") for line in lines):
+            continue
         changed = with_targets("\n".join(lines), change).split("\n")
         for number, (old, new) in enumerate(zip(lines, changed, strict=True), section.first):
             raw[number] = new + raw[number][len(old) :]

@@ -11,7 +11,7 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.moving.bookmark import sha256
-from lsp_server.handoff.moving.fingerprints import Fingerprint, by_digest, heading_lines
+from lsp_server.handoff.moving.fingerprints import Fingerprint, by_digest, heading_lines, openings
 from lsp_server.handoff.moving.proposal import lines_label
 from lsp_server.handoff.moving.receipt import RECEIPT_VERSION
 from lsp_server.handoff.moving.rewrites import Rewrite
@@ -77,7 +77,7 @@ class _Auditor:
             return Result.MISSING, f"{name} cannot be read. {problem}"
         if "heading" in part:
             return self._heading(name, part["heading"])
-        key = name, part["sha256"], part["copies"], part["elsewhere"]
+        key = name, part["sha256"], part["length"], part["copies"], part["elsewhere"]
         if key not in self._outcomes:
             self._outcomes[key] = self._item(*key)
         return self._outcomes[key]
@@ -88,12 +88,14 @@ class _Auditor:
                 return Result.OK, f"{other}:{line + 1}"
         return Result.MISSING, f"its heading is changed in, or gone from, {name}"
 
-    def _item(self, name: str, digest: str, copies: int, elsewhere: int) -> tuple[Result, str]:
+    def _item(self, name: str, digest: str, length: int, copies: int, elsewhere: int) -> tuple[Result, str]:
         """The split left `copies` equal items in that file, and `elsewhere` in the others."""
         found = self._copies.get(digest, {})
         here = found.get(name, ())
         others = {other: each for other, each in found.items() if other != name}
         if len(here) < copies:
+            if (line := openings(self._files[name], length).get(digest)) is not None:
+                return Result.OK, f"{name}:{line + 1} (added to since)"
             if others and sum(map(len, found.values())) >= copies + elsewhere:
                 other, moved = next(iter(others.items()))
                 return Result.OK, f"{other}:{moved[0].first + 1} (moved since)"

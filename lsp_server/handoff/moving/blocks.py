@@ -1,5 +1,6 @@
 """Which lines make a block: something that can move as a whole."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -10,6 +11,8 @@ from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.items import Item, Kind
 
+_CONTAINER = re.compile(r"<(/?)(?:details|div|table|center|section|blockquote)[\s>]", re.IGNORECASE)
+
 
 def block_at(document: Document, line: int) -> tuple[int, int] | None:
     """The innermost item at the line, the section whose heading is there, or the table whose head is."""
@@ -19,9 +22,28 @@ def block_at(document: Document, line: int) -> tuple[int, int] | None:
     if line < section.first + section.body.heading_lines:
         return section.first, document.last_line(section)
     if items := document.items_at(line):
-        return items[-1].first, items[-1].last
+        own = items[-1].first, items[-1].last
+        folds = folds_in(section) if items[-1].kind is Kind.HTML else ()
+        return next((fold for fold in folds if fold[0] == own[0] or fold[1] == own[1]), own)
     rows = [item for item in section.items if item.kind is Kind.ROW and line - item.group in (0, 1)]
     return (rows[0].group, rows[-1].last) if rows else None
+
+
+def folds_in(section: Section) -> list[tuple[int, int]]:
+    """From each outermost `<details>` or `<div>` to its closing tag, which is an item of its own."""
+    folds, first, depth = [], 0, 0
+    for item in section.items:
+        if change := tags_opened_by(item):
+            first, was_open = first if depth else item.first, depth > 0
+            depth = max(depth + change, 0)
+            if was_open and not depth:
+                folds.append((first, item.last))
+    return folds
+
+
+def tags_opened_by(item: Item) -> int:
+    """Less those that it closes."""
+    return sum(-1 if slash else 1 for slash in _CONTAINER.findall(item.text)) if item.kind is Kind.HTML else 0
 
 
 def readable(workspace: Workspace, path: Path) -> File:

@@ -57,7 +57,7 @@ def statement_of(lines: Sequence[str], kind: Kind | None) -> str:
 
 def is_telling(statement: str, item: Item | None = None) -> bool:
     """Whether it means the same wherever it stands. `None`, `Add tests` or a command does not."""
-    if item and (item.introduces or item.kind is Kind.CODE):
+    if item and (item.introduces or item.kind in (Kind.CODE, Kind.HTML)):
         return False
     return len(_WORD.findall(statement[:200])) >= _FEWEST_TELLING_WORDS
 

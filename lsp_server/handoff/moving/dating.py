@@ -9,6 +9,7 @@ from lsp_server.core.file import File
 from lsp_server.handoff.dates import date_in, dates_in
 from lsp_server.handoff.document import Section, document_of
 from lsp_server.handoff.items import Item, Kind
+from lsp_server.handoff.moving.blocks import tags_opened_by
 from lsp_server.handoff.moving.parcels import Parcel
 from lsp_server.handoff.moving.phrases import in_any_language, plain
 
@@ -68,7 +69,8 @@ def _days_in_section(section: Section, parcels: Sequence[Parcel], today: date, u
     entries = sum(item is not None and item.kind is not Kind.CODE for item in items)
     introduced = any(item and item.introduces and day for item, day in zip(items, mentioned, strict=True))
     fallback = from_heading or _lead_in_day(section, parcels[0].first)
-    if 2 * len(known) < entries and not introduced:
+    is_folded = any(item and tags_opened_by(item) for item in items)
+    if is_folded or (2 * len(known) < entries and not introduced):
         return [fallback or max(known, default=undated)] * len(items)
     days: list[date] = []
     for item, day in zip(items, mentioned, strict=True):

@@ -40,6 +40,16 @@ def by_digest(file: File) -> Mapping[str, Sequence[Fingerprint]]:
 
 
 @kept_with_owner
+def openings(file: File, length: int) -> Mapping[str, int]:
+    """The line of each longer item, by the SHA-256 that its first lines would have alone."""
+    return {
+        sha256(content_of(file.lines[first : first + length], kind is Kind.LIST_ITEM)): first
+        for _, first, last, kind in contents_of(file)
+        if last - first >= length
+    }
+
+
+@kept_with_owner
 def heading_lines(file: File) -> Mapping[str, int]:
     """The line of each heading, by the SHA-256 of its title."""
     return {sha256(each.body.title): each.first for each in reversed(document_of(file).sections)}

@@ -90,18 +90,21 @@ class Insertions:
         groups = [list(group) for _, group in groupby(section.items, key=lambda item: item.group)]
         tables = {header_of(group[0].header): group for group in groups if group[0].kind is Kind.ROW}
         lists = [group for group in groups if group[0].kind is Kind.LIST_ITEM]
-        only_items = all(load.parcel.kind is Kind.LIST_ITEM for load in loads)
         rest: list[Load] = []
-        for header, run in groupby(loads, key=_header):
-            if header and header in tables:
-                self._join(section, tables[header], [load._replace(origin="", above=()) for load in run])
-            else:
-                rest += run
         end = self._end_of([section])
-        # A new list directly below an old one would be a part of it anyway.
-        if (lists and rest and rest[0].parcel.kind is Kind.LIST_ITEM and lists[-1][-1].last + 1 == end) or (
-            lists and only_items and not self._is_introduced(groups, lists[-1])
-        ):
+        for header, run in groupby(loads, key=_header):
+            if header not in tables:
+                rest += run
+                continue
+            # A comment would end the table, so any that come along stand below it.
+            rows = list(run)
+            self._join(section, tables[header], [row._replace(origin="", above=()) for row in rows])
+            origins = dict.fromkeys(
+                row.origin for row in rows if row.origin and not row.parcel.choice.by_hand
+            )
+            comments = [lines for row in rows for kind, lines in row.above if kind is Kind.COMMENT]
+            self._put(end, section, map(_comment, [*([each] for each in origins), *comments]))
+        if rest and lists and _joins(section, groups, lists[-1], rest, end):
             self._join(section, lists[-1], rest)
         else:
             self._put(end, section, pieces_of(rest, self._style))
@@ -113,8 +116,8 @@ class Insertions:
         fits = all(load.parcel.kind is group[0].kind for load in loads)
         spots: dict[int, list[Load]] = {}
         if fits and 2 * sum(map(bool, days)) > len(days):
-            for load in sorted(loads, key=_day_of, reverse=newest_first):
-                spots.setdefault(place_among(days, _day_of(load), newest_first), []).append(load)
+            for day, of_day in groupby(sorted(loads, key=_day_of, reverse=newest_first), key=_day_of):
+                spots.setdefault(place_among(days, day, newest_first), []).extend(of_day)
         else:
             spots[len(group)] = list(loads)
         for index, together in spots.items():
@@ -134,11 +137,9 @@ class Insertions:
     ) -> None:
         days = [date_in(each.body.title) for each in siblings]
         newest_first = is_newest_first(days, self._outline.declares_newest_first)
-        if (
-            new
-            and all(date_in(heading.title) for heading, _ in new)
-            and (any(days) or newest_first or not new[0][0].section)
-        ):
+        # Entries that come with their headings into a file with no order keep the order that they had.
+        needs_order = any(days) or newest_first or any(not heading.section for heading, _ in new)
+        if needs_order and all(date_in(heading.title) for heading, _ in new):
             new = sorted(new, key=lambda pair: date_in(pair[0].title) or date.max, reverse=newest_first)
         last_dated = max((index for index, day in enumerate(days) if day), default=len(days) - 1)
         is_ruled = len(siblings) > 1 and self._ends_with_rule(siblings[-2])
@@ -214,9 +215,19 @@ class Insertions:
             and rules[-1].first > self._document.last_line(section)
         )
 
-    def _is_introduced(self, groups: Sequence[Sequence[Item]], group: Sequence[Item]) -> bool:
-        index = groups.index(group)
-        return index > 0 and groups[index - 1][-1].introduces
+
+def _joins(
+    section: Section, groups: Sequence[Sequence[Item]], group: Sequence[Item], loads: Sequence[Load], end: int
+) -> bool:
+    """Whether the loads continue the section's last list, rather than stand at the section's end."""
+    are_items = [load.parcel.kind is Kind.LIST_ITEM for load in loads]
+    if group[-1].last + 1 == end:
+        return are_items[0]
+    # Not the list of a lead-in, nor one that is folded away or that a tool writes between its comments.
+    index = groups.index(group)
+    below = (part for part in (*section.items, *section.furniture) if part.first > group[-1].last)
+    is_enclosed = any(part.kind in (Kind.COMMENT, Kind.HTML) for part in below)
+    return all(are_items) and not is_enclosed and not (index and groups[index - 1][-1].introduces)
 
 
 def _closes_section(part: Item) -> bool:
@@ -230,7 +241,11 @@ def _header(load: Load) -> tuple[str, ...]:
 
 
 def _remarks(branch: Branch) -> list[Piece]:
-    return [Piece([remark], [Shape(Kind.COMMENT)]) for remark in branch.remarks]
+    return [_comment([remark]) for remark in branch.remarks]
+
+
+def _comment(lines: Sequence[str]) -> Piece:
+    return Piece(lines, block_shapes(Shape(Kind.COMMENT), len(lines)))
 
 
 def _day_of(load: Load) -> date:

@@ -9,6 +9,7 @@ from lsp_server.core.file import File
 from lsp_server.core.text import newline_of
 from lsp_server.handoff.document import Section, document_of
 from lsp_server.handoff.items import Kind
+from lsp_server.handoff.moving.blocks import tags_opened_by
 from lsp_server.handoff.moving.contents import Content, statement_of
 from lsp_server.handoff.moving.headings import Heading
 from lsp_server.handoff.moving.insertion import Branch, Insertions
@@ -111,7 +112,12 @@ class _Sorter:
             statement = statement_of(load.lines, parcel.kind) if parcel.item else ""
             if parcel.item and (copy := self.outline.copy_of(statement, parcel, route, place)):
                 self.copies[parcel] = copy
+        # A tag or a lead-in that the destination has is still needed by whatever is new beside it.
+        arriving = {parcel.choice for parcel, _ in routed if parcel.item and parcel not in self.copies}
         for load, place in placed:
+            item = load.parcel.item
+            if item and (item.introduces or tags_opened_by(item)) and load.parcel.choice in arriving:
+                self.copies.pop(load.parcel, None)
             if load.parcel not in self.copies:
                 self._file(load, place)
 

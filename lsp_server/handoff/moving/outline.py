@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.dates import date_in
-from lsp_server.handoff.document import Section, document_of
-from lsp_server.handoff.items import PREAMBLE, PSEUDO, Kind
+from lsp_server.handoff.document import Document, Section, document_of
+from lsp_server.handoff.items import PREAMBLE, PSEUDO, Body, Kind
 from lsp_server.handoff.moving.contents import Content, is_telling, said_by
 from lsp_server.handoff.moving.dating import heading_day, leading_day
 from lsp_server.handoff.moving.headings import Heading, path_to, title_of
@@ -33,7 +33,7 @@ class Outline:
         self.file, self.document = file, document_of(file)
         self._leanings, self._phrases = leanings, phrases
         self._title = title_of(self.document)
-        self.root = self._title or self.document.sections[0]
+        self.root = self._title or _top_of(self.document)
         self._places: dict[tuple[Route, bool], Place] = {}
         self._by_title: dict[str, list[Section]] = {}
         for section in self.document.sections:
@@ -46,7 +46,7 @@ class Outline:
         if (route, is_dated) not in self._places:
             self._places[route, is_dated] = self._place(route, is_dated)
         place = self._places[route, is_dated]
-        suitable = [each for each in table if not heading_day(each) and not self._is_finished(each, route)]
+        suitable = [each for each in table if not heading_day(each) and self._suits(each, route)]
         is_settled = (place.matched and not place.new) or any(each.is_chosen for each in route.headings)
         if len(suitable) == 1 and not is_settled and (is_dated or not route.day):
             return Place(suitable[0], omitted=route.headings)
@@ -168,29 +168,28 @@ class Outline:
     def _general_place(self, route: Route) -> Place:
         """For text with no heading. At the end of the file it would fall under whichever came last."""
         sections = [each for each in self.children_of(self.root) if each.body.level < PSEUDO]
-        is_rootless = self.root.body.level != PREAMBLE and not self._title
-        if not is_rootless and (not sections or route.in_folder or route.role is Role.STATUS):
+        if not sections or route.in_folder or route.role is Role.STATUS:
             return Place(self.root)
         for name in general_headings(route.role):
             if found := [each for each in sections if plain(each.body.title) == name]:
                 return Place(found[0])
         has_list = any(item.kind is Kind.LIST_ITEM for item in self.root.items)
-        if has_list and not is_rootless and route.role is not Role.RULES:
+        if has_list and route.role is not Role.RULES:
             return Place(self.root)
         return Place(self.root, (Heading(self._phrases["headings"][route.role][0]),))
 
     def _means_the_same(self, copy: Content, statement: str, route: Route) -> bool:
-        if route.day:
-            is_same_day = route.in_folder or heading_day(copy.section) in (None, route.day)
-            if not is_same_day and not date_in(statement):
-                return False
-        elif self._is_finished(copy.section, route):
-            return False
+        is_same_day = not route.day or route.in_folder or heading_day(copy.section) in (None, route.day)
+        return (is_same_day or bool(date_in(statement))) and self._suits(copy.section, route)
+
+    def _suits(self, section: Section, route: Route) -> bool:
+        """Not about another subject, and not a place for what is finished if the text is not."""
         ours, theirs = (
             {plain(each.title) for each in path if not self._is_no_subject(each.title)}
-            for path in (route.headings, path_to(copy.section, self._title))
+            for path in (route.headings, path_to(section, self._title))
         )
-        return not ours or not theirs or not ours.isdisjoint(theirs)
+        is_same_subject = not ours or not theirs or not ours.isdisjoint(theirs)
+        return is_same_subject and not self._is_finished(section, route)
 
     def _is_no_subject(self, title: str) -> bool:
         return bool(date_in(title)) or self._leanings.is_generic(title)
@@ -208,3 +207,13 @@ class Outline:
         counts = {each: sum(map(bool, map(leading_day, each.items))) for each in self.document.sections}
         best = max(counts, key=counts.__getitem__)
         return best if 2 * counts[best] > len(best.items) else None
+
+
+def _top_of(document: Document) -> Section:
+    """What stands before the first heading, even if that is nothing."""
+    first = document.sections[0]
+    return (
+        first
+        if first.body.level == PREAMBLE
+        else Section(Body(PREAMBLE, "", 0, 0, (), ()), first.first, -1, None)
+    )

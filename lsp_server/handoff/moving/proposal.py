@@ -15,7 +15,14 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.items import Item, Kind
-from lsp_server.handoff.moving.blocks import homes_of, is_bare, items_touching, readable, sections_touching
+from lsp_server.handoff.moving.blocks import (
+    homes_of,
+    is_bare,
+    items_touching,
+    readable,
+    sections_touching,
+    tags_opened_by,
+)
 from lsp_server.handoff.moving.bookmark import version_of
 from lsp_server.handoff.moving.headings import path_to, title_of
 from lsp_server.handoff.moving.lists import content_of
@@ -76,7 +83,7 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
             text, headings = label_of(file, first)
             choice = KEEP if stays else str(run.home)
             blocks.append(ProposedBlock(first, last, text, headings, run.home, choice, run.reason))
-    return Proposal(file, role, version_of(file), blocks)
+    return Proposal(file, role, version_of(file), _with_folds_whole(file, blocks))
 
 
 def lines_label(first: int, last: int) -> str:
@@ -130,6 +137,28 @@ def _with_lead_ins(file: File, runs: Sequence[Block], role: Role) -> Iterator[Bl
             if homes and None not in homes and role not in homes:
                 run = run._replace(home=homes[0], reason="introduces what follows")
         yield run
+
+
+def _with_folds_whole(file: File, blocks: Sequence[ProposedBlock]) -> list[ProposedBlock]:
+    """A `<details>` that parted from its closing tag would fold away all the rest of a file."""
+    document = document_of(file)
+    whole: list[ProposedBlock] = []
+    opened: list[ProposedBlock] = []
+    depth = 0
+    for block in blocks:
+        sections = sections_touching(document, block.first, block.last)
+        items = (item for each in sections for item in items_touching(each.items, block.first, block.last))
+        depth = max(depth + sum(map(tags_opened_by, items)), 0)
+        opened.append(block)
+        if not depth:
+            # The tags say nothing, so what lies between them decides.
+            inner = [each for each in opened if each.home] or opened
+            staying = (each for each in inner if each.choice == KEEP)
+            decisive = next(staying, None) or max(inner, key=lambda each: each.last - each.first)
+            first, _, text, headings, *_ = opened[0]
+            whole.append(decisive._replace(first=first, last=block.last, text=text, headings=headings))
+            opened = []
+    return whole + opened
 
 
 def _sections(file: File, run: Block) -> Iterator[tuple[int, int]]:

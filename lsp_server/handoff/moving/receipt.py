@@ -118,6 +118,7 @@ class _Clerk:
             yield {
                 "path": self._names[path],
                 "sha256": found.sha256,
+                "length": found.last - found.first + 1,
                 "copies": copies,
                 "elsewhere": elsewhere,
             }

@@ -22,6 +22,16 @@ BACKLOG_CASES = {
         "# B\n\n## 💳 BILLING\n- a\n\n## Search\n- b\n",
         "# B\n\n## 💳 BILLING\n- a\n- X\n\n## Search\n- b\n",
     ),
+    "first heading": (
+        "## Billing\n- X\n",
+        "## Billing\n- a\n## B\n- b\n",
+        "## Billing\n- a\n- X\n## B\n- b\n",
+    ),
+    "folded text": (
+        "<details>X\n\n- a\n\n</details>\n\nb\n",
+        "# B\n",
+        "# B\n\n<details>X\n\n- a\n\n</details>\n",
+    ),
     "heading path": (
         "# S\n## Billing\n### Bugs\n- X\n- a\n",
         "# B\n\n## Search\n\n### Bugs\n- b\n",

@@ -39,7 +39,7 @@ def test_labels_that_collide_are_renamed():
     assert moved(files, "X") == {
         SESSION: "",
         "BACKLOG.md": "- [doc] [same][^1]\n- X [doc][doc-2] [t][doc-2] [same][^2]\n\n"
-        "[doc]: theirs.md\n[same]: s.md\n\n[^1]: Theirs.\n[doc-2]: ours.md\n[^2]: Ours, [doc][doc-2].\n",
+        "[doc]: theirs.md\n[same]: s.md\n\n[^1]: Theirs.\n\n[doc-2]: ours.md\n\n[^2]: Ours, [doc][doc-2].\n",
     }
 
 
