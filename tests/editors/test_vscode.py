@@ -1,5 +1,6 @@
 """The packaged extension in one window of a real VS Code. Each test has a folder of its own in it."""
 
+import json
 import re
 import shutil
 
@@ -24,7 +25,7 @@ SETTINGS = {
 def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("vscode")
     write_files(home / ".apx", samples.APX_HOME)
-    write_files(home / "project", {"onehome.toml": ""})
+    write_files(home / "project", {"onehome.toml": "", ".vscode/settings.json": "{}"})
     return home
 
 
@@ -232,6 +233,24 @@ def test_a_restart_brings_the_findings_and_commands_back(window, start):
     window.act("dark theme", "BACKLOG.md")
     window.toast("Moved")
     assert ITEM in text_of(backlog)
+
+
+def test_settings_apply_at_once_and_a_wrong_path_falls_back(window, start, home):
+    def configure(settings):
+        starts = window.log().count("Using the bundled server")
+        write_files(home / "project", {".vscode/settings.json": json.dumps(settings)})
+        eventually(lambda: window.log().count("Using the bundled server") > starts, "the restart")
+
+    start(HOMES)
+    expect(window.lenses).to_have_count(1)
+    configure({"onehome.path": "~/no-such-program", "onehome.codeLens": False, "onehome.statusBar": False})
+    window.toast("onehome.path does not run")
+    expect(window.show_tree().filter(has_text="13/60 lines")).to_be_visible()
+    expect(window.lenses).to_have_count(0)
+    expect(window.budget).to_be_hidden()
+    configure({})
+    expect(window.lenses).to_have_count(1)
+    expect(window.budget).to_be_visible()
 
 
 # Each of these loses text when a move is a plain edit of two files.

@@ -76,11 +76,8 @@ class Review {
       case "propose": {
         this.latest = undefined;
         const proposal = await this.server.execute("onehome.proposeSplit", { path: this.path });
-        this.tell(
-          "refusal" in proposal
-            ? { kind: "problem", message: proposal.refusal }
-            : { kind: "proposal", proposal },
-        );
+        if ("refusal" in proposal) this.complain(proposal.refusal);
+        else this.tell({ kind: "proposal", proposal });
         return;
       }
       case "reveal": {
