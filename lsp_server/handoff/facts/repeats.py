@@ -92,12 +92,15 @@ def _comparable(one: Entry, other: Entry) -> bool:
     for each in (first, second):
         if each.claim.form is Form.HEADING and (one.path == other.path or not _names_an_item(each)):
             return False
-    if {first.progress, second.progress} == {Progress.OPEN, Progress.DONE}:
+    is_verbatim = first.claim.wording.spelling == second.claim.wording.spelling
+    # Equal words with equal ticks are a copy, whatever their headings suggest.
+    is_alike = is_verbatim and first.claim.marked is second.claim.marked
+    if {first.progress, second.progress} == {Progress.OPEN, Progress.DONE} and not is_alike:
         return False
     if first.claim.form is second.claim.form is Form.FIELD:
         return False
     # Each entry of a log tells of its own day.
-    is_same_day = first.claim.dated and first.claim.wording.spelling == second.claim.wording.spelling
+    is_same_day = first.claim.dated and is_verbatim
     return first is second or is_same_day or not (first.dated and second.dated and one.path == other.path)
 
 
@@ -175,9 +178,8 @@ def _are_siblings(first: Statement, second: Statement, shared: float) -> bool:
         return True
     if first.past and second.past:
         return True
-    return subjects_differ(first, second) and shared < (
-        4.5 if first.context.family == second.context.family else 2.8
-    )
+    needed = 4.5 if first.context.family == second.context.family else 2.8
+    return subjects_differ(first, second) and shared < needed
 
 
 def _track_one_task(first: Statement, second: Statement, same_file: bool) -> bool:

@@ -47,8 +47,8 @@ def disagree(one: Value, other: Value) -> bool:
     numbers, other_numbers = ({term for term in value.terms if is_number(term)} for value in (one, other))
     if one.scope is Scope.SENTENCE or other.scope is Scope.SENTENCE:
         # A total drifts. A count that is far smaller is that of a part.
-        low, high = sorted(int(value.terms[0].partition(".")[0][:9]) for value in (one, other))
-        return low < high < 2 * low
+        counts = [int(value.terms[0]) for value in (one, other) if value.terms[0].isdecimal()]
+        return len(counts) == 2 and min(counts) < max(counts) < 2 * min(counts)
     if numbers or other_numbers:
         return not (numbers <= other_numbers or other_numbers <= numbers)
     return set(one.terms).isdisjoint(other.terms)

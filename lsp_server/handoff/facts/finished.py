@@ -1,0 +1,143 @@
+"""Whether a report of finished work is about a task that is still open."""
+
+import re
+
+from lsp_server.core.vocabulary import LINTED_ROLES, Role
+from lsp_server.handoff.facts import lexicon
+from lsp_server.handoff.facts.claims import Form
+from lsp_server.handoff.facts.entries import Entry
+from lsp_server.handoff.facts.overlap import (
+    Bands,
+    found_together,
+    identifiers,
+    names_differ,
+    slight_words,
+    weight,
+    words_differ,
+)
+from lsp_server.handoff.facts.progress import Progress
+from lsp_server.handoff.facts.repeats import remarks_differ, subjects_differ
+from lsp_server.handoff.facts.statements import Statement
+from lsp_server.handoff.facts.wording import terms_of, wording_of
+
+_ASIDE = re.compile(r"\([^()]*\)")
+
+
+def is_done_there(open_entry: Entry, done_entry: Entry, bands: Bands) -> bool:
+    task, report = open_entry.statement, done_entry.statement
+    if task.context.role not in LINTED_ROLES or report.context.role in (Role.RULES, Role.INBOX):
+        return False
+    if task.dated and report.dated:
+        return False
+    if task.claim.task_ids and report.claim.task_ids:
+        ids = sorted(set(task.claim.task_ids).intersection(report.claim.task_ids))
+        if ids or task.claim.task_ids[0][:2] == report.claim.task_ids[0][:2]:
+            return any(_is_same_entry(task_id, task, report) for task_id in ids)
+    is_one_section = open_entry.path == done_entry.path and task.context.title == report.context.title
+    if is_one_section and task.context.nested:
+        return False
+    if task.claim.wording.spelling == report.claim.wording.spelling and _are_ticked_differently(task, report):
+        return True
+    if _goes_further(task, report) or _is_a_stock_phrase(task, report):
+        return False
+    is_named = not is_one_section and (_have_one_name(task, report) or _names_the_task(report, task))
+    return (is_named and not remarks_differ(task, report)) or _is_reported(task, report, bands)
+
+
+def _are_ticked_differently(task: Statement, report: Statement) -> bool:
+    is_marked = task.claim.marked and report.claim.marked and len(task.claim.wording.words) > 1
+    is_checklist = task.context.subject != report.context.subject and len(task.claim.wording.words) < 4
+    return bool(is_marked) and not is_checklist and not (task.context.nested or subjects_differ(task, report))
+
+
+def _goes_further(task: Statement, report: Statement) -> bool:
+    """Whether the task asks for more than was done to its object: to test it, undo it, keep it so."""
+    wanted = task.claim.topic
+    if wanted.negated and not report.claim.topic.negated and task.claim.worded is not Progress.OPEN:
+        return True
+    if not wanted.terms or wanted.terms[0] in lexicon.stems("standing_orders"):
+        return True
+    # The verb comes first in English and last in Korean.
+    verbs = {wanted.terms[0], *(term for term in wanted.terms[-2:] if not term.isascii())}
+    return bool((verbs & lexicon.stems("follow_ups")) - report.claim.wording.words)
+
+
+def _is_a_stock_phrase(task: Statement, report: Statement) -> bool:
+    """Sibling sections have the same short steps, each for its own subject."""
+    are_siblings = subjects_differ(task, report) and task.context.family == report.context.family
+    return are_siblings and len(task.claim.topic.words - slight_words()) < 4
+
+
+def _filler() -> frozenset[str]:
+    return lexicon.stems("doing", "done", "open", "open_labels")
+
+
+def _have_one_name(task: Statement, report: Statement) -> bool:
+    """Each may explain itself in words of its own, after the same name."""
+    mine, theirs = (wording_of(_ASIDE.sub("", each.claim.head)).words - _filler() for each in (task, report))
+    theirs = theirs or wording_of(report.claim.head).words - _filler()
+    shared = mine & theirs
+    if len(shared - slight_words()) < 2:
+        return False
+    # Tables name a task briefly in one place and in full in another.
+    is_table = task.claim.form is report.claim.form is Form.ROW
+    own, others = mine - theirs - slight_words(), theirs - mine - slight_words()
+    if is_table:
+        return not (own and others) and max(len(own), len(others)) <= len(shared)
+    return not own and len(others) <= len(shared)
+
+
+def _names_the_task(report: Statement, task: Statement) -> bool:
+    """Whether an outright "done" speaks of what the task's title, or its identifiers, name."""
+    if Progress.DONE not in (report.claim.marked, report.claim.worded):
+        return False
+    title = " ".join(term for term in terms_of(_ASIDE.sub("", task.claim.head)) if term not in _filler())
+    is_telling = len(set(title.split()) - slight_words()) >= 2 and len(title) >= 8
+    if is_telling and f" {title} " in f" {' '.join(report.claim.topic.terms[:12])} ":
+        rest = task.claim.wording.words - set(title.split()) - slight_words()
+        return (
+            task.claim.form is not Form.PROSE or not rest or not rest.isdisjoint(report.claim.wording.words)
+        )
+    names = {name for name in identifiers(task.claim.wording) if not name.isalpha()}
+    return len(names) >= 2 and task.claim.worded is Progress.OPEN and names <= report.claim.wording.words
+
+
+def _is_reported(task: Statement, report: Statement, bands: Bands) -> bool:
+    """Whether the report holds nearly all that the task asks for."""
+    wanted = task.claim.topic
+    done = report.claim.topic if report.claim.form is Form.ROW else report.claim.wording
+    topic = wanted.words - _filler()
+    found = found_together(wanted, done, bands) - _filler()
+    telling = found - slight_words()
+    if not telling or names_differ(wanted, done):
+        return False
+    shared = weight(found, bands)
+    covered = shared / weight(topic, bands)
+    if len(telling) == 1:
+        is_said = Progress.DONE in (report.claim.marked, report.claim.worded)
+        is_creation = is_said and not lexicon.stems("creating").isdisjoint(wanted.terms)
+        return (
+            is_creation
+            and covered >= 0.5
+            and topic - slight_words() <= set(identifiers(wanted)) & set(identifiers(done))
+        )
+    if covered < 0.8 and words_differ(wanted, done):
+        return False
+    alike = shared / weight(done.words - _filler(), bands)
+    return (covered >= 0.66 and (alike >= 0.3 or shared >= 3)) or (
+        covered >= 0.5 and alike >= 0.7 and shared >= 2.6
+    )
+
+
+def _is_same_entry(task_id: str, task: Statement, report: Statement) -> bool:
+    """A backlog ID names one task. `#3` and `Phase 3` may be counted anew in every list."""
+    if task_id[0].isupper():
+        return True
+    ignored = slight_words() | set(terms_of(task_id))
+    mine, theirs = (each.claim.wording.words - ignored for each in (task, report))
+    if not mine or not theirs:
+        return not subjects_differ(task, report)
+    if " " not in task_id:
+        return not mine.isdisjoint(theirs)
+    is_alike = 2 * len(mine & theirs) >= min(len(mine), len(theirs))
+    return is_alike and not names_differ(task.claim.wording, report.claim.wording)
