@@ -8,7 +8,7 @@ from lsp_server.core.file import File
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.handoff.document import Section, document_of
 from lsp_server.handoff.items import PSEUDO, Item, Kind
-from lsp_server.handoff.moving.blocks import with_nested
+from lsp_server.handoff.moving.blocks import is_blank, with_nested
 from lsp_server.handoff.moving.links import with_targets
 from lsp_server.handoff.moving.lists import content_of
 from lsp_server.handoff.moving.shapes import closer_of
@@ -38,7 +38,7 @@ def contents_of(file: File) -> Iterator[Content]:
 def said_by(file: File) -> Mapping[str, Sequence[Content]]:
     """By `statement_of`."""
     said: dict[str, list[Content]] = {}
-    for content in contents_of(file):
+    for content in (*contents_of(file), *_without_children(file)):
         lines = file.lines[content.first : content.last + 1]
         said.setdefault(statement_of(lines, content.kind), []).append(content)
     return said
@@ -51,8 +51,14 @@ def statement_of(lines: Sequence[str], kind: Kind | None) -> str:
         text = with_targets(text, _anchor_alone)
     if kind is Kind.CODE or "```" in text or "~~~" in text:
         return text
-    text = " ".join(text.split())
+    text = loosely(text)
     return _CELL_PADDING.sub("|", text) if kind is Kind.ROW else text
+
+
+def loosely(text: str) -> str:
+    """Without wrapping, a capital at the start or a full stop at the end."""
+    text = " ".join(text.split()).removesuffix(".")
+    return text[:1].lower() + text[1:]
 
 
 def is_telling(statement: str, item: Item | None = None) -> bool:
@@ -60,6 +66,16 @@ def is_telling(statement: str, item: Item | None = None) -> bool:
     if item and (item.introduces or item.kind in (Kind.CODE, Kind.HTML)):
         return False
     return len(_WORD.findall(statement[:200])) >= _FEWEST_TELLING_WORDS
+
+
+def _without_children(file: File) -> Iterator[Content]:
+    """An item that has gained details still says what it said."""
+    for section in document_of(file).sections:
+        for item in with_nested(section.items):
+            if item.children:
+                own = range(item.first, item.children[0].first)
+                last = max(line for line in own if not is_blank(file.lines[line]))
+                yield Content(section, item.first, last, item.kind)
 
 
 def _anchor_alone(target: str) -> str:

@@ -11,6 +11,8 @@ from lsp_server.handoff.items import PREAMBLE, PSEUDO
 from lsp_server.handoff.moving.phrases import in_any_language
 
 DEEPEST = 6
+# A title is now and then written with `##`. It then stands above several sections.
+_FEWEST_PARTS = 3
 _ATX = re.compile(r" {0,3}#{1,6}(?=[ \t]|$)")
 
 
@@ -43,7 +45,9 @@ def _title_index(document: Document) -> int | None:
     peers = any(section.body.level <= first.level for section in headed[1:])
     words = re.findall(r"[\w-]+", first.title.casefold())
     names_file = not date_in(first.title) and not set(words).isdisjoint(in_any_language("title-words"))
-    return headed[0].index if first.level == 1 and (names_file or not peers) else None
+    if first.level == 1:
+        return headed[0].index if names_file or not peers else None
+    return headed[0].index if names_file and not peers and len(headed) > _FEWEST_PARTS else None
 
 
 def title_of(document: Document) -> Section | None:

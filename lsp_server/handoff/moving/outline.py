@@ -9,6 +9,7 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.items import PREAMBLE, PSEUDO, Body, Kind
+from lsp_server.handoff.moving.blocks import items_touching
 from lsp_server.handoff.moving.contents import Content, is_telling, said_by
 from lsp_server.handoff.moving.dating import heading_day, leading_day
 from lsp_server.handoff.moving.headings import Heading, path_to, title_of
@@ -16,6 +17,7 @@ from lsp_server.handoff.moving.leaning import Leanings
 from lsp_server.handoff.moving.parcels import Parcel
 from lsp_server.handoff.moving.phrases import general_headings, in_any_language, plain
 from lsp_server.handoff.moving.routing import Route, is_only_date
+from lsp_server.handoff.placement.wording import is_placeholder
 
 
 class Place(NamedTuple):
@@ -63,7 +65,10 @@ class Outline:
             if self._path(copy.section) == wanted or (is_loose and copy.section is self.root):
                 return copy
         if not is_telling(statement, parcel.item):
-            return None
+            is_task = (
+                route.role is Role.BACKLOG and parcel.kind is Kind.LIST_ITEM and not is_placeholder(statement)
+            )
+            copies = [copy for copy in copies if is_task and self._is_of_no_subject(copy, route)]
         return next((copy for copy in copies if self._means_the_same(copy, statement, route)), None)
 
     @cached_property
@@ -149,7 +154,7 @@ class Outline:
     def _fits(self, section: Section, above: Sequence[Heading], route: Route, is_only: bool) -> bool:
         """`Bugs` under `Billing` is not `Bugs` under `Search`, nor is one day's `Done` another's."""
         if section is self._title:
-            return not any(date_in(each.title) for each in above)
+            return not route.day or not any(date_in(each.title) for each in above)
         theirs = [each.section for each in path_to(section, self._title)[:-1] if each.section]
         shared = {other for each in above for other in self._named(each)}
         unshared = [each.body.title for each in theirs if each not in shared]
@@ -190,6 +195,14 @@ class Outline:
         )
         is_same_subject = not ours or not theirs or not ours.isdisjoint(theirs)
         return is_same_subject and not self._is_finished(section, route)
+
+    def _is_of_no_subject(self, copy: Content, route: Route) -> bool:
+        """A few words mean the same in two places only if nothing around them says what they are about."""
+        headings = (*route.headings, *path_to(copy.section, self._title))
+        is_outermost = any(
+            item.first == copy.first for item in items_touching(copy.section.items, copy.first, copy.first)
+        )
+        return is_outermost and all(self._is_no_subject(each.title) for each in headings)
 
     def _is_no_subject(self, title: str) -> bool:
         return bool(date_in(title)) or self._leanings.is_generic(title)

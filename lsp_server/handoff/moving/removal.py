@@ -91,7 +91,8 @@ def _stray_rules(file: File, text_lines: Sequence[int], gone: Collection[int]) -
         return shape.kind if shape else None
 
     stray = set()
-    runs = [(is_rule, list(run)) for is_rule, run in groupby(text_lines, lambda n: kind(n) is Kind.RULE)]
+    shown = (line for line in text_lines if kind(line) not in (Kind.DEFINITION, Kind.COMMENT))
+    runs = [(is_rule, list(run)) for is_rule, run in groupby(shown, lambda n: kind(n) is Kind.RULE)]
     for index, (is_rule, run) in enumerate(runs):
         if not is_rule:
             continue

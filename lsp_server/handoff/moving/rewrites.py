@@ -8,6 +8,7 @@ from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import shortened
 from lsp_server.handoff.items import Kind
+from lsp_server.handoff.moving.contents import loosely
 from lsp_server.handoff.moving.links import targets_in, with_targets
 from lsp_server.handoff.moving.lists import content_of, marker_of
 from lsp_server.handoff.moving.parcels import Parcel
@@ -19,7 +20,7 @@ _BRACKETS = re.compile(r"\[[^\[\]]*\](?:\[(?!\^)[^\[\]]*\])?")
 
 class Rewrite(NamedTuple):
     kind: str
-    """`link`, `label`, `heading level`, `list marker`, `closed` or `spacing`."""
+    """`link`, `label`, `heading level`, `list marker`, `closed`, `heading` or `already there`."""
     before: str
     after: str
 
@@ -39,8 +40,8 @@ def rewrites_between(parcel: Parcel, result: File, span: tuple[int, int], was_th
         return rewrites
     bare_before, bare_after = _bare(before), _bare(after)
     if was_there and bare_before != bare_after:
-        rewrites.append(Rewrite("spacing", "", ""))
-        bare_before, bare_after = "".join(bare_before.split()), "".join(bare_after.split())
+        rewrites.append(Rewrite("already there", "", "spelt a little differently"))
+        bare_before, bare_after = (loosely(each).replace(" ", "") for each in (bare_before, bare_after))
     if bare_before != bare_after:
         raise Refusal(
             f"“{shortened(before, 60)}” would not arrive intact in {result.path.name}. Nothing was changed."

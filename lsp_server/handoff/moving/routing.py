@@ -1,6 +1,7 @@
 """Choose the file that each parcel goes to, and the headings that it should stand under there."""
 
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -127,7 +128,12 @@ class _Folder:
 def _file_name(topic: str) -> str:
     topic = re.sub(r"^\W*\d{1,2}[.)]\s+", "", _TARGET.sub("]", topic[:300]))
     words = re.findall(r"[^\W_]+", (_ASIDE.sub("", topic) or topic).lower().replace("'", ""))
-    name = "-".join(words) or "notes"
+    # In a locale that is not UTF-8, a file cannot have every name.
+    encoding = sys.getfilesystemencoding()
+    name = (
+        "-".join(word for word in words if word.encode(encoding, "ignore").decode(encoding) == word)
+        or "notes"
+    )
     if len(name) > _LONGEST_NAME:
         name = name[: _LONGEST_NAME + 1].rpartition("-")[0] or name[:_LONGEST_NAME]
     return f"{name}-notes" if _RESERVED.fullmatch(name) else name

@@ -149,6 +149,13 @@ def test_no_second_copy_is_added():
     assert [file.path for file in plan.relies_on] == [ROOT / "BACKLOG.md"]
 
 
+@pytest.mark.parametrize(
+    "there", ["- X tests\n", "## To do\n1. x tests.\n", "- X tests\n\n  - with details\n"]
+)
+def test_a_short_task_is_not_added_twice_either(there):
+    assert planned({SESSION: "## Later\n- X tests\n", "BACKLOG.md": there}, "X", "backlog").destinations == ()
+
+
 def test_context_that_would_mislead_is_not_made_a_heading():
     result = moved({SESSION: "# S\n## 2026-08-01 session\n### Current mission\n- X the tests\n"}, "X")
     assert result["BACKLOG.md"] == "# Backlog\n\n<!-- from: 2026-08-01 session -->\n\n- X the tests\n"

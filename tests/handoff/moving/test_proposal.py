@@ -31,8 +31,8 @@ def test_folded_text_is_one_block():
 
 
 def test_what_a_comment_keeps_stays():
-    text = "## Later\n\n<!-- onehome: ignore -->\nSomeday a.\n\nSomeday b.\n"
-    assert proposal_for(text).choices == {"4": "keep", "6": "backlog"}
+    text = "## Later\n\n<!-- onehome: ignore -->\n- [ ] a\n\n## Someday\n- [ ] b\n"
+    assert proposal_for(text).choices == {"4": "keep", "7": "backlog"}
 
 
 def test_small_topics_share_a_file():

@@ -19,6 +19,7 @@ CASES = {
     "a table with rows left": ("| H |\n|---|\n| X |\n| b |\n", "| H |\n|---|\n| b |\n"),
     "a doubled rule": ("a\n\n---\n\nX\n\n---\n\nb\n", "a\n\n---\n\nb\n"),
     "a rule at the end": ("a\n\n---\n\nX\n", "a\n"),
+    "a rule above definitions": ("[a]\n\n---\n\nX\n\n[a]: b\n", "[a]\n\n[a]: b\n"),
     "a rule at the top": ("X\n\n---\n\nkey: value\n\n---\n\nb\n", "key: value\n\n---\n\nb\n"),
     "a rule far away": ("a\n\nX\n\nb\n\n---\n", "a\n\nb\n\n---\n"),
     "text would become a heading": ("a\n- X\n---\nb\n", "a\n\n---\nb\n"),
