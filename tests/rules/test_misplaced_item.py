@@ -153,3 +153,35 @@ def test_however_the_file_was_saved():
     clean = "## 2026-08-13\n- 검증 중\n\n## 2026-08-01\n- 변환\n\n## 교훈\n- 캐시\n"
     saved = unicodedata.normalize("NFD", clean).replace("\n- ", "\n*\t").replace("\n", "\r\n").rstrip()
     assert lines(saved) == lines(clean) == ["4-5", "7-8"]
+
+
+NOW_AND_NEXT = "# State\n\n## Current focus\n\nThe parser.\n\n## Next steps\n\n- Run the suite\n\n"
+
+
+@pytest.mark.parametrize(
+    ("section", "home"),
+    [
+        ("## Recent changes (current session)\n\n- A faster importer\n", Role.RUNS),
+        ("## Current goals\n\n1. ✓ Port the lexer\n2. ✓ Port the printer\n3. ✓ Port the tests\n", Role.RUNS),
+        (
+            "## Tuesday night\n\n- 03:10 every gauge silent\n- 03:25 router back\n- 03:40 all green\n",
+            Role.RUNS,
+        ),
+        ("## Tuesday\n\n- 09:00-10:00 planning\n- 10:00-11:00 review\n- 11:00-12:00 pairing\n", None),
+        ("## Printing\n\n- Add a duplex mode\n- Support A5 paper\n", Role.BACKLOG),
+        ("## Printing\n\n1. Open the tray\n2. Add paper\n", None),
+        ("## 다음 할 일\n\n- [ ] (나중에) 프린터 교체\n", Role.BACKLOG),
+        (
+            "## Parts\n\n| Area | State |\n|-|-|\n| Import | done |\n| Print | in progress |\n| Mail | planned |\n",
+            Role.STATUS,
+        ),
+    ],
+)
+def test_what_a_whole_section_shows(section, home):
+    found = findings_of({"HANDOFF.md": NOW_AND_NEXT + section}, "misplaced-item")
+    assert [finding.home for finding in found] == ([home] if home else [])
+
+
+def test_a_remark_does_not_stop_an_entry_from_ageing():
+    text = "## Session 3\n\n- Blocked on review\n\n## Session 2 (post-release)\n\n- Blocked on keys\n"
+    assert places(findings_of({"HANDOFF.md": text}, "misplaced-item")) == ["HANDOFF.md:5-7"]

@@ -34,6 +34,12 @@ POINTER = Verdict(None, 0.0, "a pointer")
 
 _LEAST_LEAD = 0.5
 _CLEAR_LEAD = 1.4
+# Little of a session file is current state. Where nothing says that an item is, its own words count for more.
+_UNOPPOSED = 0.6
+_OWN_WORD = {
+    Topic.HISTORY: (Sign.DID, Sign.DEED, Sign.MARKED_DONE, Sign.RECORD, Topic.HISTORY),
+    Topic.BACKLOG: (Sign.PLAN, Sign.SOMEDAY, Sign.MARKED_PARKED, Topic.BACKLOG),
+}
 # An item is where it is for a reason, except in the session file, where everything gets written first.
 _BENEFIT_OF_DOUBT = {Role.SESSION: 0.0, Role.BACKLOG: 0.6, Role.STATUS: 0.6}
 
@@ -79,7 +85,11 @@ def _weigh(clues: Clues, role: Role) -> Verdict:
     if not whys or scores[best] < _LEAST_LEAD:
         return UNKNOWN
     rival = max([0, *(score for topic, score in scores.items() if HOME_OF[topic] is not HOME_OF[best])])
-    confidence = round(1 - 0.5 ** max(scores[best] - rival, 0.1), 2)
+    lead = scores[best] - rival
+    is_own_word = any(sign in _OWN_WORD.get(best, ()) for sign, _, _ in clues)
+    if role is Role.SESSION and is_own_word and scores[here] <= 0:
+        lead += _UNOPPOSED
+    confidence = round(1 - 0.5 ** max(lead, 0.1), 2)
     return Verdict(HOME_OF[best], confidence, f"{best}: {', '.join(whys[:2])}", best is Topic.REFERENCE)
 
 

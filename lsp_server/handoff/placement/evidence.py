@@ -1,5 +1,6 @@
 """All the clues about each item of a section: from above it, from itself and from its neighbours."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cache
@@ -8,11 +9,21 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.items import Item, Kind
 from lsp_server.handoff.placement.ages import ages_of_items
 from lsp_server.handoff.placement.item_clues import Reading
-from lsp_server.handoff.placement.outline import is_timeless
+from lsp_server.handoff.placement.lexicon import fold, words
+from lsp_server.handoff.placement.outline import APART, is_timeless
 from lsp_server.handoff.placement.signs import WEIGHTS, Clue, Sign, Topic, scores_of
 from lsp_server.handoff.placement.titles import PLAIN_CASE, Clues, nested, worn
+from lsp_server.handoff.placement.wording import cells_of
 
 _FRESH_ITEMS = 6
+_TIME_BUT_NO_SPAN = r"[012]?\d:[0-5]\d(?![\d:]*\s?[-~–]\s?\d)"
+_LOG_LINE = re.compile(rf"[\s*+|`\[(-]{{0,8}}(?:{_TIME_BUT_NO_SPAN}|(?=[a-f]{{0,9}}\d)[0-9a-f]{{7,10}}\b)")
+_A_LOG = Clue(Topic.HISTORY, 2.2, "in a list of times or commits")
+_MARKS = (Sign.MARKED_DONE, Sign.MARKED_OPEN, Sign.MARKED_PARKED, Sign.MARKED_ACTIVE)
+_ABOVE_PROGRESS = (Sign.STATUS, Sign.STATE, Sign.OPENING, Topic.CURRENT)
+_A_PROGRESS_TABLE = Clue(Topic.STATUS, 3.5, "a table of how far each part has come")
+_TO_DO = (Sign.TASK, Sign.PLAN)
+_A_TO_DO_LIST = Clue(Topic.BACKLOG, 1.9, "in a to-do list apart from the next steps")
 # The wording that is natural under a heading although it points elsewhere: decisions are told in the past.
 _ANYWHERE = frozenset({Sign.TASK, Sign.MUST, Sign.LISTING, Sign.RECORD, Sign.MILESTONE})
 _NATURAL: Mapping[Sign | Topic, Set[Sign]] = {
@@ -39,6 +50,9 @@ def evidence_of(
         context = tuple(clue for clue in context if clue.sign is not Sign.OPENING)
     ages = {} if is_timeless(context) else ages_of_items(reading.dated for reading in readings)
     trend, followers = _trend(readings, role)
+    if not trend and role is Role.SESSION:
+        trend, followers = _kind_of_list(items, readings, context), set(range(len(items)))
+    tracked = _progress_tables(items, readings, context) if role is Role.SESSION else set()
     evidence = []
     for index, (reading, above) in enumerate(
         zip(readings, _above(items, readings, context, role), strict=True)
@@ -47,6 +61,9 @@ def evidence_of(
         if index in ages and not any(clue.sign in (Sign.MARKED_OPEN, Sign.PLAN) for clue in own):
             label, own = tuple(clue for clue in label if clue.sign is not Sign.STAMP), (ages[index], *own)
         around = nested(above, label)
+        if items[index].group in tracked:
+            evidence.append((*around, _A_PROGRESS_TABLE))
+            continue
         evidence.append((*around, *_telling(own, around), *(trend if index in followers else ())))
     return evidence
 
@@ -101,8 +118,42 @@ def _trend(readings: Sequence[Reading], role: Role) -> tuple[Clues, set[int]]:
                 for index, (reading, leaning) in enumerate(zip(readings, leanings, strict=True))
                 if leaning in (None, topic) and not reading.label
             }
-            return (Clue(topic, 1.2 if share >= 0.6 else 0.8, "like the items around it"),), followers
+            is_whole_list = count >= 3 and share >= 0.75
+            strength = 2.6 if is_whole_list else 1.2 if share >= 0.6 else 0.8
+            return (Clue(topic, strength, "like the items around it"),), followers
     return (), set()
+
+
+def _kind_of_list(items: Sequence[Item], readings: Sequence[Reading], context: Clues) -> Clues:
+    """What no single item shows: that together they are a log, or a list of things to do."""
+    if len(items) < 2 or any(
+        clue.strength >= PLAIN_CASE and clue.sign is not Sign.RESULT for clue in context
+    ):
+        return ()
+    if sum(bool(_LOG_LINE.match(item.text)) for item in items) >= max(3, 0.6 * len(items)):
+        return (_A_LOG,)
+    # Numbered steps are as likely a procedure.
+    tasks = sum(
+        not item.text.lstrip()[:1].isdigit()
+        and any(sign in _TO_DO and strength >= 1 for sign, strength, _ in reading.own)
+        for item, reading in zip(items, readings, strict=True)
+    )
+    return (_A_TO_DO_LIST,) if APART in context and tasks >= max(2, 0.6 * len(items)) else ()
+
+
+def _progress_tables(items: Sequence[Item], readings: Sequence[Reading], context: Clues) -> set[int]:
+    """Tables of areas or milestones, some reached and some not. Their rows mean little apart."""
+    if any(clue.strength >= PLAIN_CASE and clue.sign not in _ABOVE_PROGRESS for clue in context):
+        return set()
+    marks: dict[int, Counter[Sign | Topic]] = {}
+    for item, reading in zip(items, readings, strict=True):
+        if item.kind is Kind.ROW and any(
+            words("area-column").opening(fold(cell)) for cell in cells_of(item.header)[:2]
+        ):
+            marks.setdefault(item.group, Counter()).update(
+                clue.sign for clue in reading.own if clue.sign in _MARKS
+            )
+    return {group for group, seen in marks.items() if seen.total() >= 3 and len(seen) > 1}
 
 
 def _leaning(clues: Clues, role: Role) -> Topic | None:

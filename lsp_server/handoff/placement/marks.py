@@ -17,11 +17,12 @@ _REMARK = re.compile(r"[.,;:—–(\n]| - |\s\d")
 
 def progress_of(wording: Wording) -> str | None:
     """`done`, `open`, `parked`, `active` or `waiting`, if a checkbox, a symbol or a tag says so."""
+    line = wording.text.partition("\n")[0]
     if wording.box:
-        return _BOXES.get(wording.box, "done")
+        is_parked = wording.box == " " and "parked" in map(state_of, _tags(wording, line))
+        return "parked" if is_parked else _BOXES.get(wording.box, "done")
     if wording.label and words("condition-label").key_of(fold(wording.label)):
         return None  # "Start condition: B-1 ✅" speaks of another task
-    line = wording.text.partition("\n")[0]
     if state := next(filter(None, map(state_of, _tags(wording, line))), None):
         return state
     if line.isascii() and "~~" not in line and not wording.cells:
@@ -45,7 +46,7 @@ def _tags(wording: Wording, line: str) -> Iterator[str]:
             yield parts[-1]
         # Before a colon it is a label, where "해결: …" gives a solution.
         if not line.startswith(":", len(parts[0])):
-            yield parts[0] or parts[1].partition("]")[0]
+            yield parts[0] or parts[1].partition("]")[0].partition(")")[0]
         if len(parts) > 2 and line.endswith(")"):
             yield parts[-2]
     yield from (word for word in (line.partition(" ")[0], line.rpartition(" ")[2]) if word.isupper())

@@ -32,6 +32,8 @@ from lsp_server.handoff.placement.wording import wordings_of
 _TIMELESS = OPEN_SIGNS | LASTING_SIGNS | {Sign.STATUS, Sign.REFERENCE}
 """Under these, a date tells when something was noted or is due. It does not make it history."""
 
+APART = Clue(Sign.APART, 0, "apart from the next steps")
+
 _FRESH_SECTIONS = 3
 _OPENING = (Clue(Sign.OPENING, 1, "at the top of the file"),)
 _STATED = {
@@ -45,6 +47,7 @@ _OPEN_ENTRY = Clue(Sign.OPEN_ENTRY, 1, "part of an open entry")
 _BEFORE_STAMP = re.compile(r"[\d(]")
 _MERE_SUBJECTS = frozenset({Sign.REFERENCE, Sign.RESULT, Sign.GOAL, Sign.ISSUE})
 _ONLY_STATE = Clue(Topic.CURRENT, 1.5, "the only account of where things stand")
+_LATEST_RECORD = Clue(Topic.HISTORY, 1.5, "a log entry, beside the account of where things stand")
 _AFTER_NEXT = Clue(Topic.BACKLOG, 1.1, "beyond the next steps")
 
 
@@ -138,7 +141,10 @@ def _heading(body: Body, role: Role, own: OwnCues) -> _Heading:
     plain = [clue.sign for clue in clues if clue.strength >= PLAIN_CASE]
     said = {*plain, *(clue.sign for reading in readings_of(body, own) for clue in reading.label)}
     stands = bool(plain) and (plain[0] in _TIMELESS or isinstance(plain[0], Topic))
-    stamp = None if stands else stamp_of(body.title)
+    stamp = stamp_of(body.title)
+    # "Session 2 (post-release)" is an entry whatever its remark says; "Lessons of session 2" is not.
+    if stamp and stands and not (stamp.is_entry and _opens_as_entry(body.title)):
+        stamp = None
     return _Heading(
         _with_fields(body, role, clues),
         stamp,
@@ -148,6 +154,12 @@ def _heading(body: Body, role: Role, own: OwnCues) -> _Heading:
         is_timeless=is_timeless(clues) or Sign.NEXT in plain,
         is_lasting=not body.title or any(sign in LASTING_SIGNS or isinstance(sign, Topic) for sign in plain),
     )
+
+
+def _opens_as_entry(title: str) -> bool:
+    opening = _BEFORE_STAMP.split(title[:200], maxsplit=1)[0]
+    remark = title[len(opening) :].partition("(")[0]
+    return words("entry").key_of(fold(opening)) is not None and not signs_in(remark)
 
 
 def _subject(title: str) -> Sign | None:
@@ -200,7 +212,9 @@ def _context(
     if age:
         outer = tuple(clue for clue in outer if clue != OLDER_BY_DATE)
     context = nested(outer, clues)
+    if says_next and not age and all(clue.strength < WEAK for clue in context):
+        return (*context, APART)
     is_typed = any(clue.strength >= 1 and clue.sign not in (Sign.STATE, Sign.RESULT) for clue in clues)
     if age and not is_typed and all(clue.sign is not Sign.OLDER for clue in outer):
-        return (*context, age._replace(strength=0.5) if says_now else age)
+        return (*context, _LATEST_RECORD if says_now else age)
     return context

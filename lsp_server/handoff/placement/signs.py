@@ -93,6 +93,8 @@ class Sign(StrEnum):
     """Code, a table or a path, with no verb."""
     OPENING = auto()
     """It stands above the first section."""
+    APART = auto()
+    """Its heading says nothing, in a file that keeps its next steps elsewhere."""
     OPEN_ENTRY = auto()
     """It is a detail of a backlog entry that is not done."""
 

@@ -60,7 +60,10 @@ def signs_in(title: str) -> dict[Sign, float]:
         title = f"{title[: written.start]}|{title[written.end :]}"
     strengths: dict[Sign, float] = {}
     for part in _BREAK.split(_TICKET.sub("0", prose(title))):
+        is_past = any(strengths.get(sign, 0) >= PLAIN_CASE for sign in (Sign.DONE, Sign.LOG))
         for sign, strength in _signs_of_part(fold(part)):
+            if is_past and sign is Sign.NOW and words("when").key_of(fold(part)):
+                continue  # "Changes (current session)" only says when they were made
             strengths[sign] = max(strengths.get(sign, 0), strength)
     plain_signs = {sign for sign in strengths.keys() - _DEPENDENT if strengths[sign] >= PLAIN_CASE}
     if not plain_signs:
