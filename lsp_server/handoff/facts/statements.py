@@ -156,7 +156,7 @@ def _statement(source: str, form: Form, context: Context) -> Statement:
     key = (source, form, context)
     statement = _statements.get(key)
     if statement is None:
-        claim = claim_of(source, form)
+        claim = claim_of(source.replace("\N{NO-BREAK SPACE}", " "), form)
         progress = _progress(claim, context)
         dated = context.dated or claim.dated
         past = context.past or dated or (form is Form.HEADING and _is_episode(source))
