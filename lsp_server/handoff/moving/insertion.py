@@ -7,7 +7,7 @@ from datetime import date
 from itertools import groupby
 
 from lsp_server.handoff.dates import date_in
-from lsp_server.handoff.document import Section
+from lsp_server.handoff.document import Section, parse
 from lsp_server.handoff.items import PSEUDO, Item, Kind
 from lsp_server.handoff.moving.dating import is_newest_first, leading_day, place_among
 from lsp_server.handoff.moving.headings import DEEPEST, Heading, at_level
@@ -20,6 +20,7 @@ from lsp_server.handoff.moving.layout import (
     style_of_list,
 )
 from lsp_server.handoff.moving.outline import Outline
+from lsp_server.handoff.moving.parcels import Parcel
 from lsp_server.handoff.moving.references import Adapter
 from lsp_server.handoff.moving.removal import suppressions_above
 from lsp_server.handoff.moving.shapes import Shape, block_shapes, closer_of, shapes_of
@@ -91,7 +92,7 @@ class Insertions:
         tables = {header_of(group[0].header): group for group in groups if group[0].kind is Kind.ROW}
         lists = [group for group in groups if group[0].kind is Kind.LIST_ITEM]
         rest: list[Load] = []
-        end = self._end_of([section])
+        end = self._end_of_own_text(section)
         for header, run in groupby(loads, key=_header):
             if header not in tables:
                 rest += run
@@ -162,7 +163,8 @@ class Insertions:
             yield from self._heading(heading, level)
         elif below_bold:
             yield _RULE  # it ends what the bold line owns, as it did in the source
-        yield from pieces_of(branch.loads, self._style)
+        for index, piece in enumerate(pieces_of(branch.loads, self._style)):
+            yield piece._replace(gap=Gap.NONE) if not index and _hugs(heading, piece) else piece
         yield from _remarks(branch)
         # A bold line that came after a real heading would belong to it.
         children = sorted(branch.children.items(), key=lambda pair: not pair[0].is_pseudo)
@@ -203,6 +205,15 @@ class Insertions:
                 return section.first + section.body.heading_lines
         return sections[0].first
 
+    def _end_of_own_text(self, section: Section) -> int:
+        """A last line such as `**Done:**` owns nothing yet, but would own whatever came below it."""
+        last = section.items[-1] if section.items else None
+        is_one_line = last and last.group == last.first == last.last and last.kind is Kind.PARAGRAPH
+        if last and is_one_line and parse(f"{last.text}\n\ntext\n").sections[-1].body.level == PSEUDO:
+            lines = range(last.first, section.first, -1)
+            return next((line for line in lines if self._file.lines[line - 1].strip()), section.first)
+        return self._end_of([section])
+
     def _start_of(self, line: int) -> int:
         return min(suppressions_above(self._file, line), default=line)
 
@@ -228,6 +239,15 @@ def _joins(
     below = (part for part in (*section.items, *section.furniture) if part.first > group[-1].last)
     is_enclosed = any(part.kind in (Kind.COMMENT, Kind.HTML) for part in below)
     return all(are_items) and not is_enclosed and not (index and groups[index - 1][-1].introduces)
+
+
+def _hugs(heading: Heading, piece: Piece) -> bool:
+    """A list that stood right below its bold line does so again."""
+    parcel, section = piece.name, heading.section
+    is_item = isinstance(parcel, Parcel) and parcel.kind is Kind.LIST_ITEM
+    return bool(
+        is_item and section and heading.is_pseudo and heading.title and section.body.items[0].first == 1
+    )
 
 
 def _closes_section(part: Item) -> bool:

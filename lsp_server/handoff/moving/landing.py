@@ -8,9 +8,9 @@ from typing import NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.text import newline_of
 from lsp_server.handoff.document import Section, document_of
-from lsp_server.handoff.items import Kind
+from lsp_server.handoff.items import PSEUDO, Kind
 from lsp_server.handoff.moving.blocks import tags_opened_by
-from lsp_server.handoff.moving.contents import Content, statement_of
+from lsp_server.handoff.moving.contents import Content, said_by, statement_of
 from lsp_server.handoff.moving.headings import Heading
 from lsp_server.handoff.moving.insertion import Branch, Insertions
 from lsp_server.handoff.moving.layout import Load, header_of
@@ -118,8 +118,14 @@ class _Sorter:
             item = load.parcel.item
             if item and (item.introduces or tags_opened_by(item)) and load.parcel.choice in arriving:
                 self.copies.pop(load.parcel, None)
-            if load.parcel not in self.copies:
+            if load.parcel not in self.copies and not self._is_idle_line(load.parcel):
                 self._file(load, place)
+
+    def _is_idle_line(self, parcel: Parcel) -> bool:
+        """A bold line that owns nothing is no heading in the destination, so it is matched as text."""
+        line = self.adapter.source.lines[parcel.first]
+        is_bold = not parcel.item and parcel.section.body.level == PSEUDO
+        return is_bold and statement_of([line], Kind.PARAGRAPH) in said_by(self.outline.file)
 
     def _load(self, parcel: Parcel) -> Load:
         item, lines = parcel.item, self.adapter.source.lines

@@ -102,6 +102,7 @@ def _piece(parcel: Parcel, lines: Sequence[str], gap: Gap) -> Piece:
     shapes = [*parcel.shapes, *[None] * len(closer)]
     if parcel.kind is Kind.PARAGRAPH and gap is Gap.BLANK:
         shapes[0] = Shape(Kind.PARAGRAPH)
+        lines = [lines[0].lstrip(" \t"), *lines[1:]]  # below a blank line, indented text is code
     return Piece([*lines, *closer], shapes, gap, parcel)
 
 

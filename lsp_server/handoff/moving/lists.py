@@ -57,8 +57,7 @@ def with_marker(lines: Sequence[str], marker: Marker) -> list[str]:
         plain = [first, *(line.removeprefix(old.indent) for line in lines[1:])]
         if content_of(plain, is_list_item=True) == content_of(lines, is_list_item=True):
             return plain
-    indent = " " * marker.column
-    return [first, *(indent + _outdented(line, old.column) if line.strip() else "" for line in lines[1:])]
+    return [first, *(_reindented(line, old.column, marker.column) for line in lines[1:])]
 
 
 def text_after_marker(line: str) -> str:
@@ -76,7 +75,14 @@ def content_of(lines: Sequence[str], is_list_item: bool) -> str:
         column = marker_of(lines[0]).column
         rest = (_outdented(line, column).expandtabs(4) for line in lines[1:])
         lines = [text_after_marker(lines[0]).removeprefix("[ ] "), *rest]
-    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines))
+    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines)).lstrip(" \t")
+
+
+def _reindented(line: str, old_column: int, column: int) -> str:
+    # A wrapped line with no indentation can only be text. Indented, it might begin a block.
+    if not line.startswith((" ", "\t")):
+        return line
+    return " " * column + _outdented(line, old_column) if line.strip() else ""
 
 
 def _outdented(line: str, columns: int) -> str:

@@ -21,14 +21,9 @@ from lsp_server.handoff.moving.parcels import Choice, pack
 from lsp_server.handoff.moving.proposal import (
     DISCARD,
     KEEP,
-    Proposal,
-    ProposedBlock,
     lines_label,
-    propose_split,
 )
 from lsp_server.handoff.moving.receipt import receipt_for
-
-__all__ = ["DISCARD", "KEEP", "Proposal", "ProposedBlock", "plan_split", "propose_split"]
 
 CHOICES = (KEEP, *Role, DISCARD)
 

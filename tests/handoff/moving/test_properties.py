@@ -27,12 +27,12 @@ BLOCKS = [
     *("## Later", "## Done", "### Billing", "#### Deep", "## 2026-08-03", "### 2026-07-01 실험"),
     *("Search\n------", "# Second part", "**Notes:**", "**메모**"),
     *("- @", "- @\n- @", "* @\n* @\n\n* @", "+ @\nlazy @", "- [ ] @\n- [x] @", "-   @\n    more @"),
-    *("1. @\n2. @", "9) @\n10) @\n    - @", "- @\n  - @\n    - @\n  - @", "- @\n\t- @\n\t\t- @"),
+    *("1. @\n2. @", "\n9) @\n10) @\n    - @", "- @\n  - @\n    - @\n  - @", "- @\n\t- @\n\t\t- @"),
     *("- @\n  1. @\n  2. @", "- @\n\n  ```\n  # @\n  ```\n\n  @", "- 2026-08-0{day} @", "  - @"),
     *("@ 한글", "@\n@", "**A:** @\n**B:** @", "Steps @:", "@ [link](docs/a.md#b) [ref][r]", "   @"),
     *("| A | B |\n|---|---|\n| @ | 1 |\n| @ | 2 |", "C | D\n-|-\n@ | 3"),
     *("```\n## @\n\n- @\n```", "~~~~\n@\n```\n~~~~", "    @", "> @\n> - @", "<div>@</div>\n"),
-    *("---", "***", "<!-- remark -->", "[r]: docs/{day}.md"),
+    *("---", "***", "<!-- remark -->", "\n[r]: docs/{day}.md"),
 ]
 ENDINGS = ["", "", "", "", "```\n@", "<pre>\n@"]
 HOMES = {"backlog": "BACKLOG.md", "status": "STATUS.md", "runs": "JOURNAL.md", "rules": "AGENTS.md"}
@@ -104,7 +104,6 @@ def test_a_move(files, data):
     file = workspace.file(path_of(SESSION))
     blocks = sorted({block_at(document_of(file), line) for line in range(len(file.lines))} - {None})
     blocks = [block for block in blocks if MARK.search(" ".join(file.lines[block[0] : block[1] + 1]))]
-    blocks = [block for block in blocks if block[0] or document_of(file).items]
     if not blocks:
         return
     role = data.draw(st.sampled_from([*HOMES, "inbox"]))
