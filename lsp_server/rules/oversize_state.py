@@ -46,7 +46,7 @@ _MOST_HEADINGS = 6
 def find(workspace: Workspace) -> Iterator[Finding]:
     for file, role, homes in workspace.members():
         budget = homes.settings.budgets.get(role)
-        if not budget or file.problem:
+        if not budget or document_of(file).problem:
             continue
         over = [(first_line_over(file, use), use) for use in budget_use(file, budget) if use.share > 1]
         cut = cut_by(file, budget.loaded_by) if budget.loaded_by else None

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from lsp_server.core.file import File
 from lsp_server.handoff import document
+from lsp_server.handoff.facts import ledger
 from lsp_server.rules.check import check
 from tests.inline import ROOT, MemoryDisk, workspace_of
 
@@ -54,6 +55,7 @@ def test_cached_results_equal_fresh_ones(history):
         cached = findings(versions[-1])
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(document, "_stretches", WeakValueDictionary())
+            patch.setattr(ledger, "_ledgers", WeakValueDictionary())
             assert cached == findings(workspace_of(texts | config))
 
 

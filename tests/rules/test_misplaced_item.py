@@ -172,7 +172,7 @@ NOW_AND_NEXT = "# State\n\n## Current focus\n\nThe parser.\n\n## Next steps\n\n-
         ("## Printing\n\n1. Open the tray\n2. Add paper\n", None),
         ("## 다음 할 일\n\n- [ ] (나중에) 프린터 교체\n", Role.BACKLOG),
         (
-            "## Parts\n\n| Area | State |\n|-|-|\n| Import | done |\n| Print | in progress |\n| Mail | planned |\n",
+            "## Parts\n\n| Area | State |\n|-|-|\n| In | done |\n| Out | doing |\n| Mail | planned |\n",
             Role.STATUS,
         ),
     ],

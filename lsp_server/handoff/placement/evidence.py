@@ -23,7 +23,7 @@ _MARKS = (Sign.MARKED_DONE, Sign.MARKED_OPEN, Sign.MARKED_PARKED, Sign.MARKED_AC
 _ABOVE_PROGRESS = (Sign.STATUS, Sign.STATE, Sign.OPENING, Topic.CURRENT)
 _A_PROGRESS_TABLE = Clue(Topic.STATUS, 3.5, "a table of how far each part has come")
 _TO_DO = (Sign.TASK, Sign.PLAN)
-_A_TO_DO_LIST = Clue(Topic.BACKLOG, 1.9, "in a to-do list apart from the next steps")
+_A_TO_DO_LIST = Clue(Topic.BACKLOG, 2, "in a to-do list apart from the next steps")
 # The wording that is natural under a heading although it points elsewhere: decisions are told in the past.
 _ANYWHERE = frozenset({Sign.TASK, Sign.MUST, Sign.LISTING, Sign.RECORD, Sign.MILESTONE})
 _NATURAL: Mapping[Sign | Topic, Set[Sign]] = {

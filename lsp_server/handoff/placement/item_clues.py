@@ -75,6 +75,8 @@ def _reading(item: Item, wording: Wording, own: OwnCues) -> Reading:
     least_past = 1 if clues else 0
     moods = moods_of(text, has_lead=bool(wording.label or wording.cells or dated))
     clues += [mood for mood in moods if mood.sign is not Sign.DID or mood.strength >= least_past]
+    if _MARKS["done"] in clues:  # a ticked task keeps the wording that it had while open
+        clues = [clue for clue in clues if clue.sign is not Sign.TASK]
     is_pointer = _is_pointer(item, wording, clues)
     if written or _COMMIT.search(wording.text):
         clues.append(Clue(Sign.RECORD, 1, "with a date" if written else "with a commit"))
