@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from lsp_server.core.memo import kept_with_owner
 
 PREAMBLE = 0
 """The level of what stands before the first heading."""
@@ -80,3 +83,20 @@ class Body:
     items: tuple[Item, ...]
     furniture: tuple[Item, ...]
     directives: tuple[Directive, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """An item apart from its place. Equal items share one, so it survives an edit of its neighbours."""
+
+    item: Item
+
+
+_passages: WeakValueDictionary[Item, Passage] = WeakValueDictionary()
+
+
+@kept_with_owner
+def passages_of(body: Body) -> tuple[Passage, ...]:
+    """One for each item, numbered from its own first line."""
+    unplaced = (item._replace(group=item.first).shifted(-item.first) for item in body.items)
+    return tuple(_passages.get(item) or _passages.setdefault(item, Passage(item)) for item in unplaced)

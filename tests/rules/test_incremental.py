@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsp_server.core.file import File
-from lsp_server.handoff import document
+from lsp_server.handoff import document, items
 from lsp_server.handoff.facts import ledger
 from lsp_server.rules.check import check
 from tests.inline import ROOT, MemoryDisk, workspace_of
@@ -56,6 +56,7 @@ def test_cached_results_equal_fresh_ones(history):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(document, "_stretches", WeakValueDictionary())
             patch.setattr(ledger, "_ledgers", WeakValueDictionary())
+            patch.setattr(items, "_passages", WeakValueDictionary())
             assert cached == findings(workspace_of(texts | config))
 
 

@@ -15,7 +15,7 @@ from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Claim, Form, claim_of
 from lsp_server.handoff.facts.progress import Progress, heading_progress, is_an_order
 from lsp_server.handoff.facts.wording import terms_of, wording_of
-from lsp_server.handoff.items import PSEUDO, Body, Item, Kind
+from lsp_server.handoff.items import PSEUDO, Body, Item, Kind, Passage, passages_of
 from lsp_server.handoff.moving.headings import title_of
 
 _VERSION = re.compile(r"\bv?\d+\.\d+\.\d|\bv\d+\.\d")
@@ -81,11 +81,14 @@ def read_section(body: Body, above: Context, is_title: bool) -> tuple[Context, t
     context = above if is_title else _under_heading(body.title, body.level, above)
     found: list[Placed] = []
     introduced = context
-    for index, item in enumerate(body.items):
+    for index, (item, passage) in enumerate(zip(body.items, passages_of(body), strict=True)):
         if item.kind is Kind.PARAGRAPH:
             introduced = context
         if not (item.kind is Kind.HTML and "<summary" in item.text):
-            found += _in_item(item, index, introduced)
+            found += [
+                Placed(statement, item.first + first, item.first + last, index)
+                for statement, first, last, _ in _in_passage(passage, introduced)
+            ]
         if item.introduces:
             if found and found[-1].item == index and len(found[-1].statement.claim.wording.terms) < _LEAD_IN:
                 found.pop()
@@ -122,9 +125,14 @@ def read_front_matter(text: str, role: Role) -> tuple[Placed, ...]:
     return tuple(found)
 
 
-def _in_item(item: Item, index: int, context: Context) -> Iterator[Placed]:
+@kept_with_owner
+def _in_passage(passage: Passage, context: Context) -> tuple[Placed, ...]:
+    return tuple(_in_item(passage.item, context))
+
+
+def _in_item(item: Item, context: Context) -> Iterator[Placed]:
     if item.kind is Kind.ROW:
-        yield Placed(_statement(item.text, Form.ROW, context), item.first, item.last, index)
+        yield Placed(_statement(item.text, Form.ROW, context), item.first, item.last, 0)
         return
     lines = item.text.split("\n")
     own = lines[: item.children[0].first - item.first] if item.children else lines
@@ -138,13 +146,13 @@ def _in_item(item: Item, index: int, context: Context) -> Iterator[Placed]:
     for start, end in pairwise([*starts, fence]):
         text = "\n".join(own[start:end]).rstrip()
         statement = _statement(text, Form.PROSE, context)
-        yield Placed(statement, item.first + start, item.first + start + text.count("\n"), index)
+        yield Placed(statement, item.first + start, item.first + start + text.count("\n"), 0)
         below = _under_item(statement) if item.children else context
     for number, line in enumerate(own[fence:], item.first + fence):
         if _COMMAND_OR_TEXT.match(line[:400]):
-            yield Placed(_statement(line.strip(), Form.CODE, context), number, number, index)
+            yield Placed(_statement(line.strip(), Form.CODE, context), number, number, 0)
     for child in item.children:
-        yield from _in_item(child, index, below)
+        yield from _in_item(child, below)
 
 
 def _stands_alone(lines: list[str], number: int) -> bool:

@@ -69,7 +69,9 @@ def first_line_over(file: File, use: Use) -> int:
     if use.unit == "line":
         return use.limit
     if use.unit == "character":
-        return _fitting((_characters(line) + 1 for line in file.lines), use.limit)
+        # Decomposed Hangul takes up to three code points a syllable.
+        head = unicodedata.normalize("NFC", with_lf(file.text[: 4 * use.limit + 4]))
+        return head.count("\n", 0, use.limit)
     return _fitting(map(_utf8, split_keeping_ends(file.text[: use.limit + 1])), use.limit)
 
 

@@ -9,14 +9,14 @@ from lsp_server.core.memo import kept_with_owner
 from lsp_server.core.text import shortened
 from lsp_server.handoff.dates import dates_in
 from lsp_server.handoff.facts.ids import mentions_in
-from lsp_server.handoff.items import Body, Item, Kind
+from lsp_server.handoff.items import Body, Item, Kind, Passage, passages_of
 from lsp_server.handoff.names import NAMES
 from lsp_server.handoff.placement.lexicon import OwnCues, fold, own_cue_in, words
 from lsp_server.handoff.placement.marks import progress_of
 from lsp_server.handoff.placement.moods import moods_of
 from lsp_server.handoff.placement.signs import TOPIC_OF, Clue, Sign
 from lsp_server.handoff.placement.titles import OWN_CUE, Clues, label_signs, signs_in
-from lsp_server.handoff.placement.wording import Wording, is_placeholder, wordings_of
+from lsp_server.handoff.placement.wording import Wording, is_placeholder, wording_in
 
 _MARKS = {
     "done": Clue(Sign.MARKED_DONE, 1, "marked done"),
@@ -53,11 +53,12 @@ class Reading(NamedTuple):
 
 @kept_with_owner
 def readings_of(body: Body, own: OwnCues) -> tuple[Reading, ...]:
-    pairs = zip(body.items, wordings_of(body), strict=True)
-    return tuple(_reading(item, wording, own) for item, wording in pairs)
+    return tuple(_reading(passage, own) for passage in passages_of(body))
 
 
-def _reading(item: Item, wording: Wording, own: OwnCues) -> Reading:
+@kept_with_owner
+def _reading(passage: Passage, own: OwnCues) -> Reading:
+    item, wording = passage.item, wording_in(passage)
     if item.kind is Kind.CODE:
         return Reading(own=(_LISTING,))
     if own and (cue := own_cue_in(wording.text, own)):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from lsp_server.core.memo import kept_with_owner
-from lsp_server.handoff.items import Body, Item, Kind
+from lsp_server.handoff.items import Body, Item, Kind, Passage, passages_of
 from lsp_server.handoff.placement.lexicon import fold, words
 
 # The start of an item says what kind it is, and a bound keeps one huge line from costing more.
@@ -38,7 +38,12 @@ class Wording(NamedTuple):
 
 @kept_with_owner
 def wordings_of(body: Body) -> tuple[Wording, ...]:
-    return tuple(map(wording_of, body.items))
+    return tuple(map(wording_in, passages_of(body)))
+
+
+@kept_with_owner
+def wording_in(passage: Passage) -> Wording:
+    return wording_of(passage.item)
 
 
 def wording_of(item: Item) -> Wording:
