@@ -9,7 +9,7 @@ from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.document import Document
 from lsp_server.handoff.items import Body, Item, Kind
-from lsp_server.handoff.placement.evidence import evidence_of
+from lsp_server.handoff.placement.evidence import LIKE_NEIGHBOURS, evidence_of
 from lsp_server.handoff.placement.item_clues import readings_of
 from lsp_server.handoff.placement.lexicon import OwnCues
 from lsp_server.handoff.placement.outline import contexts_of
@@ -82,6 +82,7 @@ def _weigh(clues: Clues, role: Role) -> Verdict:
         (weights[sign].get(best, 0) * strength, why) for sign, strength, why in clues if sign in weights
     ]
     whys = list(dict.fromkeys(why for weight, why in sorted(backing, reverse=True) if weight > 0.3))
+    whys.sort(key=lambda why: why == LIKE_NEIGHBOURS)  # the item's own evidence tells a reader more
     if not whys or scores[best] < _LEAST_LEAD:
         return UNKNOWN
     rival = max([0, *(score for topic, score in scores.items() if HOME_OF[topic] is not HOME_OF[best])])

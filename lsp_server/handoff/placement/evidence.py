@@ -15,6 +15,8 @@ from lsp_server.handoff.placement.signs import WEIGHTS, Clue, Sign, Topic, score
 from lsp_server.handoff.placement.titles import PLAIN_CASE, Clues, nested, worn
 from lsp_server.handoff.placement.wording import cells_of
 
+LIKE_NEIGHBOURS = "like the items around it"
+
 _FRESH_ITEMS = 6
 _TIME_BUT_NO_SPAN = r"[012]?\d:[0-5]\d(?![\d:]*\s?[-~–]\s?\d)"
 _LOG_LINE = re.compile(rf"[\s*+|`\[(-]{{0,8}}(?:{_TIME_BUT_NO_SPAN}|(?=[a-f]{{0,9}}\d)[0-9a-f]{{7,10}}\b)")
@@ -120,7 +122,7 @@ def _trend(readings: Sequence[Reading], role: Role) -> tuple[Clues, set[int]]:
             }
             is_whole_list = count >= 3 and share >= 0.75
             strength = 2.6 if is_whole_list else 1.2 if share >= 0.6 else 0.8
-            return (Clue(topic, strength, "like the items around it"),), followers
+            return (Clue(topic, strength, LIKE_NEIGHBOURS),), followers
     return (), set()
 
 

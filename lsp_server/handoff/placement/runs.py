@@ -1,5 +1,6 @@
 """The runs of like items within one section. Lines count from its heading."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeVar
@@ -110,7 +111,8 @@ def _is_ignored(item: Item, ignored: Collection[int]) -> bool:
 def _block(body: Body, verdicts: Sequence[Verdict], indexes: range) -> Block:
     surest = max((verdicts[index] for index in indexes), key=lambda verdict: verdict.confidence)
     first, last = body.items[indexes.start].first, body.items[indexes[-1]].last
-    return Block(first, last, surest.home, surest.reason, surest.confidence)
+    reasons = [verdicts[index].reason for index in indexes if verdicts[index].home is surest.home]
+    return Block(first, last, surest.home, Counter(reasons).most_common(1)[0][0], surest.confidence)
 
 
 def _groups(keys: Sequence[Key]) -> Iterator[tuple[Key, range]]:
