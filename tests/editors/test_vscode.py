@@ -159,7 +159,7 @@ def test_the_status_bar_follows_typing(window, start):
 
 def test_a_split_is_reviewed_changed_compared_and_applied(window, start):
     session, backlog = start(HOMES | {"SESSION_STATE.md": OVERSIZE})
-    expect(window.budget).to_contain_text("/60 lines")
+    expect(window.budget).to_contain_text("70/60 lines")
     window.budget.click()
     page = window.webview
     lesson = page.locator(".block", has_text="<img src=x>")

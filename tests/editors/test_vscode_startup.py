@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.editors.samples import HOMES, ITEM, NOW, OVERSIZE, SESSION, text_of
-from tests.editors.vscode import running_vscode
+from tests.editors.vscode import appears, running_vscode
 from tests.editors.waiting import eventually
 from tests.inline import write_files
 
@@ -31,6 +31,7 @@ def test_an_untrusted_folder_gets_every_feature_but_cannot_choose_the_server(vsc
         window.act("dark theme", "BACKLOG.md")
         window.toast("Moved")
         assert ITEM in text_of(tmp_path / "BACKLOG.md")
+        expect(window.budget).to_contain_text("66/60 lines")
         window.budget.click()
         expect(window.webview.get_by_role("button", name="Apply Split")).to_be_enabled()
         assert not (tmp_path / "ran").exists()
@@ -49,8 +50,12 @@ def test_the_server_waits_for_a_file_of_ours(vscode, tmp_path):
         window.open(tmp_path / "README.md")
         eventually(lambda: "no file of ours" in window.log(), "the search to end")
         assert "Using" not in window.log()
-        write_files(tmp_path, {"Hand-Off.md": NOW})
-        expect(window.budget).to_contain_text("9/60 lines")
+
+        def is_noticed():  # nothing tells when VS Code's file watcher is ready
+            write_files(tmp_path, {"Hand-Off.md": NOW})
+            return appears(window.budget)
+
+        eventually(is_noticed, "the server to start")
 
 
 @pytest.mark.parametrize("name", ["docs/next_session.md", "인수인계.md"])

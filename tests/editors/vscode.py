@@ -156,12 +156,12 @@ class Window:
     def hover(self, text, expecting):
         hover = self.page.locator(".monaco-hover:visible", has_text=expecting)
 
-        def appears():
+        def is_shown():
             self.page.mouse.move(0, 0)
             self.page.mouse.move(*self.point_at(text), steps=3)
-            return _appears(hover)
+            return appears(hover)
 
-        eventually(appears, f"a hover with {expecting!r}")
+        eventually(is_shown, f"a hover with {expecting!r}")
         return hover
 
     def open_actions(self, text, title):
@@ -172,7 +172,7 @@ class Window:
             self.page.keyboard.press("Escape")
             self.click(text)
             self.page.keyboard.press("Control+.")
-            return _appears(rows.filter(has_text=title))
+            return appears(rows.filter(has_text=title))
 
         eventually(is_offered, f"the action {title!r}")
         titles = rows.locator(".title").all_inner_texts()
@@ -224,12 +224,12 @@ class Window:
 
         def is_listed():  # a window that is still starting drops keys, and has yet to learn some commands
             self.page.keyboard.press(key)
-            if not _appears(box):
+            if not appears(box):
                 return False
             box.evaluate(
                 "(box, query) => { box.value = query; box.dispatchEvent(new Event('input')) }", query
             )
-            if not (listed := _appears(chosen)):
+            if not (listed := appears(chosen)):
                 self.page.keyboard.press("Escape")
             return listed
 
@@ -237,7 +237,7 @@ class Window:
         self.page.keyboard.press("Enter")
 
 
-def _appears(locator):
+def appears(locator):
     """For a step that is repeated until it works, since VS Code ignores input that comes too early."""
     try:
         expect(locator.first).to_be_visible(timeout=3000)

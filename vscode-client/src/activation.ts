@@ -7,7 +7,7 @@ const PREFIX = "workspaceContains:";
 const OUR_TABLE = /^\s*\[?\s*tool\s*\.\s*["']?onehome\b/m;
 const FOREIGN = "**/{node_modules,.venv,.git}/**";
 
-/** Calls `start` once, as soon as a file of ours is open, is in the workspace, or is created there. */
+/** Calls `start` once, as soon as a file of ours is open, is in the workspace, or is written there. */
 export function whenOurFilesAppear(
   context: vscode.ExtensionContext,
   log: vscode.LogOutputChannel,
@@ -31,15 +31,17 @@ export function whenOurFilesAppear(
       vscode.languages.match({ scheme: "file", pattern }, document) > 0 ||
         (document.fileName.endsWith("pyproject.toml") && OUR_TABLE.test(document.getText())),
     );
+  const written = (uri: vscode.Uri) => startIf(!uri.path.includes("/node_modules/"));
   const search = async () => {
     if (!started) startIf(await workspaceHolds(pattern));
     if (!started) log.info("This workspace has no file of ours. The server starts when there is one.");
   };
 
-  const watcher = vscode.workspace.createFileSystemWatcher(pattern, false, true, true);
+  const watcher = vscode.workspace.createFileSystemWatcher(pattern);
   const lookout = vscode.Disposable.from(
     watcher,
-    watcher.onDidCreate((uri) => startIf(!uri.path.includes("/node_modules/"))),
+    watcher.onDidCreate(written),
+    watcher.onDidChange(written),
     vscode.workspace.onDidOpenTextDocument(consider),
     vscode.workspace.onDidSaveTextDocument(consider),
     vscode.workspace.onDidChangeWorkspaceFolders(search),

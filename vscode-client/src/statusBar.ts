@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Project } from "./protocol";
 import { useInWords } from "./wording";
@@ -20,7 +21,9 @@ export function showBudget(item: vscode.StatusBarItem, projects: Project[]): voi
   item.tooltip = `${summary}\nClick to review a split.`;
   item.accessibilityInformation = { label: `${summary} Review a split.`, role: "button" };
   item.backgroundColor = over ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
-  item.command = { title: "Split", command: "onehome.reviewSplit", arguments: [{ path: session.path }] };
+  const command = { title: "Split", command: "onehome.reviewSplit", arguments: [{ path: session.path }] };
+  // Setting it withdraws the old one at once, and a click in that moment would fail.
+  if (!isDeepStrictEqual(item.command, command)) item.command = command;
   item.show();
 }
 

@@ -27,16 +27,18 @@ export function showViews(server: Server, log: vscode.LogOutputChannel): vscode.
     server.refreshLenses();
   };
 
+  const refreshSoon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => void refresh(), PAUSE_MS);
+  };
+
   return vscode.Disposable.from(
     item,
     vscode.window.registerTreeDataProvider("onehome.homes", tree),
-    server.onDidChange(() => {
-      clearTimeout(timer);
-      timer = setTimeout(() => void refresh(), PAUSE_MS);
-    }),
+    server.onDidChange(refreshSoon),
     vscode.window.onDidChangeActiveTextEditor((editor) => editor && showBudget(item, projects)),
     vscode.workspace.onDidChangeConfiguration(
-      (change) => change.affectsConfiguration("onehome") && refresh(),
+      (change) => change.affectsConfiguration("onehome") && refreshSoon(),
     ),
     { dispose: () => clearTimeout(timer) },
   );
