@@ -10,9 +10,12 @@ import pynvim
 import pytest
 
 from tests.editors import samples
+from tests.editors.programs import needs
 from tests.editors.samples import BACKLOG, HOMES, ITEM, NOW, OVERSIZE, SESSION, text_of
 from tests.editors.waiting import eventually
 from tests.inline import write_files
+
+pytestmark = needs("nvim")
 
 SET_UP = re.search(r"```lua\n(.*?)```", text_of(Path(__file__).parents[2] / "docs/editors.md"), re.DOTALL)[1]
 
@@ -66,8 +69,7 @@ class Neovim:
 
 
 @pytest.fixture
-def start(require, tmp_path, private_folders, monkeypatch):
-    require("nvim")
+def start(tmp_path, private_folders, monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(private_folders / kind))

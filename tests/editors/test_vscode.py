@@ -8,10 +8,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.editors import samples
+from tests.editors.programs import needs
 from tests.editors.samples import BACKLOG, HOMES, ITEM, NOW, OVERSIZE, SESSION, text_of
 from tests.editors.vscode import running_vscode
 from tests.editors.waiting import eventually
 from tests.inline import write_files
+
+pytestmark = needs("code-server", "chromium")
 
 SETTINGS = {
     "files.readonlyInclude": {"**/locked/BACKLOG.md": True},

@@ -6,10 +6,13 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.editors.programs import needs
 from tests.editors.samples import HOMES, ITEM, NOW, OVERSIZE, SESSION, text_of
 from tests.editors.vscode import appears, running_vscode
 from tests.editors.waiting import eventually
 from tests.inline import write_files
+
+pytestmark = needs("code-server", "chromium")
 
 
 @pytest.fixture(scope="module")
