@@ -16,7 +16,7 @@ demo: $(VENV) ## Try onehome on a scratch copy of docs/example
 	$(BIN)/python docs/example/demo.py
 
 test: lint ## Run the linters, the type checkers and every test
-	$(BIN)/pytest -rfEs $(PYTEST_FLAGS)
+	$(BIN)/pytest $(PYTEST_FLAGS)
 
 lint: $(VENV) $(NODE_MODULES) ## Run the linters and the type checkers
 	$(BIN)/ruff check

@@ -57,7 +57,7 @@ jobs:
           python vscode-client/packaging/build_vsix.py
           --repository-url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/raw/$GITHUB_SHA"
       - name: Test the source, and the server inside the package
-        run: ONEHOME_VSIX=$(echo dist/*.vsix) python -m pytest -rfEs
+        run: ONEHOME_VSIX=$(echo dist/*.vsix) python -m pytest
         env:
           PYTHONUTF8: "1"
       - uses: actions/upload-artifact@v4

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -27,3 +28,10 @@ def vsix(tmp_path_factory):
 def browser():
     with chromium() as browser:
         yield browser
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Say why tests were skipped, once a reason."""
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for reason, count in reasons.items():
+        terminalreporter.write_line(f"{reason} ({count} tests)", yellow=True)

@@ -9,5 +9,5 @@ def needs(*programs):
     missing = [program for program in programs if not shutil.which(program)]
     return pytest.mark.skipif(
         bool(missing) and not os.environ.get("ONEHOME_REQUIRE_EDITORS"),
-        reason=f"not installed: {', '.join(missing)}. `.ci/run` installs what the tests in real editors need.",
+        reason=f"not installed: {', '.join(missing)}. .ci/run installs the real editors.",
     )
