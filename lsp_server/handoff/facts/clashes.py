@@ -15,7 +15,7 @@ from lsp_server.handoff.facts.overlap import (
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.repeats import subjects_differ
 from lsp_server.handoff.facts.statements import Statement
-from lsp_server.handoff.facts.values import Scope, disagree
+from lsp_server.handoff.facts.values import Scope, disagree, measure_in
 from lsp_server.handoff.facts.wording import is_number
 
 
@@ -26,9 +26,8 @@ def clash(one: Entry, other: Entry, bands: Bands) -> Link | None:
     first, second = one.statement, other.statement
     if not (is_current(first) and is_current(second)):
         return None
-    if _values_clash(one, other) or _numbers_clash(one, other):
-        return Link.OTHER_VALUE
-    return None
+    tests = (_values_clash, _numbers_clash, _measures_clash, _rows_clash)
+    return Link.OTHER_VALUE if any(test(one, other) for test in tests) else None
 
 
 def is_current(statement: Statement) -> bool:
@@ -93,3 +92,34 @@ def _numbers_clash(one: Entry, other: Entry) -> bool:
     swapped = [swap[0] for pair in ((mine, theirs), (theirs, mine)) for swap in swaps(*pair)]
     is_name = not lexicon.stems("numbered").isdisjoint(swapped) or "^" in swapped
     return bool(swapped) and not is_name and len((mine.words & theirs.words) - slight_words()) >= 2
+
+
+def _measures_clash(one: Entry, other: Entry) -> bool:
+    """`Backups are kept for 14 days` and `The offsite backups are kept 30 days`."""
+    first, second = one.statement, other.statement
+    if one.path == other.path or first.progress or second.progress or subjects_differ(first, second):
+        return False
+    mine, theirs = measure_in(first.claim.text), measure_in(second.claim.text)
+    if not mine or not theirs or mine.unit != theirs.unit or mine.amount == theirs.amount:
+        return False
+    words = [
+        {word for word in each.claim.wording.words - slight_words() if not is_number(word)} - {mine.unit}
+        for each in (first, second)
+    ]
+    shared = words[0] & words[1]
+    # `Read timeout: 5 s` and `Write timeout: 9 s` measure two things.
+    is_sibling = len(words[0] - shared) == len(words[1] - shared) == 1
+    return len(shared) >= 2 and 2 * len(shared) >= min(map(len, words)) and not is_sibling
+
+
+def _rows_clash(one: Entry, other: Entry) -> bool:
+    """One row in the tables of two files, with another number in one of its cells."""
+    first, second = one.statement.claim, other.statement.claim
+    if one.path == other.path or first.form is not Form.ROW or second.form is not Form.ROW:
+        return False
+    own, others = first.wording.words - second.wording.words, second.wording.words - first.wording.words
+    is_same_row = (
+        first.head == second.head and len(first.wording.words & second.wording.words - slight_words()) >= 2
+    )
+    is_one_number = len(own) == len(others) == 1 and all(map(is_number, own | others))
+    return is_same_row and is_one_number and not subjects_differ(one.statement, other.statement)

@@ -124,8 +124,10 @@ def _is_reported(task: Statement, report: Statement, bands: Bands) -> bool:
     if covered < 0.8 and words_differ(wanted, done):
         return False
     alike = shared / weight(done.words - _filler(), bands)
-    return (covered >= 0.66 and (alike >= 0.3 or shared >= 3)) or (
-        covered >= 0.5 and alike >= 0.7 and shared >= 2.6
+    return (
+        (covered >= 0.66 and (alike >= 0.3 or shared >= 3))
+        or (covered >= 0.5 and alike >= 0.7 and shared >= 2.6)
+        or (covered >= 0.55 and alike >= 0.25 and shared >= 2.9)
     )
 
 

@@ -38,6 +38,7 @@ _ACROSS_FILES = (
     _Enough(0.8, 0, 3.6),
     _Enough(0.6, 0.15, 4.5),
     _Enough(0.53, 0, 7),
+    _Enough(0.5, 0.33, 3),
 )
 _WITHIN_A_FILE = (
     _Enough(0.95, 0.8, 1.9),

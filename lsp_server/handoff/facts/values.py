@@ -25,9 +25,15 @@ class Value(NamedTuple):
     scope: Scope
 
 
+class Measure(NamedTuple):
+    amount: str
+    unit: str
+
+
+_AMOUNT = re.compile(r"(?<![\w.,:#/-])(\d[\d,.]{0,11})[ -]?([a-z]{1,9}|[가-힣]{1,4})")
 _PERCENT = r"(\d{1,3}(?:\.\d+)?) ?%"
 _COVERAGE = re.compile(
-    rf"{_PERCENT} (?:test |code )?coverage|(?:coverage|커버리지)[^\d.,;()<>≥]{{0,16}}{_PERCENT}"
+    rf"{_PERCENT} (?:test |code |line )?coverage|(?:coverage|커버리지)[^\d.,;()<>≥]{{0,16}}{_PERCENT}"
 )
 _NUMBER = r"(?<![\w.,:#/+>≥-])(?:\d{2,6}/)?(\d{1,3}(?:,\d{3})+|\d{2,6})\+?"
 _COUNT = re.compile(
@@ -41,6 +47,18 @@ def values_in(label: str, value: str) -> tuple[Value, ...]:
     """`label` is in lower case, and empty if the statement has none."""
     labelled = _labelled(label, value) if label else None
     return (labelled,) if labelled else tuple(_in_prose(f"{label} {value[:300].lower()}"))
+
+
+def measure_in(text: str) -> Measure | None:
+    """The amount that a short statement gives, such as `30 days`, if it gives just one."""
+    lower = text.lower() if len(text) <= 200 else ""
+    found = [
+        Measure(figure[1].replace(",", ""), unit)
+        for figure in _AMOUNT.finditer(lower)
+        for unit in terms_of(figure[2])[:1] or (figure[2],)
+        if unit in lexicon.stems("measures") and _is_a_state(lower, figure)
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def disagree(one: Value, other: Value) -> bool:
