@@ -103,13 +103,13 @@ def _measures_clash(one: Entry, other: Entry) -> bool:
     if not mine or not theirs or mine.unit != theirs.unit or mine.amount == theirs.amount:
         return False
     words = [
-        {word for word in each.claim.wording.words - slight_words() if not is_number(word)} - {mine.unit}
+        {word for word in each.claim.wording.words if not is_number(word)} - {mine.unit}
         for each in (first, second)
     ]
     shared = words[0] & words[1]
     # `Read timeout: 5 s` and `Write timeout: 9 s` measure two things.
     is_sibling = len(words[0] - shared) == len(words[1] - shared) == 1
-    return len(shared) >= 2 and 2 * len(shared) >= min(map(len, words)) and not is_sibling
+    return len(shared - slight_words()) >= 2 and 2 * len(shared) >= min(map(len, words)) and not is_sibling
 
 
 def _rows_clash(one: Entry, other: Entry) -> bool:
