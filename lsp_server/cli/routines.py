@@ -15,7 +15,7 @@ from lsp_server.apc.project import Project, project_at
 from lsp_server.apc.records import composed
 from lsp_server.apc.report import Link, Part, Quoted, Report, next_run_words, report_on, report_on_orphan
 from lsp_server.cli.applying import apply_plan
-from lsp_server.cli.terminal import inert, json_text, print_styled
+from lsp_server.cli.terminal import cells, inert, json_text, print_styled
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.spelling import did_you_mean
 from lsp_server.core.text import shortened, split_lines
@@ -216,9 +216,9 @@ def _row(routine: Routine, now: datetime) -> tuple[str, ...]:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    cells = [[inert(shortened(cell, 60)) for cell in row] for row in rows]
-    widths = [max(map(cells, column)) for column in zip(*cells, strict=True)]
-    for index, row in enumerate(cells):
+    shown = [[inert(shortened(cell, 60)) for cell in row] for row in rows]
+    widths = [max(map(cells, column)) for column in zip(*shown, strict=True)]
+    for index, row in enumerate(shown):
         line = "  ".join(cell + " " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True))
         yield line.rstrip() if index else click.style(line.rstrip(), bold=True)
 

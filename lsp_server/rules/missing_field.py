@@ -27,17 +27,15 @@ from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Code, Role, Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.brief.backlog import entries_by_section
-from lsp_server.handoff.brief.fields import GATE_NAMES, MISSION_NAMES, fields_of
+from lsp_server.handoff.brief.fields import GATE_NAMES, MISSION_NAMES, best_field, fields_of
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.document import Document, document_of
 
 Gap = tuple[int, int, str]
 """The first and last line, and the message."""
 
-_SESSION_FIELDS = (
-    (MISSION_NAMES, "No current mission is stated. Add a line such as `- Current mission: …`."),
-    (GATE_NAMES, "No next gate is stated. Add `- Next gate: …`, with the approval or check that comes next."),
-)
+_NO_MISSION = "No current mission is stated. Add a line such as `- Current mission: …`."
+_NO_GATE = "No next gate is stated. Add `- Next gate: …`, with the approval or check that comes next."
 _NO_STATE = "Is the workspace active, paused or done? Add a line such as `Status: active`."
 _MOST_FOR_EACH_STATED = 3
 
@@ -58,9 +56,12 @@ def _gaps(document: Document, role: Role, settings: Settings) -> Sequence[Gap]:
         return _without_condition(document, settings)
     top = document.front_matter.count("\n")
     if role is Role.SESSION:
-        return [
-            (top, top, ask) for names, ask in _SESSION_FIELDS if not any(fields_of(document, settings, names))
-        ]
+        # "None" is a gate, but no mission.
+        stated = {
+            _NO_MISSION: best_field(document, settings, MISSION_NAMES),
+            _NO_GATE: next(fields_of(document, settings, GATE_NAMES), None),
+        }
+        return [(top, top, ask) for ask, field in stated.items() if field is None]
     status = status_of(document)
     return [] if status and status.state else [(top, top, _NO_STATE)]
 

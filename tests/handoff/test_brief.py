@@ -120,3 +120,9 @@ def test_it_does_not_guess(files, advice):
 )
 def test_the_nearest_set_is_meant(start, mission):
     assert brief_of({"app/docs/HANDOFF.md": "Mission: App"}, start).mission == mission
+
+
+def test_an_entry_that_the_log_calls_finished_is_not_offered():
+    backlog = "- [ ] B-5 Orders (start condition: now)\n- [ ] B-6 Filters (start condition: B-5)\n"
+    assert brief_of({"BACKLOG.md": backlog, "runs/a.md": "- Finished B-5.\n"}).ready == ("B-6",)
+    assert brief_of({"BACKLOG.md": backlog, "runs/a.md": "- Filed B-5.\n"}).ready == ("B-5",)

@@ -171,3 +171,25 @@ def test_an_unsaved_original_must_reach_the_disk_first():
     assert plan.relies_on == (workspace.file(ROOT / BACKLOG),)
     with pytest.raises(Refusal):
         plan_request(with_file(workspace, BACKLOG, text="- Something else"), request)
+
+
+@pytest.mark.parametrize(
+    ("here", "there"),
+    [
+        ("Delete `build/Cache` before each release", "Delete `build/cache` before each release"),
+        ("The gauge parser is in C++ today", "The gauge parser is in C today"),
+        ("The gauge offset is -5 at the pier", "The gauge offset is 5 at the pier"),
+    ],
+)
+def test_a_sign_or_the_case_of_code_is_never_dropped(here, there):
+    found = findings_of({"HANDOFF.md": f"- {here}\n", "AGENTS.md": f"- {there}\n"}, "duplicate-fact")
+    assert [fix for finding in found for fix in finding.fixes()] == []
+
+
+def test_a_clause_of_a_longer_sentence_is_found():
+    fact = "the deploy takes about ten minutes on the shared runner"
+    files = {
+        "HANDOFF.md": f"- We picked SQLite as it needs no server, and {fact}.\n",
+        "AGENTS.md": f"- {fact}\n",
+    }
+    assert places(findings_of(files, "duplicate-fact")) == ["HANDOFF.md:1"]

@@ -185,3 +185,18 @@ def test_what_a_whole_section_shows(section, home):
 def test_a_remark_does_not_stop_an_entry_from_ageing():
     text = "## Session 3\n\n- Blocked on review\n\n## Session 2 (post-release)\n\n- Blocked on keys\n"
     assert places(findings_of({"HANDOFF.md": text}, "misplaced-item")) == ["HANDOFF.md:5-7"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "home"),
+    [
+        ("STATUS.md", "Status: active\n\n## 2026-06-02\n- Fixed the parser.\n", Role.RUNS),
+        ("HANDOFF.md", "임무: 배포\n\n- 프로젝트는 3월까지 일시 중단한다.\n", Role.STATUS),
+        ("HANDOFF.md", "임무: 배포\n\n- 커밋 메시지는 반드시 영어로 쓴다.\n", Role.RULES),
+        ("HANDOFF.md", "## 다음 단계\n\n- 배포 전에 반드시 백업을 확인한다.\n", None),
+    ],
+)
+def test_single_lines_that_speak_for_themselves(name, text, home):
+    assert [finding.home for finding in findings_of({name: text}, "misplaced-item")] == (
+        [home] if home else []
+    )

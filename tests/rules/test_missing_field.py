@@ -84,3 +84,8 @@ def test_items_that_lack_the_condition_that_others_have():
 def test_a_backlog_without_the_habit_gets_one_hint():
     (finding,) = missing("BACKLOG.md", "## A\n- One\n- Two\n## B\n- Three\n")
     assert finding.message.startswith("3 items from here on have no start condition.")
+
+
+def test_a_placeholder_is_no_mission():
+    (found,) = findings_of({"HANDOFF.md": "Mission: TBD\nNext gate: none\n"}, "missing-field")
+    assert "mission" in found.message

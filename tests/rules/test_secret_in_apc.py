@@ -106,3 +106,9 @@ def test_a_file_that_git_ignores_is_not_shared_unless_it_is_tracked():
     texts = project(files={".apc/.env": f"TOKEN={RANDOM}", ".apc/.gitignore": ".env\n"})
     assert found(texts) == []
     assert places(found(texts, tracked=[".apc/.env"])) == [".apc/.env:1"]
+
+
+@pytest.mark.parametrize(("password", "count"), [("Zq8vK2mWx9", 1), ("$DB_PASSWORD", 0), (" orders", 0)])
+def test_a_password_glued_to_its_flag(password, count):
+    files = {".apc/project.json": "{}", ".apc/commands/dump.md": f"mysqldump -uroot -p{password} orders\n"}
+    assert len(findings_of(files, "secret-in-apc")) == count

@@ -123,3 +123,39 @@ def test_many_stale_tasks_in_a_row_are_one_finding():
 )
 def test_one_setting_with_two_amounts(here, there, clash):
     assert bool(findings_of({"HANDOFF.md": here, "STATUS.md": there}, "stale-fact")) == clash
+
+
+@pytest.mark.parametrize(
+    ("logged", "is_stale"),
+    [
+        *((line, True) for line in ["Finished B-5.", "B-5 완료.", "Built B-5, the order list screen."]),
+        *((line, False) for line in ["Added B-5 to the backlog.", "Filed B-5.", "Created B-5."]),
+        *(
+            (line, False)
+            for line in ["B-5를 백로그에 추가했다.", "B-5 착수했다.", "B-5 시도했으나 실패했다."]
+        ),
+    ],
+)
+def test_a_log_must_say_that_the_task_is_finished(logged, is_stale):
+    files = {
+        "HANDOFF.md": "",
+        "BACKLOG.md": "- [ ] B-5 Order list screen\n",
+        "runs/2026-08-01.md": f"- {logged}\n",
+    }
+    assert bool(findings_of(files, "stale-fact")) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "clash"),
+    [
+        ("- Deadline: 2027-01-10", "- Deadline: 2027-02-01", True),
+        ("- 마감: 2027.1.10", "- 마감: 2027년 1월 10일", False),
+        ("- Last checked: 2027-01-10", "- Last checked: 2027-02-01", False),
+        ("- Owner: Operations", "- Owner: Finance", True),
+        ("## Context\n- Python version: 3.11", "## Env\n- Python version: 3.12", True),
+        ("Mission: ship the exporter", "## Current mission\nRewrite billing.", True),
+        ("## Current mission\n- Rewrite billing\n- Keep the old API", "", False),
+    ],
+)
+def test_dates_owners_and_headings_are_values_too(here, there, clash):
+    assert bool(findings_of({"HANDOFF.md": here, "STATUS.md": there}, "stale-fact")) == clash

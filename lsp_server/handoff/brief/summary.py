@@ -19,7 +19,9 @@ from lsp_server.handoff.brief.fields import (
 )
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.document import Document, document_of
+from lsp_server.handoff.facts.finished import says_finished
 from lsp_server.handoff.facts.ids import own_id, plain_id
+from lsp_server.handoff.facts.statements import statements_in
 from lsp_server.handoff.homes import destination_name, project_of
 from lsp_server.handoff.names import NAMES, steps
 from lsp_server.handoff.placement.marks import progress_of
@@ -67,8 +69,15 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
     statuses = (status_of(_readable(workspace, path)) for path in _own(homes, Role.STATUS))
     status = next(filter(None, statuses), None)
     entries = list(_entries(workspace, homes))
-    still_open = [entry for entry in entries if entry.progress != "done"]
-    finished = {*_recorded_as_done(workspace, homes), *(plain_id(entry.id) for entry in entries if entry.id)}
+    reported = set(_reported_finished(workspace, homes))
+    still_open = [
+        each for each in entries if each.progress != "done" and plain_id(each.id or "") not in reported
+    ]
+    finished = {
+        *reported,
+        *_recorded_as_done(workspace, homes),
+        *(plain_id(entry.id) for entry in entries if entry.id),
+    }
     finished -= {plain_id(entry.id) for entry in still_open if entry.id}
     ready = (
         entry.id for entry in still_open if entry.id and can_start(entry, finished, workspace.now.date())
@@ -148,6 +157,13 @@ def _recorded_as_done(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
             for text in (section.body.title, *(item.text for item in section.body.items)):
                 if (entry_id := own_id(text)) and progress_of(line_wording(text[:400])) in finished:
                     yield plain_id(entry_id)
+
+
+def _reported_finished(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
+    """The IDs that the log calls done outright. That outweighs a box left unticked in the backlog."""
+    for path in homes.paths(Role.RUNS):
+        for _, (statement, *_) in statements_in(document_of(workspace.file(path)), Role.RUNS):
+            yield from statement.claim.task_ids if says_finished(statement) else ()
 
 
 def _worded(field: Field) -> str:

@@ -96,7 +96,7 @@ def claim_of(source: str, form: Form) -> Claim:
         marked=marked_progress(source),
         worded=worded,
         reports=worded is Progress.DONE and _reports(shown, head),
-        dated=wording.dated and _is_stamped(shown, cells),
+        dated=wording.dated and _is_stamped(shown, cells) and not lexicon.phrases("set_dates").search(label),
         task_ids=_task_ids(shown),
         status=_status(label, value),
         refers_to=refers_to,

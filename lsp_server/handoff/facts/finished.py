@@ -44,6 +44,13 @@ def is_done_there(open_entry: Entry, done_entry: Entry, bands: Bands) -> bool:
     return (is_named and not remarks_differ(task, report)) or _is_reported(task, report, bands)
 
 
+def says_finished(report: Statement) -> bool:
+    """By a tick or a word such as "done", and not merely by being in the past tense."""
+    claim = report.claim
+    is_said = claim.marked is Progress.DONE or lexicon.phrases("done").search(claim.text[:200].lower())
+    return report.progress is Progress.DONE and bool(is_said)
+
+
 def _are_ticked_differently(task: Statement, report: Statement) -> bool:
     is_marked = task.claim.marked and report.claim.marked and len(task.claim.wording.words) > 1
     is_checklist = task.context.subject != report.context.subject and len(task.claim.wording.words) < 4
@@ -133,10 +140,17 @@ def _is_reported(task: Statement, report: Statement, bands: Bands) -> bool:
 
 def _is_same_entry(task_id: str, task: Statement, report: Statement) -> bool:
     """A backlog ID names one task. `#3` and `Phase 3` may be counted anew in every list."""
-    if task_id[0].isupper():
-        return True
     ignored = slight_words() | set(terms_of(task_id))
     mine, theirs = (each.claim.wording.words - ignored for each in (task, report))
+    if task_id[0].isupper():
+        # A log also tells of filing a task, starting it and failing at it.
+        if report.claim.marked is not Progress.DONE and (report.claim.wording.words - mine) & lexicon.stems(
+            "short_of_done"
+        ):
+            return False
+        return (
+            says_finished(report) or report.context.progress is Progress.DONE or not mine.isdisjoint(theirs)
+        )
     if not mine or not theirs:
         return not subjects_differ(task, report)
     if " " not in task_id:

@@ -111,7 +111,7 @@ class _Present:
         return any(self._is_successor(wanted, words, candidate) for candidate in candidates)
 
     def _is_successor(self, wanted: Wording, words: frozenset[str], candidate: Wording) -> bool:
-        kept = len(words & candidate.words) / len(words)
+        kept = sum(word in candidate.words or _is_spelt_out(word, candidate) for word in words) / len(words)
         if kept < _LIGHTLY_REWORDED or names_differ(wanted, candidate):
             return False
         if len(words) < 3 and len(candidate.words) > 12:
@@ -120,3 +120,9 @@ class _Present:
         if candidate.spelling in self._old:
             return kept == 1 and len(words) > 1 and not words_differ(wanted, candidate)
         return True
+
+
+def _is_spelt_out(word: str, candidate: Wording) -> bool:
+    """`admin` for `administrator`, or the reverse."""
+    pairs = (sorted((word, other), key=len) for other in candidate.words)
+    return any(len(short) >= 4 and short.isalpha() and long.startswith(short) for short, long in pairs)

@@ -22,6 +22,7 @@ from lsp_server.handoff.moving.removal import left_idle, take_out
 
 # Words, numbers with their sign, and symbols that mean something. Markup and ticks do not.
 _MEANINGFUL = re.compile(r"(?<![\w-])-?\d+(?:\.\d+)*|[^\W_]+|[^\w\s*_`.,;:!()\[\]|\"'“”‘’—–✅✓✔☑\ufe0f-]")
+_CODE_SPAN = re.compile(r"`([^`\n]+)`")
 _BULLET = re.compile(r"[\s>]*(?:(?:[-*+•]|\d{1,9}[.)])\s+)?")
 
 
@@ -105,6 +106,8 @@ def _item_at(file: File, line: int) -> Item | None:
 
 def _says_all(original: str, copy: str) -> bool:
     """Whether the original has every word of the copy, in the same order and with the same ticks."""
+    if any(code not in original for code in _CODE_SPAN.findall(copy)):  # in code, case and symbols count
+        return False
     wanted, offered = _meaningful(copy), _meaningful(original)
     negations = lexicon.words("negations")
     if negations.isdisjoint(wanted) != negations.isdisjoint(offered) and len(offered) < 2 * len(wanted):

@@ -18,7 +18,7 @@ from lsp_server.handoff.facts.overlap import (
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement
 from lsp_server.handoff.facts.values import Scope
-from lsp_server.handoff.facts.wording import terms_of
+from lsp_server.handoff.facts.wording import Wording, terms_of
 
 
 class _Enough(NamedTuple):
@@ -159,7 +159,12 @@ def _is_reworded(first: Statement, second: Statement, same_file: bool, bands: Ba
     covered, alike = shared / least, shared / most
     if covered < 0.5 or len(found - slight_words()) < 2:
         return False
-    if short.negated != long.negated and (short.negated or alike > 0.6) and shared < 6:
+    if (
+        short.negated != long.negated
+        and (short.negated or alike > 0.6)
+        and shared < 6
+        and not _is_a_clause(short, long)
+    ):
         return False
     ids = first.claim.task_ids, second.claim.task_ids
     if all(ids) and set(ids[0]).isdisjoint(ids[1]):
@@ -171,6 +176,12 @@ def _is_reworded(first: Statement, second: Statement, same_file: bool, bands: Ba
         return False
     steps = _WITHIN_A_FILE if same_file else _ACROSS_FILES
     return any(covered >= step.covered and alike >= step.alike and shared >= step.shared for step in steps)
+
+
+def _is_a_clause(short: Wording, long: Wording) -> bool:
+    """Whether the longer joins the shorter on word for word, so that its "not" is about something else."""
+    before, found, _ = f" {long.spelling} ".partition(f" {short.spelling} ")
+    return bool(found) and before.rpartition(" ")[2] in lexicon.words("joining")
 
 
 def _are_siblings(first: Statement, second: Statement, shared: float) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -14,6 +14,7 @@ from lsp_server.handoff.document import Document, Section
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Claim, Form, claim_of
 from lsp_server.handoff.facts.progress import Progress, heading_progress, is_an_order
+from lsp_server.handoff.facts.values import field_label, values_in
 from lsp_server.handoff.facts.wording import terms_of, wording_of
 from lsp_server.handoff.items import PSEUDO, Body, Item, Kind, Passage, passages_of
 from lsp_server.handoff.moving.headings import title_of
@@ -50,6 +51,8 @@ class Context(NamedTuple):
     family: tuple[str, int] = ("", 0)
     """The title above its heading, and its heading's level: equal for sections that are siblings."""
     nested: bool = False
+    label: str = ""
+    """The heading, if it is a field such as "Current mission" and the one item under it is its value."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +83,10 @@ def read_section(body: Body, above: Context, is_title: bool) -> tuple[Context, t
     """The context that a section gives its subsections, and its statements, numbered from its heading."""
     context = above if is_title else _under_heading(body.title, body.level, above)
     found: list[Placed] = []
-    introduced = context
+    introduced = own = context._replace(label=field_label(body.title)) if len(body.items) == 1 else context
     for index, (item, passage) in enumerate(zip(body.items, passages_of(body), strict=True)):
         if item.kind is Kind.PARAGRAPH:
-            introduced = context
+            introduced = own
         if not (item.kind is Kind.HTML and "<summary" in item.text):
             found += [
                 Placed(statement, item.first + first, item.first + last, index)
@@ -165,6 +168,8 @@ def _statement(source: str, form: Form, context: Context) -> Statement:
     statement = _statements.get(key)
     if statement is None:
         claim = claim_of(source.replace("\N{NO-BREAK SPACE}", " "), form)
+        if context.label and form is Form.PROSE and not context.nested and not claim.values:
+            claim = replace(claim, values=values_in(context.label, claim.text))
         progress = _progress(claim, context)
         dated = context.dated or claim.dated
         past = context.past or dated or (form is Form.HEADING and _is_episode(source))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.wording import is_number, terms_of
 
@@ -49,6 +50,12 @@ def values_in(label: str, value: str) -> tuple[Value, ...]:
     return (labelled,) if labelled else tuple(_in_prose(f"{label} {value[:300].lower()}"))
 
 
+def field_label(title: str) -> str:
+    """The title as a label, if it names the mission or the gate. Otherwise nothing."""
+    label = " ".join(re.findall(r"[^\W\d]+", title[:60].lower()))
+    return label if lexicon.meanings("singular").get(_without_current(label)) in ("mission", "gate") else ""
+
+
 def measure_in(text: str) -> Measure | None:
     """The amount that a short statement gives, such as `30 days`, if it gives just one."""
     lower = text.lower() if len(text) <= 200 else ""
@@ -72,11 +79,17 @@ def disagree(one: Value, other: Value) -> bool:
     return set(one.terms).isdisjoint(other.terms)
 
 
+def _without_current(label: str) -> str:
+    return " ".join(word for word in label.split() if word not in lexicon.words("current"))
+
+
 def _labelled(label: str, value: str) -> Value | None:
-    plain = " ".join(word for word in label.split() if word not in lexicon.words("current"))
+    plain = _without_current(label)
     meaning = lexicon.meanings("singular").get(plain)
     terms = terms_of(value[:300])
-    if meaning == "status":
+    if not terms and lexicon.phrases("set_dates").search(label) and (day := date_in(value[:60])):
+        terms = (day.strftime("%Y%m%d"),)
+    elif meaning == "status":
         terms = _standing(value)
     elif meaning in _MEASURED:
         terms = tuple(term for term in terms[:_LONGEST_SCALAR] if is_number(term))[:1]

@@ -18,7 +18,7 @@ _NOT_PROSE = re.compile(
     r"<!--.{0,500}?-->|</?(?:summary|details|br|b|i|em|strong|sub|sup|kbd)\s?/?>", re.DOTALL
 )
 _LINK_TARGET = re.compile(r"\]\([^()\s]{0,500}\)")
-_SPELLING = re.compile(r"[^\W_]+|(?<= )(?:[<>]=?|[!=]=|[≠≤≥])(?= )")
+_SPELLING = re.compile(r"(?:(?<= )-(?=\d))?[^\W_]+(?:\+\+|#(?!\w))?|(?<= )(?:[<>]=?|[!=]=|[≠≤≥])(?= )")
 _TOKEN = re.compile(
     r"[A-Za-z0-9_À-ɏ]+(?:(?:\.|(?<=\d),(?=\d{3}\b)|-(?=\d)|/)[A-Za-z0-9_À-ɏ]+)*"
     r"|(?<=[A-Za-z0-9`)\]*%\"'])(?P<attached>[가-힣]+)"

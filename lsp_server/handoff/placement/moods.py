@@ -47,6 +47,14 @@ def moods_of(text: str, *, has_lead: bool) -> list[Clue]:
 
 
 def _of_clause(clause: str) -> Iterator[tuple[Sign, float]]:
+    # The subject or an adverb at one end, and the verb at the other.
+    if words("the-project").opening(clause) and any(
+        found.cue.key == "paused" for found in phrases("workspace").within(clause)
+    ):
+        yield Sign.STATUS, 1
+        return
+    if words("habit").ending(clause) and any(words("always").within(clause)):
+        yield Sign.COMMAND, 1
     ending = phrases("endings").ending(clause)
     # Before a Korean verb, "retry" or "cached" is a noun.
     if not ending or clause[-1].isascii() or not clause[0].isascii():

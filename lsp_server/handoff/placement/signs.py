@@ -207,7 +207,7 @@ _IN_STATUS: Weights = {
     Sign.MARKED_OPEN: {Topic.BACKLOG: 1.5, Topic.HISTORY: -3},
     Sign.MARKED_ACTIVE: {Topic.STATUS: 2},
     Sign.OLDER: {Topic.HISTORY: 3.4},
-    Sign.NEWEST: {Topic.HISTORY: 1.2},
+    Sign.NEWEST: {Topic.HISTORY: 1.8},
 }
 WEIGHTS = {Role.SESSION: _IN_SESSION, Role.BACKLOG: _IN_BACKLOG, Role.STATUS: _IN_STATUS}
 
