@@ -18,7 +18,7 @@ _IN_CONTEXT = {
     "an authorization header": r"(?:Bearer|Basic|Token) (?P<value>[\w.~+/=-]{8,2000}+)(?![({])",
     "a key in a URL": r"[?&](?:key|sig|auth)=" + _VALUE,
     "a password": r"curl [^\n]{0,200}?(?:-u|--user) [^\s:]{1,100}:" + _VALUE,
-    "a command's password": r"(?:(?:mysql|mariadb)[^\n|;&]{0,200}? -p|sshpass -p ?|redis-cli[^\n|;&]{0,200}? -a )"
+    "a command's password": r"(?:mysql[^\n|;&]{0,200}? -p|sshpass -p ?|redis-cli[^\n|;&]{0,200}? -a )"
     + _VALUE,
 }
 # A variable, a template, a command's output, a vault's address, a path, or a call in a script.
