@@ -1,7 +1,10 @@
 """The `onehome` command."""
 
+import atexit
+import gc
 import io
 import logging
+import os
 import sys
 from importlib import import_module
 
@@ -33,6 +36,10 @@ def onehome() -> None:
 
 
 def main() -> None:
+    # Nearly all that we allocate is a cache without cycles, so frequent collections would only add lag.
+    gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows defaults to a code page that has no Hangul.

@@ -43,8 +43,6 @@ def serve() -> None:
     server = Session()
     for feature in FEATURES:
         feature.register(server)
-    # Most objects here are caches without cycles. Scanning them again and again would show as lag.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.freeze()  # the modules stay for good, and need no scanning
     with contextlib.suppress(KeyboardInterrupt, BrokenPipeError, asyncio.IncompleteReadError):
         asyncio.run(serve_stdio(server))
