@@ -27,9 +27,10 @@ from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Code, Role, Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.brief.backlog import entries_by_section
-from lsp_server.handoff.brief.fields import GATE_NAMES, MISSION_NAMES, best_field, fields_of
+from lsp_server.handoff.brief.fields import GATE_NAMES, MISSION_NAMES, fields_of
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.document import Document, document_of
+from lsp_server.handoff.placement.wording import is_placeholder
 
 Gap = tuple[int, int, str]
 """The first and last line, and the message."""
@@ -57,11 +58,12 @@ def _gaps(document: Document, role: Role, settings: Settings) -> Sequence[Gap]:
     top = document.front_matter.count("\n")
     if role is Role.SESSION:
         # "None" is a gate, but no mission.
+        missions = fields_of(document, settings, MISSION_NAMES)
         stated = {
-            _NO_MISSION: best_field(document, settings, MISSION_NAMES),
-            _NO_GATE: next(fields_of(document, settings, GATE_NAMES), None),
+            _NO_MISSION: any(not is_placeholder(field.value) for field in missions),
+            _NO_GATE: any(fields_of(document, settings, GATE_NAMES)),
         }
-        return [(top, top, ask) for ask, field in stated.items() if field is None]
+        return [(top, top, ask) for ask, is_stated in stated.items() if not is_stated]
     status = status_of(document)
     return [] if status and status.state else [(top, top, _NO_STATE)]
 
