@@ -40,7 +40,7 @@ class Item(NamedTuple):
     last: int
     """Inclusive, and never a blank line."""
     text: str
-    """Its lines, children included, joined by LF, in NFC and with `-` for `•`. For reading, not writing."""
+    """Its lines, children included, joined by LF, in NFC, with plain bullets and spaces. For reading only."""
     group: int
     """The first line of the list, table or paragraph that it shares with its siblings."""
     children: tuple["Item", ...] = ()

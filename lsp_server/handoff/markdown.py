@@ -35,6 +35,8 @@ _LISTS = ("bullet_list_open", "ordered_list_open")
 _INTRODUCED = (*_LISTS, "table_open", "fence", "code_block")
 
 _TYPED_BULLET = re.compile(r"^([ \t]*)[•◦▪▫‣∙·●○■□ㆍ・](?=[ \t])", re.MULTILINE)
+# Within a line only: alone on one, a no-break space is text, and at its start it is no indentation.
+_PASTED_SPACE = re.compile(r"(?<=\S)[\xa0\u202f]")
 _BOLD_LINE = re.compile(
     r"\s*[^\w\s*_`\[(]{0,4}\s?(\*\*|__)(?P<title>(?:(?!\1).){1,100})\1\s*(?:\([^()]*\))?[:：]?\s*$"
 )
@@ -77,7 +79,7 @@ class _Draft:
 def parse_stretch(text: str) -> Stretch:
     """Parse text with LF line endings that begins at the top level of a file."""
     if not text.isascii():
-        text = _TYPED_BULLET.sub(r"\1-", unicodedata.normalize("NFC", text))
+        text = _TYPED_BULLET.sub(r"\1-", unicodedata.normalize("NFC", _PASTED_SPACE.sub(" ", text)))
     lines = text.removesuffix("\n").split("\n")
     # Whether an added heading comes out as one tells if the stretch is closed.
     tokens = _PARSER.parse("\n".join([*lines, "#"]))

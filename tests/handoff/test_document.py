@@ -101,6 +101,7 @@ def test_front_matter_is_not_content_but_a_leading_rule_is():
         lambda text: text.replace("\n", "\r"),
         lambda text: text.replace("- ", "• "),
         lambda text: text.replace("- ", "*\t"),
+        lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
         lambda text: text.rstrip(),
         lambda text: unicodedata.normalize("NFD", text),
     ],

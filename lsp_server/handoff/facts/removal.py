@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import Edit, Position, Span, apply_edits, split_keeping_ends
+from lsp_server.core.text import Edit, Position, Span, apply_edits
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.ids import own_id
@@ -86,17 +86,6 @@ def with_pointer(file: File, removal: Removal) -> str:
     start = Position(item.first, bullet.end() if bullet else 0)
     end = Position(item.last, len(file.lines[item.last]))
     return _checked(file, Edit(Span(start, end), _pointer(file, item, copy)))
-
-
-def edit_between(before: str, after: str) -> Edit:
-    """One edit of whole lines that turns one text into the other."""
-    old, new = split_keeping_ends(before), split_keeping_ends(after)
-    most = min(len(old), len(new))
-    head = next((n for n in range(most) if old[n] != new[n]), most)
-    tail = next((n for n in range(most - head) if old[-1 - n] != new[-1 - n]), most - head)
-    is_unended = not tail and not before.endswith(("\n", "\r"))
-    end = Position(len(old) - 1, len(old[-1])) if is_unended else Position(len(old) - tail, 0)
-    return Edit(Span(Position(head, 0), end), "".join(new[head : len(new) - tail]))
 
 
 def _item_at(file: File, line: int) -> Item | None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from lsp_server.core.diff import edits_between
 from lsp_server.core.file import File
 from lsp_server.core.finding import Fix, Request
 from lsp_server.core.plan import Change, Plan, Refusal
@@ -14,7 +15,6 @@ from lsp_server.handoff.facts.removal import (
     Copy,
     Removal,
     can_point,
-    edit_between,
     removal_of,
     with_pointer,
     without_copies,
@@ -39,7 +39,7 @@ def removal_fixes(workspace: Workspace, file: File, copies: Sequence[Copy]) -> I
             continue
         with suppress(Refusal):
             after = (with_pointer if as_pointer else without_copies)(file, removal)
-            yield Fix(title, (edit_between(file.text, after),))
+            yield Fix(title, tuple(edits_between(file.text, after)))
 
 
 def plan_removal_request(workspace: Workspace, arguments: Mapping[str, Any]) -> Plan:

@@ -167,7 +167,7 @@ def _statement(source: str, form: Form, context: Context) -> Statement:
     key = (source, form, context)
     statement = _statements.get(key)
     if statement is None:
-        claim = claim_of(source.replace("\N{NO-BREAK SPACE}", " "), form)
+        claim = claim_of(source, form)
         if context.label and form is Form.PROSE and not context.nested and not claim.values:
             claim = replace(claim, values=values_in(context.label, claim.text))
         progress = _progress(claim, context)
