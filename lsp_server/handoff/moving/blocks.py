@@ -80,6 +80,20 @@ def items_touching(items: Sequence[Item], first: int, last: int) -> Sequence[Ite
     return items[start : bisect_right(items, last, key=lambda item: item.first)]
 
 
+def items_around(section: Section, line: int) -> list[Item]:
+    """The items that hold the line, outermost first."""
+    around: list[Item] = []
+    while found := items_touching(around[-1].children if around else section.items, line, line):
+        around.append(found[0])
+    return around
+
+
+def own_end(file: File, item: Item) -> int:
+    """The last line before its children."""
+    end = item.children[0].first if item.children else item.last + 1
+    return max((line for line in range(item.first, end) if not is_blank(file.lines[line])), default=item.last)
+
+
 def with_nested(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         yield item

@@ -14,7 +14,7 @@ from lsp_server.handoff.moving.landing import Landing, land
 from lsp_server.handoff.moving.leaning import Leanings
 from lsp_server.handoff.moving.links import comparable
 from lsp_server.handoff.moving.parcels import Cargo, Parcel
-from lsp_server.handoff.moving.references import definitions_left_idle
+from lsp_server.handoff.moving.references import definitions_left_idle, rebased_definitions
 from lsp_server.handoff.moving.removal import take_out
 from lsp_server.handoff.moving.rewrites import Rewrite, rewrites_between
 from lsp_server.handoff.moving.routing import Route, routes_for
@@ -76,7 +76,9 @@ def deliver(
         report(f"Arranging file {number} of {len(by_path)}: {workspace.name_of(path)}")
         if workspace.disk.resolve(path) == workspace.disk.resolve(source.path):
             raise Refusal(f"That is already in {workspace.name_of(path)}.")
-        landings[path] = land(source, readable(workspace, path), routed, leanings, unsaid)
+        landings[path] = land(
+            source, readable(workspace, path), routed, leanings, unsaid, workspace.now.date()
+        )
         unsaid.difference_update(landings[path].headings)
     return finish(workspace, source, left, landings)
 
@@ -87,7 +89,10 @@ def finish(workspace: Workspace, source: File, left: Spliced, landings: Mapping[
     results = {path: redirected(file, redirects) for path, file in results.items()}
     results |= _others_redirected(workspace, source.path, results, redirects)
     rewrites = {
-        parcel: rewrites_between(parcel, results[path], span, was_there=parcel in landing.were_there)
+        parcel: [
+            *rewrites_between(parcel, results[path], span, was_there=parcel in landing.were_there),
+            *(Rewrite("link", *targets) for targets in rebased_definitions(source, parcel.lines, path)),
+        ]
         for path, landing in landings.items()
         for parcel, span in landing.spans.items()
     }

@@ -8,7 +8,8 @@ from lsp_server.core.file import File
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.handoff.document import Section, document_of
 from lsp_server.handoff.items import PSEUDO, Item, Kind
-from lsp_server.handoff.moving.blocks import is_blank, with_nested
+from lsp_server.handoff.moving.blocks import own_end, with_nested
+from lsp_server.handoff.moving.context import without_notes
 from lsp_server.handoff.moving.links import with_targets
 from lsp_server.handoff.moving.lists import content_of
 from lsp_server.handoff.moving.shapes import closer_of
@@ -46,6 +47,7 @@ def said_by(file: File) -> Mapping[str, Sequence[Content]]:
 
 def statement_of(lines: Sequence[str], kind: Kind | None) -> str:
     """Equal for two blocks that differ only in list style, wrapping, or the file that an anchor is in."""
+    lines = without_notes(lines) if kind is Kind.LIST_ITEM else lines
     text = content_of([*lines, *closer_of(lines, kind)], kind is Kind.LIST_ITEM)
     if "#" in text:
         text = with_targets(text, _anchor_alone)
@@ -73,11 +75,10 @@ def _without_children(file: File) -> Iterator[Content]:
     for section in document_of(file).sections:
         for item in with_nested(section.items):
             if item.children:
-                own = range(item.first, item.children[0].first)
-                last = max(line for line in own if not is_blank(file.lines[line]))
-                yield Content(section, item.first, last, item.kind)
+                yield Content(section, item.first, own_end(file, item), item.kind)
 
 
 def _anchor_alone(target: str) -> str:
     path, mark, anchor = target.partition("#")
-    return "#" + re.sub(r"-\d+$", "", anchor) if mark and ":" not in path else target
+    is_heading = mark and ":" not in path and (not path or path.lower().endswith(".md"))
+    return "#" + re.sub(r"-\d+$", "", anchor) if is_heading else target

@@ -1,20 +1,23 @@
 """Choose the lines of a destination at which new items, headings and definitions go in."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 
 from lsp_server.handoff.dates import date_in
-from lsp_server.handoff.document import Section, parse
+from lsp_server.handoff.document import Section
 from lsp_server.handoff.items import PSEUDO, Item, Kind
+from lsp_server.handoff.moving.blocks import items_around
+from lsp_server.handoff.moving.contents import Content
 from lsp_server.handoff.moving.dating import is_newest_first, leading_day, place_among
+from lsp_server.handoff.moving.ends import end_of, end_of_own_text
 from lsp_server.handoff.moving.headings import DEEPEST, Heading, at_level
 from lsp_server.handoff.moving.layout import (
     ListStyle,
     Load,
     header_of,
+    nested_pieces,
     pieces_of,
     style_of_file,
     style_of_list,
@@ -26,7 +29,6 @@ from lsp_server.handoff.moving.removal import suppressions_above
 from lsp_server.handoff.moving.shapes import Shape, block_shapes, closer_of, shapes_of
 from lsp_server.handoff.moving.splice import Gap, Piece
 
-_OPENING_COMMENT = re.compile(r"onehome\s*:\s*ignore(?!-file)|\b(?:begin|start)\b", re.IGNORECASE)
 _RULE = Piece(["---"], [Shape(Kind.RULE)])
 
 
@@ -49,17 +51,26 @@ class Insertions:
 
     def add(self, section: Section, branch: Branch) -> None:
         self._add_loads(section, branch.loads)
-        self._put(self._end_of([section]), section, _remarks(branch))
+        self._put(end_of(self._file, [section]), section, _remarks(branch))
         inner = self._outline.children_of(section)
         bold = [(heading, child) for heading, child in branch.children.items() if heading.is_pseudo]
         real = [(heading, child) for heading, child in branch.children.items() if not heading.is_pseudo]
         own = [section, *(each for each in inner if each.body.level == PSEUDO)]
-        self._add_headings(section, bold, own[1:], self._end_of(own))
+        self._add_headings(section, bold, own[1:], end_of(self._file, own))
         siblings = [each for each in inner if each.body.level < PSEUDO]
         if section is self._outline.root and all(date_in(heading.title) for heading, _ in real):
             siblings = [each for each in self._outline.entries if each.body.level < PSEUDO] or siblings
         whole = [*own, *(self._document.subtree(siblings[-1]) if siblings else ())]
-        self._add_headings(section, real, siblings, self._end_of(whole))
+        self._add_headings(section, real, siblings, end_of(self._file, whole))
+
+    def add_children(self, parent: Content, loads: Sequence[Load]) -> None:
+        around = items_around(parent.section, parent.first)
+        item, depth = around[-1], len(around)
+        siblings = item.children
+        style = style_of_list(self._file, siblings, len(siblings)) if siblings else None
+        pieces = list(nested_pieces(loads, self._file.lines[item.first], depth, style))
+        line = (siblings[-1] if siblings else item).last + 1
+        self._found.append(((line, -len(self._document.sections) - depth), pieces))
 
     def add_definitions(self, source_lines: Iterable[str]) -> None:
         texts = [text.split("\n") for _, text in self._adapter.definitions_for(source_lines)]
@@ -90,9 +101,9 @@ class Insertions:
     def _add_loads(self, section: Section, loads: Sequence[Load]) -> None:
         groups = [list(group) for _, group in groupby(section.items, key=lambda item: item.group)]
         tables = {header_of(group[0].header): group for group in groups if group[0].kind is Kind.ROW}
-        lists = [group for group in groups if group[0].kind is Kind.LIST_ITEM]
+        end = end_of_own_text(self._file, section)
+        lists = [group for group in groups if group[0].kind is Kind.LIST_ITEM and group[0].first < end]
         rest: list[Load] = []
-        end = self._end_of_own_text(section)
         for header, run in groupby(loads, key=_header):
             if header not in tables:
                 rest += run
@@ -105,6 +116,7 @@ class Insertions:
             )
             comments = [lines for row in rows for kind, lines in row.above if kind is Kind.COMMENT]
             self._put(end, section, map(_comment, [*([each] for each in origins), *comments]))
+        rest = _lists_first(rest) if lists else rest
         if rest and lists and _joins(section, groups, lists[-1], rest, end):
             self._join(section, lists[-1], rest)
         else:
@@ -112,7 +124,7 @@ class Insertions:
 
     def _join(self, section: Section, group: Sequence[Item], loads: Sequence[Load]) -> None:
         """Add to a list or table, by date if it is in order of date."""
-        days = [leading_day(item) for item in group]
+        days = [leading_day(item, self._outline.today) for item in group]
         newest_first = is_newest_first(days, self._outline.declares_newest_first)
         fits = all(load.parcel.kind is group[0].kind for load in loads)
         spots: dict[int, list[Load]] = {}
@@ -195,25 +207,6 @@ class Insertions:
     def _level_below(self, parent: Section) -> int:
         return min(parent.body.level + 1, DEEPEST) if 0 < parent.body.level < PSEUDO else 2
 
-    def _end_of(self, sections: Sequence[Section]) -> int:
-        """The line after their text. Rules, definitions and comments that open something stay below it."""
-        for section in reversed(sections):
-            parts = [each for each in section.furniture if _closes_section(each)] + list(section.items[-1:])
-            if parts:
-                return max(part.last for part in parts) + 1
-            if section.body.heading_lines:
-                return section.first + section.body.heading_lines
-        return sections[0].first
-
-    def _end_of_own_text(self, section: Section) -> int:
-        """A last line such as `**Done:**` owns nothing yet, but would own whatever came below it."""
-        last = section.items[-1] if section.items else None
-        is_one_line = last and last.group == last.first == last.last and last.kind is Kind.PARAGRAPH
-        if last and is_one_line and parse(f"{last.text}\n\ntext\n").sections[-1].body.level == PSEUDO:
-            lines = range(last.first, section.first, -1)
-            return next((line for line in lines if self._file.lines[line - 1].strip()), section.first)
-        return self._end_of([section])
-
     def _start_of(self, line: int) -> int:
         return min(suppressions_above(self._file, line), default=line)
 
@@ -241,18 +234,19 @@ def _joins(
     return all(are_items) and not is_enclosed and not (index and groups[index - 1][-1].introduces)
 
 
+def _lists_first(loads: Sequence[Load]) -> list[Load]:
+    """So that prose from one section does not part a list from the items that another adds to it."""
+    runs = [list(run) for _, run in groupby(loads, key=lambda load: load.parcel.section)]
+    runs.sort(key=lambda run: [run[end].parcel.kind is not Kind.LIST_ITEM for end in (0, -1)])
+    return [load for run in runs for load in run]
+
+
 def _hugs(heading: Heading, piece: Piece) -> bool:
     """A list that stood right below its bold line does so again."""
     parcel, section = piece.name, heading.section
     is_item = isinstance(parcel, Parcel) and parcel.kind is Kind.LIST_ITEM
     return bool(
         is_item and section and heading.is_pseudo and heading.title and section.body.items[0].first == 1
-    )
-
-
-def _closes_section(part: Item) -> bool:
-    return part.kind is Kind.TABLE_HEAD or (
-        part.kind is Kind.COMMENT and not _OPENING_COMMENT.search(part.text)
     )
 
 
@@ -270,4 +264,4 @@ def _comment(lines: Sequence[str]) -> Piece:
 
 def _day_of(load: Load) -> date:
     """What has no date is taken to be new."""
-    return (load.parcel.item and date_in(load.parcel.item.text)) or date.max
+    return load.day or date.max

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,6 +30,13 @@ class Load(NamedTuple):
     above: Sequence[tuple[Kind, Sequence[str]]] = ()
     origin: str = ""
     """A comment that names the headings which do not come along."""
+    note: str = ""
+    """A comment that stands inside a list item, where it cannot end the list."""
+    inner_note: str = ""
+    """The one comment that replaces both in a list of the destination."""
+    label: str = ""
+    """The words of a parent to make for it."""
+    day: date | None = None
 
 
 class ListStyle(NamedTuple):
@@ -75,14 +83,20 @@ def header_of(line: str) -> tuple[str, ...]:
 def pieces_of(loads: Sequence[Load], usual: ListStyle, joined: ListStyle | None = None) -> Iterator[Piece]:
     """`joined` is given when the first load continues a list, or a table, of the destination."""
     style, previous = joined, None
+    is_joining, parent = joined is not None, ""
     for load in loads:
+        if is_joining := is_joining and load.parcel.kind is Kind.LIST_ITEM:
+            load = load._replace(origin="", note=load.inner_note)
+        if load.label and previous and previous.label == load.label:
+            yield from nested_pieces([load], parent, 1)
+            continue
         is_alike = _is_alike(previous, load) if previous else joined is not None
         furniture = list(_furniture(load, previous))
         yield from furniture
         if load.parcel.kind is Kind.LIST_ITEM:
             if not is_alike or style is None:
                 style = _new_list(load, usual)
-            lines, style = _styled(load, style)
+            lines, style = _styled(load._replace(lines=[f"- {load.label}"]) if load.label else load, style)
             is_tight = is_alike and not style.is_loose
         else:
             lines, is_tight = list(load.lines), is_alike and load.parcel.kind is Kind.ROW
@@ -93,12 +107,33 @@ def pieces_of(loads: Sequence[Load], usual: ListStyle, joined: ListStyle | None 
             is_tight = bool(load.parcel.above) and load.parcel.above[-1].last + 1 == load.parcel.first
         elif previous and not is_alike and load.parcel.kind is not Kind.ROW:
             is_tight = load.parcel.follows(previous.parcel)
-        yield _piece(load.parcel, lines, Gap.NONE if is_tight else Gap.BLANK)
+        gap = Gap.NONE if is_tight else Gap.BLANK
+        if load.label:
+            parent = lines[0]
+            yield Piece(lines, [Shape(Kind.LIST_ITEM)], gap)
+            yield from nested_pieces([load], parent, 1)
+        else:
+            yield _piece(load, lines, gap)
         previous = load
 
 
-def _piece(parcel: Parcel, lines: Sequence[str], gap: Gap) -> Piece:
-    closer = closer_of(lines, parcel.kind)
+def nested_pieces(
+    loads: Sequence[Load], parent: str, depth: int, style: ListStyle | None = None
+) -> Iterator[Piece]:
+    """List items as children of the one whose first line is `parent`. `style` is that of those it has."""
+    indent = " " * marker_of(parent).column
+    for load in loads:
+        style = style or ListStyle(marker_of(load.lines[0])._replace(indent=indent))
+        lines, style = _styled(load, style)
+        piece = _piece(load, lines, Gap.BLANK if style.is_loose else Gap.NONE)
+        yield piece._replace(
+            shapes=[each and each._replace(depth=each.depth + depth) for each in piece.shapes]
+        )
+
+
+def _piece(load: Load, lines: Sequence[str], gap: Gap) -> Piece:
+    parcel = load.parcel
+    closer = [" " * marker_of(lines[0]).column + load.note] if load.note else closer_of(lines, parcel.kind)
     shapes = [*parcel.shapes, *[None] * len(closer)]
     if parcel.kind is Kind.PARAGRAPH and gap is Gap.BLANK:
         shapes[0] = Shape(Kind.PARAGRAPH)

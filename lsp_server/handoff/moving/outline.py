@@ -1,6 +1,7 @@
 """Find a route's place among the headings that a destination already has."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,15 +10,12 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.items import PREAMBLE, PSEUDO, Body, Kind
-from lsp_server.handoff.moving.blocks import items_touching
-from lsp_server.handoff.moving.contents import Content, is_telling, said_by
 from lsp_server.handoff.moving.dating import heading_day, leading_day
 from lsp_server.handoff.moving.headings import Heading, path_to, title_of
 from lsp_server.handoff.moving.leaning import Leanings
 from lsp_server.handoff.moving.parcels import Parcel
 from lsp_server.handoff.moving.phrases import general_headings, in_any_language, plain
 from lsp_server.handoff.moving.routing import Route, is_only_date
-from lsp_server.handoff.placement.wording import is_placeholder
 
 
 class Place(NamedTuple):
@@ -31,8 +29,8 @@ class Place(NamedTuple):
 
 
 class Outline:
-    def __init__(self, file: File, leanings: Leanings, phrases: Mapping[str, Any]) -> None:
-        self.file, self.document = file, document_of(file)
+    def __init__(self, file: File, leanings: Leanings, phrases: Mapping[str, Any], today: date) -> None:
+        self.file, self.document, self.today = file, document_of(file), today
         self._leanings, self._phrases = leanings, phrases
         self._title = title_of(self.document)
         self.root = self._title or _top_of(self.document)
@@ -44,32 +42,32 @@ class Outline:
 
     def place_for(self, route: Route, parcel: Parcel, table: Sequence[Section] = ()) -> Place:
         """`table` gives the sections that have a table with the header of this parcel's."""
-        is_dated = bool(route.day and parcel.item and date_in(parcel.item.text))
+        item = parcel.item
+        is_dated = bool(route.day and item and (date_in(item.text) or leading_day(item, self.today)))
         if (route, is_dated) not in self._places:
             self._places[route, is_dated] = self._place(route, is_dated)
         place = self._places[route, is_dated]
-        suitable = [each for each in table if not heading_day(each) and self._suits(each, route)]
+        suitable = [each for each in table if not heading_day(each) and self.suits(each, route)]
         is_settled = (place.matched and not place.new) or any(each.is_chosen for each in route.headings)
         if len(suitable) == 1 and not is_settled and (is_dated or not route.day):
             return Place(suitable[0], omitted=route.headings)
         return place
 
-    def copy_of(self, statement: str, parcel: Parcel, route: Route, place: Place) -> Content | None:
-        """Where the destination already says this, about the same subject and the same day."""
-        copies = said_by(self.file).get(statement, ())
-        if not copies:
-            return None
-        wanted = [*self._path(place.section), *(plain(each.title) for each in place.new if each.title)]
-        is_loose = len(place.omitted) == len(route.headings)
-        for copy in copies:
-            if self._path(copy.section) == wanted or (is_loose and copy.section is self.root):
-                return copy
-        if not is_telling(statement, parcel.item):
-            is_task = (
-                route.role is Role.BACKLOG and parcel.kind is Kind.LIST_ITEM and not is_placeholder(statement)
-            )
-            copies = [copy for copy in copies if is_task and self._is_of_no_subject(copy, route)]
-        return next((copy for copy in copies if self._means_the_same(copy, statement, route)), None)
+    def suits(self, section: Section, route: Route) -> bool:
+        """Not about another subject, and not a place for what is over if the text is not."""
+        ours, theirs = self.subjects(section, route)
+        return (ours <= theirs or theirs <= ours) and not self._is_closed(section, route)
+
+    def subjects(self, section: Section, route: Route) -> list[set[str]]:
+        """Those that the route's headings name, and those that the section's do."""
+        titles = ([each.title for each in path] for path in (route.headings, path_to(section, self._title)))
+        return [
+            {plain(title) for title in path if not date_in(title) and not self._leanings.is_generic(title)}
+            for path in titles
+        ]
+
+    def path(self, section: Section) -> list[str]:
+        return [plain(each.title) for each in path_to(section, self._title) if each.title]
 
     @cached_property
     def entries(self) -> list[Section]:
@@ -91,9 +89,10 @@ class Outline:
 
     def _place(self, route: Route, is_dated: bool) -> Place:
         headings = route.headings
+        is_entry = any(each.is_chosen and date_in(each.title) for each in headings)
         if route.day and route.in_folder:
             headings = tuple(each for each in headings if not is_only_date(each.title, route.day))
-        elif is_dated and not self.entries and self._flat_log and not any(h.is_chosen for h in headings):
+        elif is_dated and not is_entry and not self.entries and self._flat_log:
             return Place(self._flat_log, omitted=headings)
         elif route.day:
             headings = self._as_entry(route)
@@ -163,7 +162,7 @@ class Outline:
             return False
         if any(date_in(title) for title in unshared) and not date_in(section.body.title):
             return False
-        if unshared and section.parent and self._is_finished(section.parent, route):
+        if unshared and section.parent and self._is_closed(section.parent, route):
             return False
         subjects = [[t for t in titles if not self._leanings.is_generic(t)] for titles in (unshared, skipped)]
         if section.body.level == PSEUDO:
@@ -183,41 +182,16 @@ class Outline:
             return Place(self.root)
         return Place(self.root, (Heading(self._phrases["headings"][route.role][0]),))
 
-    def _means_the_same(self, copy: Content, statement: str, route: Route) -> bool:
-        is_same_day = not route.day or route.in_folder or heading_day(copy.section) in (None, route.day)
-        return (is_same_day or bool(date_in(statement))) and self._suits(copy.section, route)
-
-    def _suits(self, section: Section, route: Route) -> bool:
-        """Not about another subject, and not a place for what is finished if the text is not."""
-        ours, theirs = (
-            {plain(each.title) for each in path if not self._is_no_subject(each.title)}
-            for path in (route.headings, path_to(section, self._title))
-        )
-        is_same_subject = not ours or not theirs or not ours.isdisjoint(theirs)
-        return is_same_subject and not self._is_finished(section, route)
-
-    def _is_of_no_subject(self, copy: Content, route: Route) -> bool:
-        """A few words mean the same in two places only if nothing around them says what they are about."""
-        headings = (*route.headings, *path_to(copy.section, self._title))
-        is_outermost = any(
-            item.first == copy.first for item in items_touching(copy.section.items, copy.first, copy.first)
-        )
-        return is_outermost and all(self._is_no_subject(each.title) for each in headings)
-
-    def _is_no_subject(self, title: str) -> bool:
-        return bool(date_in(title)) or self._leanings.is_generic(title)
-
-    def _is_finished(self, section: Section, route: Route) -> bool:
-        titles = (each.title for each in path_to(section, self._title) if each.title)
-        return route.role is Role.BACKLOG and any(self._leanings.home(title) is Role.RUNS for title in titles)
-
-    def _path(self, section: Section) -> list[str]:
-        return [plain(each.title) for each in path_to(section, self._title) if each.title]
+    def _is_closed(self, section: Section, route: Route) -> bool:
+        return any(self._leanings.closes(each.title, route.role) for each in path_to(section, self._title))
 
     @cached_property
     def _flat_log(self) -> Section | None:
         """The section of a journal whose entries are dated items."""
-        counts = {each: sum(map(bool, map(leading_day, each.items))) for each in self.document.sections}
+        counts = {
+            each: sum(bool(leading_day(item, self.today)) for item in each.items)
+            for each in self.document.sections
+        }
         best = max(counts, key=counts.__getitem__)
         return best if 2 * counts[best] > len(best.items) else None
 

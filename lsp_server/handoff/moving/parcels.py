@@ -10,7 +10,14 @@ from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.items import Item, Kind
-from lsp_server.handoff.moving.blocks import is_bare, is_blank, items_within, lines_of, sections_touching
+from lsp_server.handoff.moving.blocks import (
+    is_bare,
+    is_blank,
+    items_within,
+    lines_of,
+    own_end,
+    sections_touching,
+)
 from lsp_server.handoff.moving.headings import title_of
 from lsp_server.handoff.moving.removal import emptied_sections, left_idle, suppressions_above
 from lsp_server.handoff.moving.shapes import Shape, shapes_of
@@ -92,6 +99,19 @@ def parcel_of(file: File, section: Section, item: Item, choice: Choice) -> Parce
     below = shapes_of(file)[item.last + 2 : item.last + 3]
     is_spaced = is_spaced and list(below) == [Shape(Kind.LIST_ITEM, depth)]
     return Parcel(section, item, choice, file.lines[item.first : item.last + 1], shapes, is_spaced=is_spaced)
+
+
+def taken_apart(file: File, parcel: Parcel) -> list[Parcel]:
+    """The item without its children, and each of them. Nothing if other text lies among or below them."""
+    item = parcel.item
+    if not item or not item.children:
+        return []
+    own = item._replace(last=own_end(file, item), children=())
+    parts = [parcel_of(file, parcel.section, each, parcel.choice) for each in (own, *item.children)]
+    texts = [
+        [line for each in group for line in each.lines if not is_blank(line)] for group in (parts, [parcel])
+    ]
+    return parts if texts[0] == texts[1] else []
 
 
 def is_within(document: Document, section: Section, choice: Choice) -> bool:

@@ -27,7 +27,8 @@ from lsp_server.handoff.moving.bookmark import version_of
 from lsp_server.handoff.moving.headings import path_to, title_of
 from lsp_server.handoff.moving.lists import content_of
 from lsp_server.handoff.placement.blocks import Block, proposed_blocks
-from lsp_server.handoff.placement.classify import CONFIDENT
+from lsp_server.handoff.placement.classify import CONFIDENT, classify
+from lsp_server.handoff.placement.runs import KEPT
 
 KEEP = "keep"
 DISCARD = "discard"
@@ -75,6 +76,10 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
     role, document = homes.members[path], document_of(file)
     is_long = len(document.items) > _MOST_LISTED_SINGLY
     blocks = []
+    judged = zip(document.sections, classify(document, role, homes.settings), strict=True)
+    verdicts = {
+        item.first: each for section, own in judged for item, each in zip(section.items, own, strict=True)
+    }
     runs = list(_with_their_sections(file, proposed_blocks(document, role, homes.settings), role))
     for run in _with_lead_ins(file, runs, role):
         stays = run.home in (None, role) or (run.home and homes.destinations[run.home].path == path)
@@ -82,7 +87,9 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
         for first, last in _sections(file, run) if by_section else _single_items(file, run):
             text, headings = label_of(file, first)
             choice = KEEP if stays else str(run.home)
-            blocks.append(ProposedBlock(first, last, text, headings, run.home, choice, run.reason))
+            own = None if by_section or run.reason == KEPT.reason else verdicts.get(first)
+            reason = own.reason if own and own.home is run.home else run.reason
+            blocks.append(ProposedBlock(first, last, text, headings, run.home, choice, reason))
     return Proposal(file, role, version_of(file), _with_folds_whole(file, blocks))
 
 

@@ -51,14 +51,15 @@ def receipt_for(
 class _Clerk:
     workspace: Workspace
     carried: Carried
-    _homes: dict[Parcel, Path] = field(default_factory=dict)
+    _landed: dict[Choice, list[tuple[Parcel, Path]]] = field(default_factory=dict)
     _headings: dict[Section, list[tuple[Path, int]]] = field(default_factory=dict)
     _everywhere: Counter[str] = field(default_factory=Counter)
     _names: dict[Path, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for path, landing in self.carried.landings.items():
-            self._homes |= dict.fromkeys(landing.spans, path)
+            for parcel in landing.spans:
+                self._landed.setdefault(parcel.choice, []).append((parcel, path))
             for section, line in landing.headings.items():
                 self._headings.setdefault(section, []).append((path, line))
         results = self.carried.results
@@ -77,9 +78,9 @@ class _Clerk:
             for part, its_rewrites in self._headings_of(parcel):
                 block["parts"].append(part)
                 rewrites += its_rewrites
-            if path := self._homes.get(parcel):
-                block["parts"] += self._parts(path, *self.carried.landings[path].spans[parcel])
-                rewrites += self.carried.rewrites[parcel]
+        for parcel, path in sorted(self._landed.get(choice, ()), key=lambda pair: pair[0].first):
+            block["parts"] += self._parts(path, *self.carried.landings[path].spans[parcel])
+            rewrites += self.carried.rewrites[parcel]
         return block | {"rewrites": [list(each) for each in dict.fromkeys(rewrites)]}
 
     def kept(self, lines: tuple[int, int], items: Sequence[Item]) -> Json:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
+from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.items import Item, Kind
 from lsp_server.handoff.moving.blocks import lines_of
-from lsp_server.handoff.moving.links import rebased, with_targets, without_code
+from lsp_server.handoff.moving.links import rebased, targets_in, with_targets, without_code
 
 _BRACKETS = re.compile(r"(?<!\\)\[([^\[\]]{1,999})\]")
 _LABEL = re.compile(r"\s*\[((?:[^\]\\]|\\.)*)\]:")
@@ -40,6 +41,14 @@ def definitions_left_idle(file: File, gone: Collection[int], remainder: str = ""
     staying = [text for line, text in enumerate(file.lines) if line not in gone and line not in defining]
     staying += [remainder, *(definitions[label].text for label in definitions.keys() - leaving)]
     return {line for label in leaving - _needed(file, staying) for line in lines_of(definitions[label])}
+
+
+def rebased_definitions(source: File, lines: Iterable[str], destination: Path) -> Iterator[tuple[str, str]]:
+    """The targets, before and after, that change in the definitions which follow these lines."""
+    for label in sorted(_needed(source, lines)) if definitions_of(source) else ():
+        for target in targets_in(definitions_of(source)[label].text):
+            if (new := rebased(target, source.path, destination)) != target:
+                yield target, new
 
 
 @dataclass

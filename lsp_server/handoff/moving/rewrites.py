@@ -9,6 +9,7 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.text import shortened
 from lsp_server.handoff.items import Kind
 from lsp_server.handoff.moving.contents import loosely
+from lsp_server.handoff.moving.context import without_notes
 from lsp_server.handoff.moving.links import targets_in, with_targets
 from lsp_server.handoff.moving.lists import content_of, marker_of
 from lsp_server.handoff.moving.parcels import Parcel
@@ -20,7 +21,7 @@ _BRACKETS = re.compile(r"\[[^\[\]]*\](?:\[(?!\^)[^\[\]]*\])?")
 
 class Rewrite(NamedTuple):
     kind: str
-    """`link`, `label`, `heading level`, `list marker`, `closed`, `heading` or `already there`."""
+    """`link`, `label`, `heading level`, `list marker`, `closed`, `heading`, `note` or `already there`."""
     before: str
     after: str
 
@@ -35,7 +36,11 @@ def rewrites_between(parcel: Parcel, result: File, span: tuple[int, int], was_th
     if closer := closer_of(parcel.lines, parcel.kind):
         rewrites.append(Rewrite("closed", "", closer[0]))
         lines = lines[: len(parcel.lines)]
-    before, after = content_of(parcel.lines, is_item), content_of(lines, is_still_item)
+    below = result.lines[span[1] : span[1] + 2]
+    if not was_there and len(without_notes(below)) < len(below):
+        rewrites.append(Rewrite("note", "", below[1].strip()))
+    before = content_of(without_notes(parcel.lines), is_item)
+    after = content_of(without_notes(lines), is_still_item)
     if before == after:
         return rewrites
     bare_before, bare_after = _bare(before), _bare(after)

@@ -7,6 +7,8 @@ from tests.handoff.moving.scene import SESSION, moved, planned
 from tests.inline import ROOT, findings_of
 
 TABLE = "| Task | Owner |\n|---|---|\n"
+STAMP = "_Last updated: 2026-08-01_\n"
+FOOTER = f"---\n{STAMP}"
 
 # The source, the backlog, and the backlog after the block marked X has moved there.
 BACKLOG_CASES = {
@@ -16,7 +18,7 @@ BACKLOG_CASES = {
     "from a number": ("1. a\n2. X\n   ```\n   \tx\n   ```\n", "- b\n", "- b\n- X\n  ```\n  \tx\n  ```\n"),
     "checkbox": ("- X\n", "# B\n\n- [ ] a\n", "# B\n\n- [ ] a\n- [ ] X\n"),
     "loose list": ("- X\n", "- a\n\n- b\n", "- a\n\n- b\n\n- X\n"),
-    "nested item": ("- a\n\t- X\n\t\t- child\n", "# B\n", "# B\n\n- X\n\t- child\n"),
+    "nested item": ("- Later\n\t- X\n\t\t- child\n", "# B\n", "# B\n\n- X\n\t- child\n"),
     "matching heading": (
         "## Billing\n- X\n",
         "# B\n\n## 💳 BILLING\n- a\n\n## Search\n- b\n",
@@ -65,6 +67,26 @@ BACKLOG_CASES = {
         "<!-- BEGIN tool -->\n- a\n<!-- END tool -->\n",
         "<!-- BEGIN tool -->\n- a\n<!-- END tool -->\n\n- X\n",
     ),
+    "above a footer": (
+        "## Ideas\n- X\n",
+        f"# B\n\n## Later\n- a\n\n{FOOTER}",
+        f"# B\n\n## Later\n- a\n\n## Ideas\n\n- X\n\n{FOOTER}",
+    ),
+    "item above a footer": ("- X\n", f"## Later\n- a\n\n{FOOTER}", f"## Later\n- a\n- X\n\n{FOOTER}"),
+    "prose above a footer": ("X\n", f"**Open**\n- a\n\n{FOOTER}", f"X\n\n**Open**\n- a\n\n{FOOTER}"),
+    "above a last date": ("X\n", f"- a\n\n{STAMP}", f"- a\n\nX\n\n{STAMP}"),
+    "below a first date": ("- X\n", f"# B\n\n{STAMP}", f"# B\n\n{STAMP}\n- X\n"),
+    "not among the dropped": ("- X\n", "- a\n\nDropped:\n- b\n", "- a\n- X\n\nDropped:\n- b\n"),
+    "prose parts no list": (
+        "# X\n\nMission: ship it.\n\n## Later\n\n- b\n",
+        "## Later\n\n- a\n",
+        "## Later\n\n- a\n- b\n\nMission: ship it.\n",
+    ),
+    "a note parts no list": (
+        "## 2026-08-01\n- X\n",
+        "1. a\n",
+        "1. a\n2. X\n   <!-- from: 2026-08-01 -->\n",
+    ),
     "its endings": ("- X\n  b\n", "# B\r\n\n- a", "# B\r\n\n- a\r\n- X\r\n  b\r\n"),
     "front matter only": ("- X\n", "---\nk: v\n---\n", "---\nk: v\n---\n# Backlog\n\n- X\n"),
     "a short line of another subject": (
@@ -97,6 +119,13 @@ JOURNAL_CASES = {
         "- 2026-08-09 b\n- 2026-08-01 a\n",
         "- 2026-08-09 b\n- 2026-08-05 X\n- 2026-08-01 a\n",
     ),
+    "a section of dated items": (
+        "## X\n- 2026-08-02 c\n- 2026-08-10 d\n",
+        "- 2026-08-09 b\n- 2026-08-01 a\n",
+        "- 2026-08-10 d\n  <!-- from: X -->\n- 2026-08-09 b\n"
+        "- 2026-08-02 c\n  <!-- from: X -->\n- 2026-08-01 a\n",
+    ),
+    "items without years": ("- 8/5: X\n", "- Aug 9: b\n- Aug 1: a\n", "- Aug 9: b\n- 8/5: X\n- Aug 1: a\n"),
 }
 
 
@@ -113,6 +142,17 @@ def test_landing_in_a_journal(source, journal, expected):
         ("- X was fixed (2026.8.3)\n", "2026-08-03"),
         ("## Aug 3, 2026\n- X renews on 2026-07-01\n", "2026-08-03"),
         ("- X, valid until 2027-01-01\n", "2026-08-20"),
+        ("## Aug 3\n- X\n", "2026-08-03"),
+        ("## 8월 3일 작업\n- X\n", "2026-08-03"),
+        ("## 8/3\n- X\n", "2026-08-03"),
+        ("## Dec 8\n- X\n", "2025-12-08"),
+        ("## Feb 29\n- X\n", "2024-02-29"),
+        ("Updated: 2025-01-02\n## Jan 1\n- X\n", "2025-01-01"),
+        ("- [x] **8/3**: X\n", "2026-08-03"),
+        ("- Aug 3\n  - X\n", "2026-08-03"),
+        ("- 3/5 tests of X pass\n", "2026-08-20"),
+        ("## 3/5 done\n- X\n", "2026-08-20"),
+        ("## 10-15 minutes\n- X\n", "2026-08-20"),
         ("- 2026-08-03\n  - X\n", "2026-08-03"),
         ("On 2026-08-03:\n- a\n- X\n", "2026-08-03"),
         ("**Last updated:** 2026-08-03\n\n## Done\n- X\n", "2026-08-03"),

@@ -22,6 +22,7 @@ from tests.inline import path_of, workspace_of
 
 MARKDOWN = MarkdownIt("commonmark").enable("table").use(footnote_plugin)
 MARK = re.compile(r"w\d+x")
+NOTE = re.compile(r"<!-- (?:from|출처): [^\r\n]* -->")
 # Each `@` becomes a word that stands nowhere else.
 BLOCKS = [
     *("## Later", "## Done", "### Billing", "#### Deep", "## 2026-08-03", "### 2026-07-01 실험"),
@@ -74,6 +75,8 @@ def outermost_dropped(rendering):
 
 
 def assert_nothing_lost_or_changed(files, result):
+    # A note repeats the words of a parent or a lead-in.
+    result = {name: NOTE.sub("<!-- -->", text) for name, text in result.items()}
     marks = [Counter(MARK.findall(" ".join(each.values()))) for each in (files, result)]
     # A marked word in a heading or a table's head is context, which may be copied.
     context = {mark for text in files.values() for mark, how in renderings(text).items() if is_context(how)}

@@ -1,7 +1,8 @@
+from lsp_server.handoff.moving.audit import audit
 from lsp_server.handoff.moving.proposal import propose_split
 from lsp_server.handoff.moving.requests import split_request
 from lsp_server.rules.planners import plan_request
-from tests.handoff.moving.scene import SESSION, after, half_way
+from tests.handoff.moving.scene import SESSION, after, half_way, moved
 from tests.inline import path_of, workspace_of
 
 
@@ -54,3 +55,31 @@ def test_a_retry_adds_no_second_copy():
     plan = split(files, choices)
     retry = split(half_way(files, plan), choices)
     assert (retry.destinations, retry.sources[0].after) == ((), plan.sources[0].after)
+
+
+def test_each_item_has_its_own_reason():
+    blocks = proposal_for("# Session\n\nMission: ship export.\nNext gate: review.\n").blocks
+    assert [block.reason.split('"')[1] for block in blocks] == ["Mission", "Next gate"]
+
+
+def test_dated_items_join_a_journal_as_one_list():
+    files = {
+        SESSION: "## Done\n- 2026-08-02 c\n- 2026-08-10 d\n",
+        "JOURNAL.md": "- 2026-08-09 b\n- 2026-08-01 a\n",
+    }
+    expected = "- 2026-08-10 d\n- 2026-08-09 b\n- 2026-08-02 c\n- 2026-08-01 a\n"
+    assert after(files, split(files, {"2": "runs", "3": "runs"}))["JOURNAL.md"] == expected
+    assert moved(files, "Done", "runs")["JOURNAL.md"] == expected
+
+
+def test_a_rebased_definition_is_a_rewrite():
+    plan = split({SESSION: "- See [the notes][n]\n\n[n]: docs/n.md\n"}, {"1": "runs"})
+    assert plan.receipt["blocks"][0]["rewrites"] == [["link", "docs/n.md", "../docs/n.md"]]
+
+
+def test_children_that_joined_an_entry_are_audited():
+    files = {SESSION: "- Write the guide\n  - b\n", "BACKLOG.md": "- Write the guide\n  - a\n"}
+    plan = split(files, {"1-2": "backlog"})
+    assert audit(workspace_of(after(files, plan)), plan.receipt, ())[0].result == "ok"
+    damaged = after(files, plan) | {"BACKLOG.md": files["BACKLOG.md"]}
+    assert audit(workspace_of(damaged), plan.receipt, ())[0].result == "missing"
