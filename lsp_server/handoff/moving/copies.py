@@ -60,15 +60,16 @@ class Search:
         if header_of(ours.header) != header_of(theirs.header) or self._is_given_up(copy, theirs, ours):
             return False
         our_parents, their_parents, our_lead_in, their_lead_in = (
-            set(map(plain, self.telling(steps)))
+            list(map(plain, self.telling(steps)))
             for steps in (ours.parents, theirs.parents, [ours.lead_in], [theirs.lead_in])
         )
-        if our_lead_in and their_lead_in and not our_lead_in <= their_lead_in | their_parents:
+        if our_lead_in and their_lead_in and our_lead_in[0] not in (*their_lead_in, *their_parents):
             return False
-        # What is a parent in one file may be a heading in the other.
-        our_all = {*our_parents, *our_lead_in, *(plain(each.title) for each in self.route.headings)}
-        their_all = {*their_parents, *their_lead_in, *self.outline.path(copy.section)}
-        return our_parents <= their_all and their_parents <= our_all
+        # What is a parent in one file may be a heading or a lead-in in the other.
+        outer = {*our_lead_in, *their_lead_in, *self.outline.path(copy.section)}
+        outer.update(plain(each.title) for each in self.route.headings)
+        chains = [[step for step in chain if step not in outer] for chain in (our_parents, their_parents)]
+        return chains[0] == chains[1]
 
     def _is_given_up(self, copy: Content, theirs: Context, ours: Context) -> bool:
         """By the words above it, or by a remark that it has gained."""
@@ -81,5 +82,9 @@ class Search:
 
     def _means_the_same(self, copy: Content, statement: str) -> bool:
         route = self.route
-        is_same_day = not route.day or route.in_folder or heading_day(copy.section) in (None, route.day)
+        is_same_day = (
+            not route.day
+            or route.in_folder
+            or heading_day(copy.section, self.outline.today) in (None, route.day)
+        )
         return (is_same_day or bool(date_in(statement))) and self.outline.suits(copy.section, route)

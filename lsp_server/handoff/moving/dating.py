@@ -56,9 +56,12 @@ def heading_day(section: Section | None, latest: date | None = None) -> date | N
     if not section:
         return None
     title = section.body.title
-    # Of a day in figures, only one that opens the title will do.
-    yearless = latest and (_opening_day(title, latest) or _day_up_to(latest, f": {title}"))
-    return date_in(title) or yearless or heading_day(section.parent, latest)
+    return (title_day(title, latest) if latest else date_in(title)) or heading_day(section.parent, latest)
+
+
+def title_day(title: str, latest: date) -> date | None:
+    # Of a day in figures alone, only one that opens the title will do.
+    return date_in(title) or _opening_day(title, latest) or _day_up_to(latest, f": {title[:200]}")
 
 
 def leading_day(item: Item, latest: date) -> date | None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 
-from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.document import Section
 from lsp_server.handoff.items import PSEUDO, Item, Kind
 from lsp_server.handoff.moving.blocks import items_around
@@ -58,7 +57,7 @@ class Insertions:
         own = [section, *(each for each in inner if each.body.level == PSEUDO)]
         self._add_headings(section, bold, own[1:], end_of(self._file, own))
         siblings = [each for each in inner if each.body.level < PSEUDO]
-        if section is self._outline.root and all(date_in(heading.title) for heading, _ in real):
+        if section is self._outline.root and all(self._outline.day_of(heading.title) for heading, _ in real):
             siblings = [each for each in self._outline.entries if each.body.level < PSEUDO] or siblings
         whole = [*own, *(self._document.subtree(siblings[-1]) if siblings else ())]
         self._add_headings(section, real, siblings, end_of(self._file, whole))
@@ -148,17 +147,18 @@ class Insertions:
     def _add_headings(
         self, parent: Section, new: Sequence[tuple[Heading, Branch]], siblings: Sequence[Section], end: int
     ) -> None:
-        days = [date_in(each.body.title) for each in siblings]
+        day_of = self._outline.day_of
+        days = [day_of(each.body.title) for each in siblings]
         newest_first = is_newest_first(days, self._outline.declares_newest_first)
         # Entries that come with their headings into a file with no order keep the order that they had.
         needs_order = any(days) or newest_first or any(not heading.section for heading, _ in new)
-        if needs_order and all(date_in(heading.title) for heading, _ in new):
-            new = sorted(new, key=lambda pair: date_in(pair[0].title) or date.max, reverse=newest_first)
+        if needs_order and all(day_of(heading.title) for heading, _ in new):
+            new = sorted(new, key=lambda pair: day_of(pair[0].title) or date.max, reverse=newest_first)
         last_dated = max((index for index, day in enumerate(days) if day), default=len(days) - 1)
         is_ruled = len(siblings) > 1 and self._ends_with_rule(siblings[-2])
         has_bold_above = any(each.body.level == PSEUDO for each in siblings)
         for heading, branch in new:
-            day = date_in(heading.title)
+            day = day_of(heading.title)
             index = min(place_among(days, day, newest_first), last_dated + 1) if day else len(siblings)
             neighbour = siblings[min(index, len(siblings) - 1)] if siblings else None
             level = neighbour.body.level if neighbour else self._level_below(parent)

@@ -10,7 +10,7 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.document import Document, Section, document_of
 from lsp_server.handoff.items import PREAMBLE, PSEUDO, Body, Kind
-from lsp_server.handoff.moving.dating import heading_day, leading_day
+from lsp_server.handoff.moving.dating import heading_day, leading_day, title_day
 from lsp_server.handoff.moving.headings import Heading, path_to, title_of
 from lsp_server.handoff.moving.leaning import Leanings
 from lsp_server.handoff.moving.parcels import Parcel
@@ -73,9 +73,16 @@ class Outline:
     def entries(self) -> list[Section]:
         """The outermost dated sections."""
         dated = (
-            each for each in self.document.sections if each is not self._title and date_in(each.body.title)
+            each
+            for each in self.document.sections
+            if each is not self._title and self.day_of(each.body.title)
         )
-        return [each for each in dated if each.parent is self._title or not heading_day(each.parent)]
+        return [
+            each for each in dated if each.parent is self._title or not heading_day(each.parent, self.today)
+        ]
+
+    def day_of(self, title: str) -> date | None:
+        return title_day(title, self.today)
 
     @cached_property
     def declares_newest_first(self) -> bool:
@@ -116,7 +123,10 @@ class Outline:
         assert route.day
         logs = set(map(plain, in_any_language("log-headings")))
         headings = [each for each in route.headings if plain(each.title) not in logs]
-        own = next((each for each in headings if date_in(each.title) == route.day), None)
+        # `Dec 8` heads an entry only in a journal that does without years.
+        is_yearless = not all(date_in(each.body.title) for each in self.entries)
+        dated = (each for each in headings if is_yearless or date_in(each.title))
+        own = next((each for each in dated if title_day(each.title, route.day) == route.day), None)
         headings = [each for each in headings if each is not own]
         # Only a real heading can hold real ones.
         if own and own.is_pseudo and headings:
@@ -145,7 +155,7 @@ class Outline:
         named = self._by_title.get(plain(heading.title), []) if heading.title else []
         day = date_in(heading.title)
         if not named and is_only_date(heading.title, day):
-            same_day = [each for each in self.entries if date_in(each.body.title) == day]
+            same_day = [each for each in self.entries if self.day_of(each.body.title) == day]
             bare = [each for each in same_day if is_only_date(each.body.title, day)]
             return bare or (same_day if len(same_day) == 1 and not heading.section else [])
         return sorted(named, key=lambda section: section.body.title != heading.title)
@@ -158,9 +168,9 @@ class Outline:
         shared = {other for each in above for other in self._named(each)}
         unshared = [each.body.title for each in theirs if each not in shared]
         skipped = [each.title for each in above if set(self._named(each)).isdisjoint(theirs)]
-        if route.day and any(date_in(title) for title in skipped):
+        if route.day and any(map(self.day_of, skipped)):
             return False
-        if any(date_in(title) for title in unshared) and not date_in(section.body.title):
+        if any(map(self.day_of, unshared)) and not date_in(section.body.title):
             return False
         if unshared and section.parent and self._is_closed(section.parent, route):
             return False

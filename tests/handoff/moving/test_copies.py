@@ -49,6 +49,7 @@ def test_an_open_task_is_added_beside_what_only_looks_like_it(there):
     [
         (f"## Search bugs\n- {TASK}\n", f"## Billing bugs\n- {TASK}\n"),
         (f"## API\n- {TASK}\n", f"## Database\n- {TASK}\n"),
+        (f"- Search\n  - Client\n    - {TASK}\n", f"- Client\n  - Search\n    - {TASK}\n"),
         (f"## UI improvements\n- {TASK}\n", f"## DB improvements\n- {TASK}\n"),
         (f"## Search\n### Client\n- {TASK}\n", f"## Billing\n### Client\n- {TASK}\n"),
         (f"For search:\n- a\n- {TASK}\n", f"For billing:\n- {TASK}\n"),

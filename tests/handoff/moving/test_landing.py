@@ -125,6 +125,12 @@ JOURNAL_CASES = {
         "- 2026-08-10 d\n  <!-- from: X -->\n- 2026-08-09 b\n"
         "- 2026-08-02 c\n  <!-- from: X -->\n- 2026-08-01 a\n",
     ),
+    "headings without years": (
+        "## Aug 5\n- X\n",
+        "## Aug 9\n- b\n\n## Aug 1\n- a\n",
+        "## Aug 9\n- b\n\n## Aug 5\n\n- X\n\n## Aug 1\n- a\n",
+    ),
+    "same day, no year": ("- 2026-08-05 X\n", "## 8월 5일\n- a\n", "## 8월 5일\n- a\n- 2026-08-05 X\n"),
     "items without years": ("- 8/5: X\n", "- Aug 9: b\n- Aug 1: a\n", "- Aug 9: b\n- 8/5: X\n- Aug 1: a\n"),
 }
 
