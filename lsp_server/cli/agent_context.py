@@ -11,7 +11,7 @@ from lsp_server.cli.reports.advice import command_for
 from lsp_server.cli.terminal import inert, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted
-from lsp_server.core.vocabulary import Code, Role, Severity
+from lsp_server.core.vocabulary import CONTENTS, Code, Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.brief import brief_for
 from lsp_server.disk.loading import absolute, load_workspace
@@ -24,14 +24,6 @@ MOST_FACTS = 3
 # An agent acts on what it is told, with nobody to review it, so it hears less than the editor shows.
 _CERTAIN = 0.9
 _CODES = (Code.MISPLACED_ITEM, Code.OVERSIZE_STATE, Code.RUNTIME_FILE, Code.RUNTIME_DATA)
-_KINDS = {
-    Role.SESSION: "the current state",
-    Role.BACKLOG: "future work",
-    Role.STATUS: "long-term status",
-    Role.RUNS: "finished work",
-    Role.INBOX: "reusable knowledge",
-    Role.RULES: "a standing rule",
-}
 
 
 def at_start(folder: Path) -> str:
@@ -71,7 +63,7 @@ def _fact(finding: Finding, workspace: Workspace) -> Iterator[str]:
             "block, and `onehome move FILE:LINE --to ROLE` moves one."
         )
     elif finding.home:
-        lines = f"Line {first} is" if first == last else f"Lines {first}-{last} are"
-        yield f"- {lines} {_KINDS[finding.home]}, whose home is `{finding.home}`. `{command}` moves it there."
+        lines = f"Line {first} holds" if first == last else f"Lines {first}-{last} hold"
+        yield f"- {lines} {CONTENTS[finding.home]}, whose home is `{finding.home}`. `{command}` moves it there."
     else:
         yield f"- Line {first} holds runtime state, whose home is APX's storage. `{command}` moves it there."

@@ -12,6 +12,16 @@ class Role(StrEnum):
     RULES = "rules"
 
 
+# What each home holds, as a message says it.
+CONTENTS = {
+    Role.SESSION: "current state",
+    Role.BACKLOG: "future work",
+    Role.STATUS: "long-term status",
+    Role.RUNS: "history",
+    Role.INBOX: "reusable knowledge",
+    Role.RULES: "standing rules",
+}
+
 # The other homes are destinations, and places where a duplicate may stand.
 LINTED_ROLES = frozenset({Role.SESSION, Role.BACKLOG, Role.STATUS})
 

@@ -8,7 +8,7 @@ from lsprotocol import types
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Request
 from lsp_server.core.text import counted
-from lsp_server.core.vocabulary import Code, Role
+from lsp_server.core.vocabulary import CONTENTS, Code
 from lsp_server.editor.code_actions import command_for
 from lsp_server.editor.diagnostics import MOST_SHOWN
 from lsp_server.editor.session import Session
@@ -17,15 +17,6 @@ from lsp_server.handoff.document import document_of
 
 # A squiggle marks only a block's first line, so a run this long gets a lens though it has no heading.
 _LONG_RUN = 8
-
-_CONTENTS = {
-    Role.SESSION: "current state",
-    Role.BACKLOG: "future work",
-    Role.STATUS: "long-term status",
-    Role.RUNS: "history",
-    Role.INBOX: "reusable knowledge",
-    Role.RULES: "standing rules",
-}
 
 
 def register(server: Session) -> None:
@@ -50,6 +41,6 @@ def _lenses(file: File, findings: Sequence[Finding]) -> Iterator[types.CodeLens]
             continue
         fix = next(iter(finding.fixes()), None)
         if fix and isinstance(fix.action, Request):
-            title = f"{counted(length, 'line')} of {_CONTENTS[finding.home]} · {fix.title}"
+            title = f"{counted(length, 'line')} of {CONTENTS[finding.home]} · {fix.title}"
             start = types.Position(first, 0)
             yield types.CodeLens(types.Range(start, start), command_for(title, fix.action))

@@ -26,20 +26,12 @@ from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.settings import Settings
 from lsp_server.core.text import Span, counted, shortened
-from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role, Severity
+from lsp_server.core.vocabulary import CONTENTS, LINTED_ROLES, Code, Role, Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.placement.blocks import line_counts
 from lsp_server.handoff.placement.budget import budget_use, cut_by, first_line_over
 
-_CONTENTS = {
-    Role.SESSION: "current state",
-    Role.BACKLOG: "backlog",
-    Role.STATUS: "long-term status",
-    Role.RUNS: "history",
-    Role.INBOX: "reusable knowledge",
-    Role.RULES: "standing rules",
-}
 _MOST_HEADINGS = 6
 
 
@@ -95,10 +87,10 @@ def _advice(file: File, role: Role, settings: Settings) -> str:
     if not leaving:
         return "Move what is not needed now to its own home; `onehome split` lists the blocks."
     (most, home), *others = leaving
-    also = "".join(f", {lines:,} {_CONTENTS[other]}" for lines, other in others[:2])
+    also = "".join(f", {lines:,} {CONTENTS[other]}" for lines, other in others[:2])
     verb = "is" if most == 1 else "are"
     total = counted(len(file.lines), "line")
-    return f"{most:,} of {total} {verb} {_CONTENTS[home]}{also}: `onehome split` moves them."
+    return f"{most:,} of {total} {verb} {CONTENTS[home]}{also}: `onehome split` moves them."
 
 
 def _fixes(path: Path) -> list[Fix]:
