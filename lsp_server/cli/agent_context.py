@@ -64,6 +64,6 @@ def _fact(finding: Finding, workspace: Workspace) -> Iterator[str]:
         )
     elif finding.home:
         lines = f"Line {first} holds" if first == last else f"Lines {first}-{last} hold"
-        yield f"- {lines} {CONTENTS[finding.home]}, whose home is `{finding.home}`. `{command}` moves it there."
+        yield f"- {lines} {CONTENTS[finding.home]}, for the `{finding.home}` home. `{command}` moves it."
     else:
         yield f"- Line {first} holds runtime state, whose home is APX's storage. `{command}` moves it there."

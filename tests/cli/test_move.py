@@ -85,3 +85,10 @@ def test_moves_at_the_same_time_lose_nothing(onehome, tmp_path):
     for _ in range(sum(run.returncode == 0 for run in runs)):
         assert onehome("undo").returncode == 0
     assert (tmp_path / "BACKLOG.md").read_text() == "# Backlog\n"
+
+
+def test_the_same_words_with_a_link_to_another_page_are_no_copy(onehome, tmp_path):
+    files = {"HANDOFF.md": "- Follow the [setup steps](api.md#setup) again\n"}
+    write_files(tmp_path, files | {"BACKLOG.md": "- Follow the [setup steps](web.md#setup) again\n"})
+    assert onehome("move", "HANDOFF.md:1", "--to", "backlog").returncode == 0
+    assert "api.md#setup" in (tmp_path / "BACKLOG.md").read_text()

@@ -39,6 +39,10 @@ def main(vsix):
                 assert scratch not in window.page.locator("body").inner_text()
                 title_bar = window.page.locator(".part.titlebar").bounding_box()["height"]
                 clip = {"x": 0, "y": title_bar, "width": WIDTH, "height": HEIGHT - title_bar}
+                window.page.wait_for_function(
+                    "[...document.querySelectorAll('.monaco-hover:not(.hidden)')]"
+                    ".every(hover => getComputedStyle(hover).opacity === '1')"
+                )
                 window.page.screenshot(
                     path=DOCS / f"images/{take.__name__}.png", clip=clip, animations="disabled"
                 )

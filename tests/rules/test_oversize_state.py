@@ -23,7 +23,7 @@ def test_the_message_says_what_would_free_the_most():
     (finding,) = oversize("## Now\n- x\n## Later\n" + "- x\n" * 19 + "## Done\n" + "- x\n" * 40)
     assert finding.message == (
         "The budget of 60 lines ends here; the file has 63. "
-        "41 of 63 lines are history, 20 backlog: `onehome split` moves them."
+        "41 of 63 lines are history, 20 future work: `onehome split` moves them."
     )
     assert (finding.severity, finding.dimmed) == ("warning", None)
     assert [fix.action for fix in finding.fixes()] == [("split", {"path": str(ROOT / "SESSION_STATE.md")})]

@@ -13,6 +13,7 @@ from lsp_server.handoff.moving.context import without_notes
 from lsp_server.handoff.moving.links import with_targets
 from lsp_server.handoff.moving.lists import content_of
 from lsp_server.handoff.moving.shapes import closer_of
+from lsp_server.handoff.names import may_be_home
 
 _FEWEST_TELLING_WORDS = 3
 _WORD = re.compile(r"\w+")
@@ -80,5 +81,6 @@ def _without_children(file: File) -> Iterator[Content]:
 
 def _anchor_alone(target: str) -> str:
     path, mark, anchor = target.partition("#")
-    is_heading = mark and ":" not in path and (not path or path.lower().endswith(".md"))
+    # Headings move between homes. In any other file, one anchor may name two things.
+    is_heading = mark and (not path or may_be_home(path))
     return "#" + re.sub(r"-\d+$", "", anchor) if is_heading else target
