@@ -82,5 +82,5 @@ def _without_children(file: File) -> Iterator[Content]:
 def _anchor_alone(target: str) -> str:
     path, mark, anchor = target.partition("#")
     # Headings move between homes. In any other file, one anchor may name two things.
-    is_heading = mark and (not path or may_be_home(path))
+    is_heading = mark and ":" not in path and (not path or may_be_home(path))
     return "#" + re.sub(r"-\d+$", "", anchor) if is_heading else target
