@@ -65,7 +65,7 @@ def test_a_reworded_or_contained_copy_is_info(here, there):
         ("- See [the deploy notes](docs/deploy.md)", "- See [the deploy notes](docs/deploy.md)"),
         (f"- {FACT}: see BACKLOG.md", f"- {FACT}"),
         (f"- Working on B-4 ({FACT})", f"- [ ] B-4 {FACT}"),
-        ("- Review the retention of Loki storage volumes", "- Review the retention of Tempo storage volumes"),
+        ("- Review the rotation of Gannet battery packs", "- Review the rotation of Petrel battery packs"),
         ("- Deploy the billing worker on Fridays", "- Never deploy the billing worker on Fridays"),
         ("- [ ] Photo uploader: resize large images", "- [ ] Photo uploader: retry after a timeout"),
         ("## Known issues\n- Slow start", "## Known issues\n- Loud fans"),

@@ -1,26 +1,19 @@
 """Take blocks out of a text, along with the headings, table heads, rules and blank lines they leave idle."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
 
 from lsp_server.core.file import File
 from lsp_server.handoff.document import Section, document_of
 from lsp_server.handoff.items import Item, Kind
-from lsp_server.handoff.moving.blocks import is_blank, items_touching, items_within, lines_of
+from lsp_server.handoff.moving.blocks import is_blank, items_touching
 from lsp_server.handoff.moving.headings import title_of
 from lsp_server.handoff.moving.lists import marker_of
 from lsp_server.handoff.moving.shapes import Shape, shapes_of
 from lsp_server.handoff.moving.splice import Gap, Spliced, splice
 
 _SUPPRESSION = re.compile(r"<!--\s*onehome\s*:\s*ignore(?!-file)")
-
-
-def without_blocks(file: File, blocks: Iterable[tuple[int, int]]) -> str:
-    """The text without the items on these inclusive ranges of lines. Raises `Refusal` if that is unsafe."""
-    items = [item for first, last in blocks for _, item in items_within(file, first, last)]
-    gone = {line for item in items for line in lines_of(item)}
-    return take_out(file, gone | left_idle(file, gone)).file.text
 
 
 def left_idle(file: File, gone: Collection[int]) -> set[int]:

@@ -2,7 +2,8 @@ import pytest
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
-from lsp_server.handoff.moving.removal import without_blocks
+from lsp_server.handoff.moving.blocks import items_within, lines_of
+from lsp_server.handoff.moving.removal import left_idle, take_out
 from tests.handoff.moving.scene import block_with
 from tests.inline import ROOT
 
@@ -33,12 +34,17 @@ CASES = {
 }
 
 
+def without_block(file, first, last):
+    gone = {line for _, item in items_within(file, first, last) for line in lines_of(item)}
+    return take_out(file, gone | left_idle(file, gone)).file.text
+
+
 @pytest.mark.parametrize(("before", "expected"), CASES.values(), ids=CASES)
 def test_taking_out_the_item_marked_x(before, expected):
     file = File(ROOT / "a.md", before)
-    assert without_blocks(file, [block_with(file, "X")]) == expected
+    assert without_block(file, *block_with(file, "X")) == expected
 
 
 def test_part_of_an_item_is_refused():
     with pytest.raises(Refusal, match="only a part of the item on lines 1-2"):
-        without_blocks(File(ROOT / "a.md", "- a\n  - child\n"), [(0, 0)])
+        without_block(File(ROOT / "a.md", "- a\n  - child\n"), 0, 0)
