@@ -50,6 +50,8 @@ def main() -> None:
     except Refusal as refusal:
         _fail(str(refusal))
     except OSError as error:
+        if isinstance(error, FileNotFoundError) and not error.filename:  # only `getcwd` names no file
+            _fail("The working directory has been deleted. Change to another.")
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except Exception as error:
         _fail(f"a fault in onehome stopped the job ({type(error).__name__}: {error})")

@@ -171,3 +171,10 @@ def test_a_file_as_people_save_it_gives_the_same_findings(tmp_path, resave):
         ("runs", 6, 9),
         ("backlog", 11, 13),
     ]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a working directory cannot be deleted there")
+def test_a_deleted_working_directory_is_named(onehome, tmp_path):
+    done = onehome("check", preexec_fn=tmp_path.rmdir)
+    assert done.returncode == 2
+    assert "working directory has been deleted" in done.stderr
