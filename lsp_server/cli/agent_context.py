@@ -18,6 +18,7 @@ from lsp_server.disk.loading import absolute, load_workspace
 from lsp_server.handoff.brief.forms import as_text
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.placement.blocks import misplaced_blocks
+from lsp_server.handoff.placement.viewpoint import viewpoint_of
 from lsp_server.rules.check import check
 
 MOST_FACTS = 3
@@ -47,7 +48,9 @@ def _is_certain(finding: Finding, path: Path, workspace: Workspace) -> bool:
     homes = workspace.set_of(path)
     if finding.code is not Code.MISPLACED_ITEM or homes is None:
         return True
-    blocks = misplaced_blocks(document_of(workspace.file(path)), homes.members[path], homes.settings)
+    blocks = misplaced_blocks(
+        document_of(workspace.file(path)), homes.members[path], viewpoint_of(workspace, homes)
+    )
     return any(block.first == finding.span.start.line and block.confidence >= _CERTAIN for block in blocks)
 
 

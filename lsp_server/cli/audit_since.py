@@ -11,6 +11,7 @@ from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.disk.revision import sets_at
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts.losses import Member, Noted, lost, worth_keeping
+from lsp_server.handoff.placement.viewpoint import viewpoint_of
 
 
 def audit_since(workspace: Workspace, revision: str) -> int:
@@ -27,7 +28,7 @@ def audit_since(workspace: Workspace, revision: str) -> int:
             ((past.files[path], role) for path, role in homes.members.items()), f" at {revision}"
         )
         now = _readable(_successors(workspace, homes), "")
-        kept = list(worth_keeping(then, homes.settings))
+        kept = list(worth_keeping(then, viewpoint_of(workspace, homes)))
         noted.update(map(_place, kept))
         losses |= {_place(loss): loss for loss in lost(kept, then, now)}
     for (path, line), loss in sorted(losses.items()):

@@ -32,12 +32,14 @@ from lsp_server.handoff.document import document_of
 from lsp_server.handoff.homes import destination_name
 from lsp_server.handoff.moving.requests import move_request
 from lsp_server.handoff.placement.blocks import misplaced_blocks
+from lsp_server.handoff.placement.viewpoint import viewpoint_of
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for file, role, homes in workspace.linted():
         names = _destination_names(homes, workspace.root)
-        for first, last, home, reason, _ in misplaced_blocks(document_of(file), role, homes.settings):
+        blocks = misplaced_blocks(document_of(file), role, viewpoint_of(workspace, homes))
+        for first, last, home, reason, _ in blocks:
             if home and homes.destinations[home].path != file.path:
                 yield Finding(
                     Code.MISPLACED_ITEM,

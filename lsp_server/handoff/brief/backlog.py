@@ -6,18 +6,18 @@ from itertools import groupby
 from typing import NamedTuple
 
 from lsp_server.core.memo import kept_with_owner
-from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.conditions import condition_in, is_condition_label, is_met
 from lsp_server.handoff.document import Document
 from lsp_server.handoff.facts.ids import own_id
 from lsp_server.handoff.items import Body, Item, Kind
 from lsp_server.handoff.placement.classify import CONFIDENT, EMPTY, POINTER, Verdict, verdicts_of
-from lsp_server.handoff.placement.lexicon import OwnCues, fold, words
+from lsp_server.handoff.placement.lexicon import fold, words
 from lsp_server.handoff.placement.marks import progress_of, state_of
 from lsp_server.handoff.placement.outline import contexts_of
 from lsp_server.handoff.placement.signs import Sign
 from lsp_server.handoff.placement.titles import LASTING_SIGNS, PLAIN_CASE, Clues
+from lsp_server.handoff.placement.viewpoint import Viewpoint
 from lsp_server.handoff.placement.wording import Wording, line_wording, plain, wordings_of
 
 
@@ -48,12 +48,12 @@ _NO_TASKS = LASTING_SIGNS | {Sign.REFERENCE, Sign.STATUS, Sign.STATE, Sign.MISSI
 
 
 @kept_with_owner
-def entries_by_section(document: Document, settings: Settings) -> Sequence[Entries]:
+def entries_by_section(document: Document, viewpoint: Viewpoint) -> Sequence[Entries]:
     found: list[Entries] = []
     owners: dict[int, int] = {}  # for each section within an entry, the section that heads that entry
-    contexts = contexts_of(document, Role.BACKLOG, settings.cues)
+    contexts = contexts_of(document, Role.BACKLOG, viewpoint)
     for section, context in zip(document.sections, contexts, strict=True):
-        own = _entries(section.body, settings.cues, context)
+        own = _entries(section.body, viewpoint, context)
         owner = owners.get(section.parent.index) if owners and section.parent else None
         if owner is not None and (_lists_needs(section.body) or not any(entry.id for entry in own.entries)):
             owners[section.index], own = owner, Entries()
@@ -75,7 +75,7 @@ def can_start(entry: Entry, finished: Collection[str], today: date) -> bool:
 
 
 @kept_with_owner
-def _entries(body: Body, own: OwnCues, context: Clues) -> Entries:
+def _entries(body: Body, viewpoint: Viewpoint, context: Clues) -> Entries:
     wordings = wordings_of(body)
     signs = {clue.sign for clue in context if clue.strength >= PLAIN_CASE}
     inherited = "done" if signs & {Sign.DONE, Sign.PAST, Sign.LOG} else None
@@ -91,7 +91,7 @@ def _entries(body: Body, own: OwnCues, context: Clues) -> Entries:
         inherited = inherited or "parked"
     shared = plain(body.title[:200]) if _is_condition_title(title_words) else None
     entries: list[Entry] = []
-    verdicts = verdicts_of(body, Role.BACKLOG, own, context)
+    verdicts = verdicts_of(body, Role.BACKLOG, viewpoint, context)
     for item, wording, verdict in zip(body.items, wordings, verdicts, strict=True):
         entry_id = own_id(item.text) or next(filter(None, map(own_id, wording.cells[:3])), None)
         if not entry_id and _is_detail(wording):

@@ -21,6 +21,7 @@ from lsp_server.handoff.facts.overlap import Bands
 from lsp_server.handoff.facts.repeats import repetition
 from lsp_server.handoff.facts.shelving import Rack, Source, Turnover, restock
 from lsp_server.handoff.placement.classify import classify
+from lsp_server.handoff.placement.viewpoint import viewpoint_of
 
 
 class Ledger:
@@ -82,13 +83,14 @@ def ledgers_of(workspace: Workspace) -> Iterator[tuple[HomeSet, Ledger]]:
     for homes in workspace.sets:
         leader = next(iter(homes.members))
         ledger = _ledger(homes, leader)
+        viewpoint = viewpoint_of(workspace, homes)
         sources = {}
         for path, role in homes.members.items():
             file = workspace.file(path)
             # Typing replaces a file and saving replaces the set, so both keep the ledger alive.
             _ledger(file, leader)
             document = document_of(file)
-            verdicts = classify(document, role, homes.settings) if role in LINTED_ROLES else ()
+            verdicts = classify(document, role, viewpoint) if role in LINTED_ROLES else ()
             sources[path] = Source(document, role, verdicts)
         with ledger.lock:
             ledger.follow(sources)

@@ -19,6 +19,7 @@ from lsp_server.handoff.moving.removal import take_out
 from lsp_server.handoff.moving.rewrites import Rewrite, rewrites_between
 from lsp_server.handoff.moving.routing import Route, routes_for
 from lsp_server.handoff.moving.splice import Spliced
+from lsp_server.handoff.placement.viewpoint import viewpoint_of
 
 Report = Callable[[str], None]
 """Told of each step of a long job."""
@@ -65,7 +66,7 @@ def deliver(
 ) -> Carried:
     """`left` is the source without the parcels."""
     homes = homes_of(workspace, source.path)
-    leanings = Leanings(homes.settings)
+    leanings = Leanings(viewpoint_of(workspace, homes))
     by_path: dict[Path, list[tuple[Parcel, Route]]] = {}
     for parcel, route in routes_for(workspace, homes, source, parcels, leanings):
         by_path.setdefault(route.path, []).append((parcel, route))

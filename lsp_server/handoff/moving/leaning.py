@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.document import Document, parse
@@ -11,18 +10,19 @@ from lsp_server.handoff.moving.phrases import general_headings, in_any_language,
 from lsp_server.handoff.placement.blocks import misplaced_blocks, proposed_blocks
 from lsp_server.handoff.placement.lexicon import fold, phrases
 from lsp_server.handoff.placement.signs import Sign
+from lsp_server.handoff.placement.viewpoint import Viewpoint
 
 _MOST_WORDS_IF_GENERIC = 3
 
 
 @dataclass
 class Leanings:
-    settings: Settings
+    viewpoint: Viewpoint
     _known: dict[tuple[str, Role], Role | None] = field(default_factory=dict)
 
     def home(self, title: str) -> Role | None:
         if (title, Role.SESSION) not in self._known:
-            block = proposed_blocks(_sample(title), Role.SESSION, self.settings)[-1]
+            block = proposed_blocks(_sample(title), Role.SESSION, self.viewpoint)[-1]
             self._known[title, Role.SESSION] = block.home
         return self._known[title, Role.SESSION]
 
@@ -43,7 +43,7 @@ class Leanings:
             return False
         if role not in LINTED_ROLES:
             return role is Role.RULES and self.home(title) in (Role.SESSION, Role.RUNS, Role.BACKLOG)
-        return bool(date_in(title) or misplaced_blocks(_sample(title), role, self.settings))
+        return bool(date_in(title) or misplaced_blocks(_sample(title), role, self.viewpoint))
 
 
 def is_dropped(text: str) -> bool:

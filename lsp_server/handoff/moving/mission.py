@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Plan, Refusal
-from lsp_server.core.settings import Settings
 from lsp_server.core.text import newline_of, shortened
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
@@ -29,6 +28,7 @@ from lsp_server.handoff.moving.splice import Gap, Piece, Spliced, splice
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.signs import Sign
 from lsp_server.handoff.placement.titles import PLAIN_CASE, label_signs
+from lsp_server.handoff.placement.viewpoint import Viewpoint, viewpoint_of
 from lsp_server.handoff.placement.wording import is_placeholder
 
 _LABELLED = re.compile(
@@ -72,7 +72,7 @@ def plan_mission(workspace: Workspace, file: File, first: int, last: int) -> Pla
         left, landing, needed = carried.left, carried.landings[path], ()
     lines = adapter.adapted(words).split("\n")
     definitions = [text.split("\n") for _, text in adapter.definitions_for(needed)]
-    named = _with_mission(landing.spliced.file, lines, definitions, phrases, homes.settings)
+    named = _with_mission(landing.spliced.file, lines, definitions, phrases, viewpoint_of(workspace, homes))
     summary = f"Made “{shortened(lines[0][:500], 40)}” the current mission in {workspace.name_of(path)}"
     return finish(workspace, file, left, {path: landing.then(named)}).as_plan(workspace, "move", summary)
 
@@ -91,9 +91,9 @@ def _with_mission(
     lines: Sequence[str],
     definitions: Sequence[Sequence[str]],
     phrases: Mapping[str, Any],
-    settings: Settings,
+    viewpoint: Viewpoint,
 ) -> Spliced:
-    stated = _stated_mission(file, settings)
+    stated = _stated_mission(file, viewpoint)
     if stated and _says(file, stated, lines):
         return splice(file)
     bullet = style_of_file(file).marker or _BULLET
@@ -118,11 +118,11 @@ def _with_mission(
     return splice(file, removed, inserted, {at: gap})
 
 
-def _stated_mission(file: File, settings: Settings) -> _Stated | None:
+def _stated_mission(file: File, viewpoint: Viewpoint) -> _Stated | None:
     """The first field that is current, or else the first such heading."""
     document = document_of(file)
     fields, headings = [], []
-    for section, verdicts in zip(document.sections, classify(document, Role.SESSION, settings), strict=True):
+    for section, verdicts in zip(document.sections, classify(document, Role.SESSION, viewpoint), strict=True):
         current = [
             item for item, each in zip(section.items, verdicts, strict=True) if each.home is not Role.RUNS
         ]

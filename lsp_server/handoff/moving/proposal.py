@@ -29,6 +29,7 @@ from lsp_server.handoff.moving.lists import content_of
 from lsp_server.handoff.placement.blocks import Block, proposed_blocks
 from lsp_server.handoff.placement.classify import CONFIDENT, classify
 from lsp_server.handoff.placement.runs import KEPT
+from lsp_server.handoff.placement.viewpoint import viewpoint_of
 
 KEEP = "keep"
 DISCARD = "discard"
@@ -75,12 +76,13 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
     file, homes = readable(workspace, path), homes_of(workspace, path)
     role, document = homes.members[path], document_of(file)
     is_long = len(document.items) > _MOST_LISTED_SINGLY
+    viewpoint = viewpoint_of(workspace, homes)
     blocks = []
-    judged = zip(document.sections, classify(document, role, homes.settings), strict=True)
+    judged = zip(document.sections, classify(document, role, viewpoint), strict=True)
     verdicts = {
         item.first: each for section, own in judged for item, each in zip(section.items, own, strict=True)
     }
-    runs = list(_with_their_sections(file, proposed_blocks(document, role, homes.settings), role))
+    runs = list(_with_their_sections(file, proposed_blocks(document, role, viewpoint), role))
     for run in _with_lead_ins(file, runs, role):
         stays = run.home in (None, role) or (run.home and homes.destinations[run.home].path == path)
         by_section = is_long and (stays or run.home not in _ALWAYS_SINGLY)

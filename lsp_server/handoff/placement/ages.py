@@ -67,8 +67,9 @@ def stamp_of(title: str) -> Stamp | None:
     return Stamp(day, "", (), is_entry) if day else None
 
 
-def ages_of_headings(entries: Sequence[Entry]) -> dict[int, Clue]:
+def ages_of_headings(stamped: Iterable[Entry], today: date) -> dict[int, Clue]:
     """By the section of each entry whose age can be told."""
+    entries = [entry for entry in stamped if not _is_to_come(entry.stamp.day, today)]
     newest: dict[Sign | None, date] = {}
     for _, stamp, _, subject in entries:
         for rivals in (None, subject) if stamp.day else ():
@@ -85,11 +86,11 @@ def ages_of_headings(entries: Sequence[Entry]) -> dict[int, Clue]:
     return ages
 
 
-def ages_of_items(dated: Iterable[tuple[str, date] | None]) -> dict[int, Clue]:
+def ages_of_items(dated: Iterable[tuple[str, date] | None], today: date) -> dict[int, Clue]:
     """By the index of each item that belongs to a log: two or more that open alike, with a date."""
     logs: dict[str, list[tuple[int, date]]] = defaultdict(list)
     for index, opening in enumerate(dated):
-        if opening:
+        if opening and not _is_to_come(opening[1], today):
             logs[opening[0]].append((index, opening[1]))
     ages: dict[int, Clue] = {}
     for log in (log for log in logs.values() if len(log) > 1):
@@ -99,6 +100,11 @@ def ages_of_items(dated: Iterable[tuple[str, date] | None]) -> dict[int, Clue]:
             newest = newest[:1] if log[0][1] == latest else newest[-1:]
         ages |= {index: OLDER_ITEM for index, _ in log} | dict.fromkeys(newest, NEWEST)
     return ages
+
+
+def _is_to_come(day: date | None, today: date) -> bool:
+    """Such a date is a plan, and outdates nothing. Tomorrow may be today in the writer's time zone."""
+    return day is not None and (day - today).days > 1
 
 
 def _by_number(entries: Sequence[Entry]) -> Iterator[tuple[int, Clue]]:

@@ -5,16 +5,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lsp_server.core.memo import kept_with_owner
-from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.document import Document
 from lsp_server.handoff.items import Body, Item, Kind
 from lsp_server.handoff.placement.evidence import LIKE_NEIGHBOURS, evidence_of
 from lsp_server.handoff.placement.item_clues import readings_of
-from lsp_server.handoff.placement.lexicon import OwnCues
 from lsp_server.handoff.placement.outline import contexts_of
 from lsp_server.handoff.placement.signs import HOME_OF, TOPIC_OF, WEIGHTS, Sign, Topic, scores_of
 from lsp_server.handoff.placement.titles import PLAIN_CASE, Clues, signs_in
+from lsp_server.handoff.placement.viewpoint import Viewpoint
 
 
 class Verdict(NamedTuple):
@@ -45,18 +44,18 @@ _BENEFIT_OF_DOUBT = {Role.SESSION: 0.0, Role.BACKLOG: 0.6, Role.STATUS: 0.6}
 
 
 @kept_with_owner
-def classify(document: Document, role: Role, settings: Settings) -> Sequence[tuple[Verdict, ...]]:
+def classify(document: Document, role: Role, viewpoint: Viewpoint) -> Sequence[tuple[Verdict, ...]]:
     """One tuple per section, parallel to `section.body.items`."""
     if role not in WEIGHTS:
         return [_at_home(section.body, role) for section in document.sections]
-    pairs = zip(document.sections, contexts_of(document, role, settings.cues), strict=True)
-    return [verdicts_of(section.body, role, settings.cues, context) for section, context in pairs]
+    pairs = zip(document.sections, contexts_of(document, role, viewpoint), strict=True)
+    return [verdicts_of(section.body, role, viewpoint, context) for section, context in pairs]
 
 
 @kept_with_owner
-def verdicts_of(body: Body, role: Role, own: OwnCues, context: Clues) -> tuple[Verdict, ...]:
-    readings = readings_of(body, own)
-    evidence = evidence_of(body.items, readings, context, role)
+def verdicts_of(body: Body, role: Role, viewpoint: Viewpoint, context: Clues) -> tuple[Verdict, ...]:
+    readings = readings_of(body, viewpoint.cues)
+    evidence = evidence_of(body.items, readings, context, role, viewpoint.today)
     weighed = {clues: _weigh(clues, role) for clues in set(evidence)}
     verdicts = [weighed[clues] for clues in evidence]
     for index, reading in enumerate(readings):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
+from datetime import date
 from functools import cache
 
 from lsp_server.core.vocabulary import Role
@@ -45,12 +46,12 @@ _LEAST_SHARES = {
 
 
 def evidence_of(
-    items: Sequence[Item], readings: Sequence[Reading], context: Clues, role: Role
+    items: Sequence[Item], readings: Sequence[Reading], context: Clues, role: Role, today: date
 ) -> list[Clues]:
     if any(clue.sign is Sign.MISSION for reading in readings for clue in reading.label):
         # Where the mission has a field of its own, standing at the top makes nothing else current.
         context = tuple(clue for clue in context if clue.sign is not Sign.OPENING)
-    ages = {} if is_timeless(context) else ages_of_items(reading.dated for reading in readings)
+    ages = {} if is_timeless(context) else ages_of_items((reading.dated for reading in readings), today)
     trend, followers = _trend(readings, role)
     if not trend and role is Role.SESSION:
         trend, followers = _kind_of_list(items, readings, context), set(range(len(items)))

@@ -27,6 +27,7 @@ from lsp_server.handoff.placement.titles import (
     title_clues,
     worn,
 )
+from lsp_server.handoff.placement.viewpoint import Viewpoint
 from lsp_server.handoff.placement.wording import wordings_of
 
 _TIMELESS = OPEN_SIGNS | LASTING_SIGNS | {Sign.STATUS, Sign.REFERENCE}
@@ -62,11 +63,11 @@ class _Heading(NamedTuple):
 
 
 @kept_with_owner
-def contexts_of(document: Document, role: Role, own: OwnCues) -> Sequence[Clues]:
+def contexts_of(document: Document, role: Role, viewpoint: Viewpoint) -> Sequence[Clues]:
     """One for each section."""
-    sections, title = document.sections, title_index(document)
+    sections, title, own = document.sections, title_index(document), viewpoint.cues
     headings = [_heading(section.body, role, own) for section in sections]
-    ages = ages_of_headings(list(_entries(sections, headings, title)))
+    ages = ages_of_headings(_entries(sections, headings, title), viewpoint.today)
     ages |= _ages_of_parts(sections, headings, ages)
     says_now = role is Role.SESSION and any(heading.says_now for heading in headings)
     says_next = role is Role.SESSION and any(heading.says_next for heading in headings)

@@ -4,13 +4,12 @@ import random
 
 import pytest
 
-from lsp_server.core.settings import DEFAULTS
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.document import parse
 from lsp_server.handoff.facts.ledger import Ledger
 from lsp_server.handoff.facts.shelving import Source
 from lsp_server.handoff.placement.classify import classify
-from tests.inline import ROOT
+from tests.inline import ROOT, VIEWPOINT
 
 ROLES = {
     ROOT / "SESSION_STATE.md": Role.SESSION,
@@ -58,7 +57,7 @@ def edit(chance, lines, others):
 
 def source_of(lines, role):
     document = parse("\n".join(lines))
-    return Source(document, role, () if role is Role.RUNS else classify(document, role, DEFAULTS))
+    return Source(document, role, () if role is Role.RUNS else classify(document, role, VIEWPOINT))
 
 
 def cases_in(ledger, paths):

@@ -1,20 +1,20 @@
 import pytest
 
-from lsp_server.core.settings import DEFAULTS, Settings
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.document import parse
 from lsp_server.handoff.placement.classify import CONFIDENT, classify
+from tests.inline import VIEWPOINT
 
 
-def verdicts(text, role=Role.SESSION, settings=DEFAULTS):
-    return [verdict for section in classify(parse(text), role, settings) for verdict in section]
+def verdicts(text, role=Role.SESSION, viewpoint=VIEWPOINT):
+    return [verdict for section in classify(parse(text), role, viewpoint) for verdict in section]
 
 
-def leaving(text, role=Role.SESSION, settings=DEFAULTS):
+def leaving(text, role=Role.SESSION, viewpoint=VIEWPOINT):
     """For each item, the other home that it surely has."""
     return [
         each.home if each.home is not role and each.confidence >= CONFIDENT else None
-        for each in verdicts(text, role, settings)
+        for each in verdicts(text, role, viewpoint)
     ]
 
 
@@ -143,6 +143,22 @@ def test_a_lesson_outlives_its_session():
     assert leaving(text) == [None, "runs", "inbox"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## 2026-08-20\n- Widgets\n## Customer demo (2026-09-15)\n- Gadgets\n## 2026-08-01\n- Gizmos\n",
+        "## 2026-09-01\n- Widgets\n## 2026-09-15\n- Gadgets\n## Done\n- Gizmos\n",
+        "# State\n- 2026-08-20: widgets\n- 2026-09-15: gadgets\n- 2026-08-01: gizmos\n",
+    ],
+)
+def test_a_date_to_come_outdates_nothing(text):
+    assert leaving(text) == [None, None, "runs"]
+
+
+def test_tomorrow_may_be_today_for_the_writer():
+    assert leaving("## 2026-08-21\n- Widgets\n## 2026-08-20\n- Gadgets\n") == [None, "runs"]
+
+
 def test_dated_items_are_a_log():
     text = "# State\n- Update 2026-08-13: widgets\n- Update 2026-08-12: gadgets\n- Started: 2026-08-01\n"
     assert leaving(text) == [None, "runs", None]
@@ -186,11 +202,11 @@ def test_reference_material_is_marked_so():
 
 
 def test_the_users_own_cues_win():
-    settings = Settings(
+    viewpoint = VIEWPOINT._replace(
         cues=((Role.BACKLOG, "@irgendwann"), (Role.SESSION, "pinned"), (Role.RUNS, "Erledigt"))
     )
     text = "## Now\n- Farben @Irgendwann\n## Done\n- Pinned: the demo\n- Unpinned it\n## Erledigt\n- Logo\n"
-    assert leaving(text, settings=settings) == ["backlog", None, "runs", "runs"]
+    assert leaving(text, viewpoint=viewpoint) == ["backlog", None, "runs", "runs"]
 
 
 @pytest.mark.parametrize(
@@ -228,4 +244,4 @@ def test_in_a_status_file(text, homes):
 
 def test_an_edit_leaves_the_verdicts_of_other_sections_as_they_were():
     before, after = (parse(f"## Now\n- {item}\n\n## Done\n- Gadgets\n") for item in ("One", "Two"))
-    assert classify(before, Role.SESSION, DEFAULTS)[1] is classify(after, Role.SESSION, DEFAULTS)[1]
+    assert classify(before, Role.SESSION, VIEWPOINT)[1] is classify(after, Role.SESSION, VIEWPOINT)[1]
