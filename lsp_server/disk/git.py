@@ -1,5 +1,6 @@
 """Ask git. It is optional, and is run so that a repository's own settings start no program."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -21,7 +22,7 @@ _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 def run(folder: Path, *arguments: str, settings: dict[str, str] | None = None) -> bytes | None:
     """Git's output, or None if there is no git, no repository or no answer."""
     program = _program()
-    if program is None:
+    if program is None or _would_wait(folder):
         return None
     environment = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
     environment |= _SAFE_ENVIRONMENT
@@ -71,6 +72,15 @@ def status_lines(folder: Path) -> Sequence[str] | None:
     settings = {f"{name}.{key}": value for name in filters for key, value in off.items()}
     output = run(folder, "status", "--porcelain=v2", "--branch", "--ignore-submodules=all", settings=settings)
     return None if output is None else output.decode(errors="replace").splitlines()
+
+
+def _would_wait(folder: Path) -> bool:
+    """Git opens a `.gitignore` that is a named pipe, and waits for a writer."""
+    for each in (folder, *folder.parents):
+        with contextlib.suppress(OSError, ValueError):
+            if (each / ".gitignore").is_fifo():
+                return True
+    return False
 
 
 def _names(output: bytes) -> list[str]:

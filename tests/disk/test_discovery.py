@@ -59,6 +59,15 @@ def test_a_tracked_file_that_was_deleted_is_gone(tmp_path):
 
 
 @needs_posix
+def test_git_is_not_left_waiting_on_an_ignore_file_that_is_a_pipe(tmp_path, monkeypatch):
+    write_files(tmp_path, {"app/HANDOFF.md": ""})
+    run_git(tmp_path, "init")
+    os.mkfifo(tmp_path / ".gitignore")
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: pytest.fail("git was started"))
+    assert members(tmp_path) == ["app/HANDOFF.md"]
+
+
+@needs_posix
 def test_links_neither_loop_nor_double_a_file(tmp_path):
     write_files(tmp_path, {"HANDOFF.md": "", "AGENTS.md": ""})
     (tmp_path / "CLAUDE.md").symlink_to("AGENTS.md")
