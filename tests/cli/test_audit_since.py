@@ -51,6 +51,13 @@ def test_an_overwritten_file_lists_its_open_items_and_lessons(repository, onehom
     ]
 
 
+def test_the_opposite_direction_is_no_rewording(repository, onehome):
+    write_files(repository, {"BACKLOG.md": "- [ ] Copy tide tables from staging to production\n"})
+    git(repository, "commit", "--all", "-m", "Plan")
+    write_files(repository, {"BACKLOG.md": "- [ ] Copy tide tables from production to staging\n"})
+    assert "BACKLOG.md:1: lost open item" in onehome("audit", "--since", "HEAD").stdout
+
+
 def test_deleted_files_are_losses(repository, onehome):
     git(repository, "rm", *BEFORE)
     assert "5 of 5" in onehome("audit", "--since", "HEAD").stdout

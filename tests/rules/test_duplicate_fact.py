@@ -40,6 +40,7 @@ def test_a_verbatim_copy_is_a_warning_that_names_the_canonical_one():
     ("here", "there"),
     [
         ("Tide tables are cached on disk for a year", "We cache the tide tables on disk, for one year"),
+        ("Copy the tide tables from staging to production", "Copy tide tables to production from staging"),
         ("결제 모듈의 환불 오류를 재시도 큐로 처리한다", "결제 모듈 환불 오류는 재시도 큐에서 처리"),
         (
             "The harbour map loads lazily, the legend folds away on phones, tide tables are cached on disk "
@@ -67,6 +68,12 @@ def test_a_reworded_or_contained_copy_is_info(here, there):
         (f"- Working on B-4 ({FACT})", f"- [ ] B-4 {FACT}"),
         ("- Review the rotation of Gannet battery packs", "- Review the rotation of Petrel battery packs"),
         ("- Deploy the billing worker on Fridays", "- Never deploy the billing worker on Fridays"),
+        (
+            "- Copy the tide tables from staging to production",
+            "- Copy the tide tables from production to staging",
+        ),
+        ("- The harbour map uses canvas instead of SVG", "- The harbour map uses SVG instead of canvas"),
+        ("- 조석표 캐시를 Redis에서 디스크로 옮긴다", "- 조석표 캐시를 디스크에서 Redis로 옮긴다"),
         ("- [ ] Photo uploader: resize large images", "- [ ] Photo uploader: retry after a timeout"),
         ("## Known issues\n- Slow start", "## Known issues\n- Loud fans"),
     ],

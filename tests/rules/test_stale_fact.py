@@ -46,6 +46,10 @@ def test_open_here_and_done_there(task, report):
         ("- [ ] Migrate the invoices table to Postgres", "- Migrated the orders table to Postgres"),
         ("- [ ] Photo uploader: resize large images", "- [x] Photo uploader: fixed a crash on empty files"),
         ("- [ ] Photo uploader: resize large images", "- Fixed a photo uploader crash"),
+        (
+            "- [ ] Copy tide tables from staging to production",
+            "- Copied tide tables from production to staging",
+        ),
         ("- [ ] Review PR #41", "- Opened PR #41"),
         ("- [ ] Phase 4: import tide tables", "- [x] Phase 3: import tide tables"),
         ("- [ ] Prune the merged release branches", "- Six merged release branches remain"),

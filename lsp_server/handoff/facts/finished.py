@@ -8,6 +8,7 @@ from lsp_server.handoff.facts.claims import Form
 from lsp_server.handoff.facts.entries import Entry
 from lsp_server.handoff.facts.overlap import (
     Bands,
+    directions_differ,
     found_together,
     identifiers,
     names_differ,
@@ -39,6 +40,8 @@ def is_done_there(open_entry: Entry, done_entry: Entry, bands: Bands) -> bool:
     if task.claim.wording.spelling == report.claim.wording.spelling and _are_ticked_differently(task, report):
         return True
     if _goes_further(task, report) or _is_a_stock_phrase(task, report):
+        return False
+    if directions_differ(task.claim.wording, report.claim.wording):
         return False
     is_named = not is_one_section and (_have_one_name(task, report) or _names_the_task(report, task))
     return (is_named and not remarks_differ(task, report)) or _is_reported(task, report, bands)

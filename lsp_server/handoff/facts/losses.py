@@ -9,7 +9,7 @@ from lsp_server.core.file import File
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts.claims import Claim, Form
-from lsp_server.handoff.facts.overlap import names_differ, slight_words, words_differ
+from lsp_server.handoff.facts.overlap import directions_differ, names_differ, slight_words, words_differ
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement, statements_in
 from lsp_server.handoff.facts.wording import Wording, sentences_of, wording_of
@@ -112,7 +112,11 @@ class _Present:
 
     def _is_successor(self, wanted: Wording, words: frozenset[str], candidate: Wording) -> bool:
         kept = sum(word in candidate.words or _is_spelt_out(word, candidate) for word in words) / len(words)
-        if kept < _LIGHTLY_REWORDED or names_differ(wanted, candidate):
+        if (
+            kept < _LIGHTLY_REWORDED
+            or names_differ(wanted, candidate)
+            or directions_differ(wanted, candidate)
+        ):
             return False
         if len(words) < 3 and len(candidate.words) > 12:
             return False

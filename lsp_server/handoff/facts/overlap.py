@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
 from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.facts.wording import Wording, is_number
+from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording, is_number, terms_of
 
 Bands = Callable[[str], int]
 """For a word of the set: 0 if it is rare, 1 if uncommon, 2 if common."""
 
 _BY_BAND = (1.0, 0.8, 0.55)
 _SLIGHT = 0.3
+_BESIDE = 80
 
 
 @cache
@@ -71,6 +72,22 @@ def names_differ(one: Wording, other: Wording) -> bool:
         for first, second in ((one, other), (other, one))
         for _, mine, theirs in swaps(first, second)
     )
+
+
+def directions_differ(one: Wording, other: Wording) -> bool:
+    """Whether one goes from A to B, and the other from B to A."""
+    reversed_ones = {(direction, after, before) for direction, before, after in _directions(one)}
+    return bool(reversed_ones) and not reversed_ones.isdisjoint(_directions(other))
+
+
+def _directions(wording: Wording) -> Iterator[tuple[str, str, str]]:
+    """Each word such as "to" or "instead", with the terms next to it."""
+    text = wording.spelling[:MOST_CHARACTERS]
+    for found in lexicon.phrases("directions").finditer(text):
+        before = terms_of(text[: found.start()][-_BESIDE:])
+        after = terms_of(text[found.end() :][:_BESIDE])
+        if before and after and before[-1] != after[0]:
+            yield found.group(), before[-1], after[0]
 
 
 def _own_terms(wording: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:

@@ -9,6 +9,7 @@ from lsp_server.handoff.facts.entries import Entry, Link
 from lsp_server.handoff.facts.ids import ids_in, plain_id
 from lsp_server.handoff.facts.overlap import (
     Bands,
+    directions_differ,
     found_together,
     names_differ,
     slight_words,
@@ -63,9 +64,16 @@ def repetition(one: Entry, other: Entry, bands: Bands) -> Link | None:
         return None
     if not set(first.claim.wording.sentences).isdisjoint(second.claim.wording.sentences):
         return Link.REWORDED if not (same_file and first.past and second.past) else None
-    if _give_one_figure(first, second) or _track_one_task(first, second, same_file):
-        return Link.REWORDED
-    return Link.REWORDED if _is_reworded(first, second, same_file, bands) else None
+    is_alike = (
+        _give_one_figure(first, second)
+        or _track_one_task(first, second, same_file)
+        or _is_reworded(first, second, same_file, bands)
+    )
+    return (
+        Link.REWORDED
+        if is_alike and not directions_differ(first.claim.wording, second.claim.wording)
+        else None
+    )
 
 
 def is_copy(one: Entry, other: Entry) -> bool:
