@@ -8,6 +8,7 @@ from lsp_server.handoff.facts.claims import Form
 from lsp_server.handoff.facts.entries import Entry
 from lsp_server.handoff.facts.overlap import (
     Bands,
+    Enough,
     directions_differ,
     found_together,
     identifiers,
@@ -22,6 +23,7 @@ from lsp_server.handoff.facts.statements import Statement
 from lsp_server.handoff.facts.wording import terms_of, wording_of
 
 _ASIDE = re.compile(r"\([^()]*\)")
+_REPORTED = (Enough(0.66, 0.3, 0), Enough(0.66, 0, 3), Enough(0.5, 0.7, 2.6), Enough(0.55, 0.25, 2.9))
 
 
 def is_done_there(open_entry: Entry, done_entry: Entry, bands: Bands) -> bool:
@@ -41,10 +43,9 @@ def is_done_there(open_entry: Entry, done_entry: Entry, bands: Bands) -> bool:
         return True
     if _goes_further(task, report) or _is_a_stock_phrase(task, report):
         return False
-    if directions_differ(task.claim.wording, report.claim.wording):
-        return False
     is_named = not is_one_section and (_have_one_name(task, report) or _names_the_task(report, task))
-    return (is_named and not remarks_differ(task, report)) or _is_reported(task, report, bands)
+    is_alike = (is_named and not remarks_differ(task, report)) or _is_reported(task, report, bands)
+    return is_alike and not directions_differ(task.claim.wording, report.claim.wording)
 
 
 def says_finished(report: Statement) -> bool:
@@ -134,11 +135,7 @@ def _is_reported(task: Statement, report: Statement, bands: Bands) -> bool:
     if covered < 0.8 and words_differ(wanted, done):
         return False
     alike = shared / weight(done.words - _filler(), bands)
-    return (
-        (covered >= 0.66 and (alike >= 0.3 or shared >= 3))
-        or (covered >= 0.5 and alike >= 0.7 and shared >= 2.6)
-        or (covered >= 0.55 and alike >= 0.25 and shared >= 2.9)
-    )
+    return any(step.is_met(covered, alike, shared) for step in _REPORTED)
 
 
 def _is_same_entry(task_id: str, task: Statement, report: Statement) -> bool:
@@ -147,9 +144,8 @@ def _is_same_entry(task_id: str, task: Statement, report: Statement) -> bool:
     mine, theirs = (each.claim.wording.words - ignored for each in (task, report))
     if task_id[0].isupper():
         # A log also tells of filing a task, starting it and failing at it.
-        if report.claim.marked is not Progress.DONE and (report.claim.wording.words - mine) & lexicon.stems(
-            "short_of_done"
-        ):
+        steps = (report.claim.wording.words - mine) & lexicon.stems("short_of_done")
+        if steps and report.claim.marked is not Progress.DONE:
             return False
         return (
             says_finished(report) or report.context.progress is Progress.DONE or not mine.isdisjoint(theirs)

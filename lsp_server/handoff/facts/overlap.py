@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording, is_number, terms_of
@@ -12,6 +13,19 @@ Bands = Callable[[str], int]
 _BY_BAND = (1.0, 0.8, 0.55)
 _SLIGHT = 0.3
 _BESIDE = 80
+
+
+class Enough(NamedTuple):
+    """One way for two wordings to be alike enough. Words count by their weight."""
+
+    covered: float
+    """The share of the shorter that the longer holds."""
+    alike: float
+    """The share of the longer that this is."""
+    shared: float
+
+    def is_met(self, covered: float, alike: float, shared: float) -> bool:
+        return covered >= self.covered and alike >= self.alike and shared >= self.shared
 
 
 @cache

@@ -1,7 +1,5 @@
 """Whether two statements are one fact."""
 
-from typing import NamedTuple
-
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Form
@@ -9,6 +7,7 @@ from lsp_server.handoff.facts.entries import Entry, Link
 from lsp_server.handoff.facts.ids import ids_in, plain_id
 from lsp_server.handoff.facts.overlap import (
     Bands,
+    Enough,
     directions_differ,
     found_together,
     names_differ,
@@ -21,31 +20,20 @@ from lsp_server.handoff.facts.statements import Statement
 from lsp_server.handoff.facts.values import Scope
 from lsp_server.handoff.facts.wording import Wording, terms_of
 
-
-class _Enough(NamedTuple):
-    """One way for two wordings to be alike enough. Words count by their weight."""
-
-    covered: float
-    """The share of the shorter that the longer holds."""
-    alike: float
-    """The share of the longer that this is."""
-    shared: float
-
-
 _ACROSS_FILES = (
-    _Enough(0.8, 0.6, 1.9),
-    _Enough(0.66, 0.45, 2.6),
-    _Enough(0.85, 0.25, 2.8),
-    _Enough(0.8, 0, 3.6),
-    _Enough(0.6, 0.15, 4.5),
-    _Enough(0.53, 0, 7),
-    _Enough(0.5, 0.33, 3),
+    Enough(0.8, 0.6, 1.9),
+    Enough(0.66, 0.45, 2.6),
+    Enough(0.85, 0.25, 2.8),
+    Enough(0.8, 0, 3.6),
+    Enough(0.6, 0.15, 4.5),
+    Enough(0.53, 0, 7),
+    Enough(0.5, 0.33, 3),
 )
 _WITHIN_A_FILE = (
-    _Enough(0.95, 0.8, 1.9),
-    _Enough(0.7, 0.45, 2.6),
-    _Enough(0.85, 0.25, 3),
-    _Enough(0.75, 0, 4),
+    Enough(0.95, 0.8, 1.9),
+    Enough(0.7, 0.45, 2.6),
+    Enough(0.85, 0.25, 3),
+    Enough(0.75, 0, 4),
 )
 _FIGURES = ("tests", "coverage", "version", "branch")
 
@@ -183,7 +171,7 @@ def _is_reworded(first: Statement, second: Statement, same_file: bool, bands: Ba
     if same_file and (_are_siblings(first, second, shared) or (is_swapped and shared < 6 and covered < 0.85)):
         return False
     steps = _WITHIN_A_FILE if same_file else _ACROSS_FILES
-    return any(covered >= step.covered and alike >= step.alike and shared >= step.shared for step in steps)
+    return any(step.is_met(covered, alike, shared) for step in steps)
 
 
 def _is_a_clause(short: Wording, long: Wording) -> bool:
