@@ -88,10 +88,11 @@ def items_around(section: Section, line: int) -> list[Item]:
     return around
 
 
-def own_end(file: File, item: Item) -> int:
-    """The last line before its children."""
+def own_part(file: File, item: Item) -> Item:
+    """The item, ending on the last line before its children."""
     end = item.children[0].first if item.children else item.last + 1
-    return max((line for line in range(item.first, end) if not is_blank(file.lines[line])), default=item.last)
+    last = max((line for line in range(item.first, end) if not is_blank(file.lines[line])), default=item.last)
+    return item._replace(last=last, children=())
 
 
 def with_nested(items: Iterable[Item]) -> Iterator[Item]:

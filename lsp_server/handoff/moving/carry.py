@@ -77,9 +77,7 @@ def deliver(
         report(f"Arranging file {number} of {len(by_path)}: {workspace.name_of(path)}")
         if workspace.disk.resolve(path) == workspace.disk.resolve(source.path):
             raise Refusal(f"That is already in {workspace.name_of(path)}.")
-        landings[path] = land(
-            source, readable(workspace, path), routed, leanings, unsaid, workspace.now.date()
-        )
+        landings[path] = land(source, readable(workspace, path), routed, leanings, unsaid)
         unsaid.difference_update(landings[path].headings)
     return finish(workspace, source, left, landings)
 

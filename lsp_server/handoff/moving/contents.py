@@ -8,7 +8,7 @@ from lsp_server.core.file import File
 from lsp_server.core.memo import kept_with_owner
 from lsp_server.handoff.document import Section, document_of
 from lsp_server.handoff.items import PSEUDO, Item, Kind
-from lsp_server.handoff.moving.blocks import own_end, with_nested
+from lsp_server.handoff.moving.blocks import own_part, with_nested
 from lsp_server.handoff.moving.context import without_notes
 from lsp_server.handoff.moving.links import with_targets
 from lsp_server.handoff.moving.lists import content_of
@@ -76,7 +76,7 @@ def _without_children(file: File) -> Iterator[Content]:
     for section in document_of(file).sections:
         for item in with_nested(section.items):
             if item.children:
-                yield Content(section, item.first, own_end(file, item), item.kind)
+                yield Content(section, item.first, own_part(file, item).last, item.kind)
 
 
 def _anchor_alone(target: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from typing import NamedTuple
 
 from lsp_server.core.file import File
@@ -11,7 +10,7 @@ from lsp_server.core.text import newline_of
 from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.document import Section, document_of
 from lsp_server.handoff.items import PSEUDO, Item, Kind
-from lsp_server.handoff.moving.blocks import items_around, own_end, tags_opened_by
+from lsp_server.handoff.moving.blocks import items_around, own_part, tags_opened_by
 from lsp_server.handoff.moving.contents import Content, said_by, statement_of
 from lsp_server.handoff.moving.context import context_at, note_of
 from lsp_server.handoff.moving.copies import Search
@@ -57,12 +56,11 @@ def land(
     routed: Sequence[tuple[Parcel, Route]],
     leanings: Leanings,
     vanishing: Collection[Section],
-    today: date,
 ) -> Landing:
     """The words of the `vanishing` headings are kept even where the headings themselves do not fit."""
     adapter = Adapter(source, destination)
     base = with_title(destination, adapter.adapted(routed[0][1].title), newline_of(source.text))
-    sorter = _Sorter(Outline(base, leanings, phrases_for(source), today), adapter, leanings, set(vanishing))
+    sorter = _Sorter(Outline(base, leanings, phrases_for(source)), adapter, leanings, set(vanishing))
     sorter.sort(routed)
     insertions = Insertions(sorter.outline, adapter)
     for section, branch in sorter.branches.items():
@@ -161,7 +159,7 @@ class _Sorter:
         """The destination's copy of the item that holds this one."""
         source = self.adapter.source
         for item in items_around(parcel.section, parcel.first)[-2:-1]:
-            own = item._replace(last=own_end(source, item), children=())
+            own = own_part(source, item)
             return self._entry_for(parcel_of(source, parcel.section, own, parcel.choice), search)
         return None
 

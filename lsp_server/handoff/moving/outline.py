@@ -29,8 +29,8 @@ class Place(NamedTuple):
 
 
 class Outline:
-    def __init__(self, file: File, leanings: Leanings, phrases: Mapping[str, Any], today: date) -> None:
-        self.file, self.document, self.today = file, document_of(file), today
+    def __init__(self, file: File, leanings: Leanings, phrases: Mapping[str, Any]) -> None:
+        self.file, self.document, self.today = file, document_of(file), leanings.viewpoint.today
         self._leanings, self._phrases = leanings, phrases
         self._title = title_of(self.document)
         self.root = self._title or _top_of(self.document)

@@ -15,7 +15,7 @@ from lsp_server.handoff.moving.blocks import (
     is_blank,
     items_within,
     lines_of,
-    own_end,
+    own_part,
     sections_touching,
 )
 from lsp_server.handoff.moving.headings import title_of
@@ -106,7 +106,7 @@ def taken_apart(file: File, parcel: Parcel) -> list[Parcel]:
     item = parcel.item
     if not item or not item.children:
         return []
-    own = item._replace(last=own_end(file, item), children=())
+    own = own_part(file, item)
     parts = [parcel_of(file, parcel.section, each, parcel.choice) for each in (own, *item.children)]
     texts = [
         [line for each in group for line in each.lines if not is_blank(line)] for group in (parts, [parcel])
