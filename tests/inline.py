@@ -14,13 +14,13 @@ from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.disk.loading import assemble
-from lsp_server.handoff.placement.viewpoint import Viewpoint
+from lsp_server.handoff.model.options import Options
 from lsp_server.rules.check import check
 
 ROOT = Path("/project").absolute()
 APX_HOME = Path("/apx").absolute()
 NOW = datetime(2026, 8, 20, 12, tzinfo=UTC)
-VIEWPOINT = Viewpoint(NOW.date())
+OPTIONS = Options(NOW.date())
 
 
 @dataclass

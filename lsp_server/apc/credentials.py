@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.text import Position, Span, line_starts
 
 _QUOTE = r"""\\?["']"""
@@ -35,7 +35,7 @@ class Credential(NamedTuple):
     span: Span
 
 
-@kept_with_owner
+@cached_on
 def credentials_in(file: File) -> list[Credential]:
     # In settings any literal under such a name is one. Prose and code also use those words for other things.
     is_settings = file.path.suffix.lower() == ".json" or ".env" in file.path.name

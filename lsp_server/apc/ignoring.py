@@ -8,7 +8,7 @@ from pathlib import Path
 from lsp_server.apc.layout import Stray
 from lsp_server.apc.project import Project
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Change, Plan, Refusal
 from lsp_server.core.text import newline_of
 from lsp_server.core.workspace import Workspace
@@ -45,7 +45,7 @@ def plan_ignore(workspace: Workspace, project: Project, stray: Stray) -> Plan:
     return Plan("ignore", summary, destinations=(Change(path, file, after),))
 
 
-@kept_with_owner
+@cached_on
 def _ignore_files(project: Project, root: Path) -> list[tuple[Path, str]]:
     above = (folder for folder in project.folder.parents if folder.is_relative_to(root))
     prefixed = [
@@ -54,7 +54,7 @@ def _ignore_files(project: Project, root: Path) -> list[tuple[Path, str]]:
     return [(project.folder / ".gitignore", ""), *prefixed]
 
 
-@kept_with_owner
+@cached_on
 def _judge(file: File) -> Callable[[str], bool | None]:
     from pathspec import GitIgnoreSpec  # slow to load, and needed only once there is something to report
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.text import Position, Span, line_starts
 
 _MOST_NESTING = 64
@@ -98,7 +98,7 @@ class Tree:
         return [*offsets, *range(done, string.end)]
 
 
-@kept_with_owner
+@cached_on
 def tree_of(file: File) -> Tree:
     return parse(file.text)
 

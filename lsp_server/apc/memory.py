@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lsp_server.apc import javascript
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.text import split_lines
 from lsp_server.core.workspace import Ends, Workspace
 
@@ -70,12 +70,12 @@ def given_to(kind: str | None) -> str:
     return given
 
 
-@kept_with_owner
+@cached_on
 def _from_text(file: File) -> Memory:
     return memory_of(file.text)
 
 
-@kept_with_owner
+@cached_on
 def _from_ends(_: File, ends: Ends) -> Memory:
     text = (ends.head + b"\n" + ends.tail).decode(errors="replace")
     return memory_of(text)._replace(is_estimate=bool(ends.tail))

@@ -28,7 +28,7 @@ class Note(NamedTuple):
     text: str
 
 
-class Passage(NamedTuple):
+class InternedItem(NamedTuple):
     first: int
     last: int
     is_transcript: bool = False
@@ -40,7 +40,7 @@ class Passage(NamedTuple):
     """The name in a title of APX's."""
 
 
-def passages_in(typed: Sequence[str], today: date) -> Iterator[Passage]:
+def passages_in(typed: Sequence[str], today: date) -> Iterator[InternedItem]:
     lines = [unicodedata.normalize("NFC", line[:_LOOKED_AT]) for line in typed]
     heading, lead, number = "", None, 0
     while number < len(lines):
@@ -53,9 +53,11 @@ def passages_in(typed: Sequence[str], today: date) -> Iterator[Passage]:
         is_exempt = bool(_cue("exemptions").search(label if is_announced else f"{heading}\n{label}"))
         end, is_found, is_transcript = _block_at(lines, number, is_announced, today)
         if is_found and not is_exempt:
-            yield _with_label(lines, Passage(number, end - 1, is_transcript), lead if is_announced else None)
+            yield _with_label(
+                lines, InternedItem(number, end - 1, is_transcript), lead if is_announced else None
+            )
         elif not is_exempt and (inline := _inline().search(line)) and not _cue("exemptions").search(line):
-            yield Passage(number, number, column=_typed_column(typed[number], line[: inline.start()]))
+            yield InternedItem(number, number, column=_typed_column(typed[number], line[: inline.start()]))
         title = _HEADING.match(line)
         if title and end == number + 1:
             heading = "" if title[1] == "#" else line  # a file's own title says nothing about its parts
@@ -179,7 +181,7 @@ def _is_boundary(line: str) -> bool:
     return bool(_HEADING.match(line) or _FENCE.match(line) or _day_heading(line))
 
 
-def _with_label(lines: Sequence[str], passage: Passage, lead: int | None) -> Passage:
+def _with_label(lines: Sequence[str], passage: InternedItem, lead: int | None) -> InternedItem:
     """The label goes too, unless it is an instruction as well, or heads more than the passage."""
     if lead is None:
         return passage

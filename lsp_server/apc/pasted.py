@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from lsp_server.apc.json_edits import dumps, removal_of, removals
 from lsp_server.apc.json_tree import Node, Tree
-from lsp_server.apc.notes import Note, Passage, notes_from, passages_in
+from lsp_server.apc.notes import InternedItem, Note, notes_from, passages_in
 from lsp_server.apc.records import Record, records_of
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.text import Edit, Position, Span, split_keeping_ends, split_lines
 from lsp_server.core.workspace import Workspace
 
@@ -44,7 +44,7 @@ def run_state_in(record: Record) -> list[Node]:
     return [member for member in record.node.children if member.name in names]
 
 
-@kept_with_owner
+@cached_on
 def run_state_removals(file: File) -> tuple[Edit, ...]:
     records = records_of(file)
     whole = (record for record in records.all if not record.node.broken)
@@ -62,7 +62,7 @@ def holds_memory(member: Node) -> bool:
     return member.name in known["inline_memory"]
 
 
-@kept_with_owner
+@cached_on
 def pasted_in(file: File, latest: date) -> list[Pasted]:
     if file.path.suffix != ".json":
         return list(_in_markdown(file, latest))
@@ -119,7 +119,7 @@ def _fields(tree: Tree, holder: Node, routine: str | None) -> Iterator[Pasted]:
 
 
 def _from_passage(
-    lines: Sequence[str], passage: Passage, span: Span, removed: Span, routine: str | None
+    lines: Sequence[str], passage: InternedItem, span: Span, removed: Span, routine: str | None
 ) -> Pasted:
     body = passage.first + passage.label_lines
     notes = tuple(notes_from([lines[body][passage.column :], *lines[body + 1 : passage.last + 1]]))
@@ -129,7 +129,7 @@ def _from_passage(
     )
 
 
-def _with_a_gap(lines: Sequence[str], passage: Passage) -> tuple[int, int]:
+def _with_a_gap(lines: Sequence[str], passage: InternedItem) -> tuple[int, int]:
     """The passage's lines and one of the blank ones around it, so that no double gap is left."""
     first, last = passage.first, passage.last
     if passage.column or (first and lines[first - 1].strip()):

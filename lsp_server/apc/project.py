@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lsp_server.apc.json_tree import tree_of
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import Span
 from lsp_server.core.workspace import Workspace
@@ -122,7 +122,7 @@ def flaw_of(file: File) -> Flaw | None:
     return None
 
 
-@kept_with_owner
+@cached_on
 def _project(file: File, folder: Path, apx_home: Path) -> Project:
     if file is _ABSENT:
         return Project(folder, why_no_storage="There is no .apc/project.json to name APX's storage folder.")

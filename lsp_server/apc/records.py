@@ -17,7 +17,7 @@ from lsp_server.apc.project import (
     storage_holding,
 )
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.workspace import Workspace
 
 
@@ -115,7 +115,7 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-@kept_with_owner
+@cached_on
 def records_of(file: File) -> Records:
     tree = tree_of(file)
     holder = tree.root.member("routines") or tree.root

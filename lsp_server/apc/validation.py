@@ -15,7 +15,7 @@ from lsp_server.apc.records import Record, Records, records_of
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Related
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.spelling import closest
 from lsp_server.core.text import TOP, Edit, Span, shortened
 from lsp_server.core.vocabulary import Code, Severity
@@ -36,7 +36,7 @@ _TYPES = {
 _OPTIONS = frozenset(name for model in models.SPECS.values() for name in model.model_fields)
 
 
-@kept_with_owner
+@cached_on
 def problems_in(file: File, agents: tuple[str, ...] | None, is_stored: bool) -> list[Finding]:
     """`agents` is None where they cannot be known."""
     if file.problem:  # in the repository, that is `unreadable-file`

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lsp_server.cli.reports.advice import command_for
-from lsp_server.cli.terminal import inert, shown_path
+from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import CONTENTS, Code, Severity
@@ -16,9 +16,9 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.disk.brief import brief_for
 from lsp_server.disk.loading import absolute, load_workspace
 from lsp_server.handoff.brief.forms import as_text
-from lsp_server.handoff.document import document_of
+from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.placement.blocks import misplaced_blocks
-from lsp_server.handoff.placement.viewpoint import viewpoint_of
+from lsp_server.markdown.document import document_of
 from lsp_server.rules.check import check
 
 MOST_FACTS = 3
@@ -37,8 +37,10 @@ def after_edit(path: Path) -> str | None:
     findings = [each for each in check(workspace, _CODES).findings if _is_certain(each, path, workspace)]
     # From the bottom up, so that one move leaves the line numbers of the next as they are.
     findings.sort(key=lambda each: (each.code is Code.OVERSIZE_STATE, -each.span.start.line))
-    facts = [inert(fact) for finding in findings[:MOST_FACTS] for fact in _fact(finding, workspace)]
-    heading = f"onehome checked {inert(shown_path(path))}. Its moves keep all text and can be undone."
+    facts = [escape_controls(fact) for finding in findings[:MOST_FACTS] for fact in _fact(finding, workspace)]
+    heading = (
+        f"onehome checked {escape_controls(shown_path(path))}. Its moves keep all text and can be undone."
+    )
     return "\n".join([heading, *facts]) if facts else None
 
 
@@ -49,7 +51,7 @@ def _is_certain(finding: Finding, path: Path, workspace: Workspace) -> bool:
     if finding.code is not Code.MISPLACED_ITEM or homes is None:
         return True
     blocks = misplaced_blocks(
-        document_of(workspace.file(path)), homes.members[path], viewpoint_of(workspace, homes)
+        document_of(workspace.file(path)), homes.members[path], options_of(workspace, homes)
     )
     return any(block.first == finding.span.start.line and block.confidence >= _CERTAIN for block in blocks)
 

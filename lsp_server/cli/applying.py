@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from lsp_server.cli.terminal import inert
+from lsp_server.cli.terminal import escape_controls
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.guards import git_warnings
@@ -23,14 +23,14 @@ def apply_plan(plan: Plan, workspace: Workspace, *, yes: bool = False) -> Entry:
     for warning in git_warnings(plan, workspace):
         if not yes and not sys.stdin.isatty():
             raise Refusal(f"{warning} Nothing was changed; add --yes to go ahead.")
-        click.echo(inert(warning), err=True)
+        click.echo(escape_controls(warning), err=True)
         if not yes and not click.confirm("Go ahead?", err=True):
             raise Refusal("Nothing was changed.")
     entry = carry_out(plan, workspace)
-    click.echo(inert(plan.summary.removesuffix(".")) + ".")
+    click.echo(escape_controls(plan.summary.removesuffix(".")) + ".")
     return entry
 
 
 def report_interruptions(workspace: Workspace) -> None:
     for report in interruptions(workspace.root):
-        click.echo(f"onehome: {inert(report)}", err=True)
+        click.echo(f"onehome: {escape_controls(report)}", err=True)

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from lsp_server.cli.applying import report_interruptions
-from lsp_server.cli.terminal import inert
+from lsp_server.cli.terminal import escape_controls
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.text import counted, shortened
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import journal
 from lsp_server.disk.loading import load_workspace
-from lsp_server.handoff.moving.audit import Result, audit
+from lsp_server.handoff.move.audit import Result, audit
 
 
 @click.command("audit")
@@ -29,7 +29,7 @@ def command(since: str | None) -> None:
     entry = journal.latest(workspace.root, "split")
     if entry is None:
         raise Refusal("There is no split to audit in this workspace. Use --since REV to compare with git.")
-    click.echo(inert(f"{entry.plan.summary}."))
+    click.echo(escape_controls(f"{entry.plan.summary}."))
     # The split may have been made with another folder as the workspace, and of a file that git ignores.
     source = entry.plan.sources[0].path
     sys.exit(report_audit(replace(load_workspace(source), root=entry.root), entry.plan))
@@ -49,5 +49,5 @@ def report_audit(workspace: Workspace, plan: Plan) -> int:
     sound = sum(block.result is Result.OK for block in blocks)
     verdict = "Nothing was lost or doubled." if sound == len(blocks) else "The audit failed."
     lines += ["", f"{sound:,} of {counted(len(blocks), 'block')} match by SHA-256. {verdict}"]
-    click.echo("\n".join(map(inert, lines)))
+    click.echo("\n".join(map(escape_controls, lines)))
     return int(sound < len(blocks))

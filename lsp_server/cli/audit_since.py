@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 import click
 
-from lsp_server.cli.terminal import inert, shown_path
+from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import counted, shortened
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.disk.revision import sets_at
-from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts.losses import Member, Noted, lost, worth_keeping
-from lsp_server.handoff.placement.viewpoint import viewpoint_of
+from lsp_server.handoff.model.options import options_of
+from lsp_server.markdown.document import document_of
 
 
 def audit_since(workspace: Workspace, revision: str) -> int:
@@ -28,17 +28,19 @@ def audit_since(workspace: Workspace, revision: str) -> int:
             ((past.files[path], role) for path, role in homes.members.items()), f" at {revision}"
         )
         now = _readable(_successors(workspace, homes), "")
-        kept = list(worth_keeping(then, viewpoint_of(workspace, homes)))
+        kept = list(worth_keeping(then, options_of(workspace, homes)))
         noted.update(map(_place, kept))
         losses |= {_place(loss): loss for loss in lost(kept, then, now)}
     for (path, line), loss in sorted(losses.items()):
         kind = "lesson" if loss.is_lesson else "open item"
-        click.echo(inert(f"{path}:{line}: lost {kind}: {shortened(loss.claim.text, 200)}"))
+        click.echo(escape_controls(f"{path}:{line}: lost {kind}: {shortened(loss.claim.text, 200)}"))
     if not losses:
-        click.echo(inert(f"Nothing was lost since {revision}: {counted(len(noted), 'item')} checked."))
+        click.echo(
+            escape_controls(f"Nothing was lost since {revision}: {counted(len(noted), 'item')} checked.")
+        )
         return 0
     click.echo(
-        inert(
+        escape_controls(
             f"Lost since {revision}: {len(losses):,} of {len(noted):,} open items and lessons. "
             f"The line numbers are that revision's; `git show {revision}:./{min(losses)[0]}` has the text."
         )

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from lsp_server.cli.terminal import inert, json_text
+from lsp_server.cli.terminal import escape_controls, json_text
 from lsp_server.core.plan import Refusal
 
 
@@ -30,7 +30,7 @@ def command() -> None:
     except Exception as error:
         # With status 0 this reaches the tool's debug log, and neither the agent nor the user.
         cause = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
-        click.echo(f"onehome: {inert(cause)}", err=True)
+        click.echo(f"onehome: {escape_controls(cause)}", err=True)
 
 
 def _context_for(event: Mapping[str, Any]) -> str | None:

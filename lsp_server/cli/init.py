@@ -9,7 +9,7 @@ from lsp_server.cli.claude_settings import hook_change
 from lsp_server.cli.terminal import shown_path
 from lsp_server.core.plan import Plan
 from lsp_server.disk.loading import load_workspace
-from lsp_server.handoff.scaffold import missing_homes
+from lsp_server.handoff.homes.templates import missing_homes
 
 
 @click.command("init")

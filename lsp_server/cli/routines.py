@@ -15,7 +15,7 @@ from lsp_server.apc.project import Project, project_at
 from lsp_server.apc.records import composed
 from lsp_server.apc.report import Link, Part, Quoted, Report, next_run_words, report_on, report_on_orphan
 from lsp_server.cli.applying import apply_plan
-from lsp_server.cli.terminal import cells, inert, json_text, print_styled
+from lsp_server.cli.terminal import cells, escape_controls, json_text, print_styled
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.spelling import did_you_mean
 from lsp_server.core.text import shortened, split_lines
@@ -57,7 +57,7 @@ def command(context: click.Context) -> None:
     if _given("output_format") == "json":
         click.echo(_as_json(listed, orphans))
         for warning in _warnings(routines):
-            click.echo(f"onehome: {inert(warning)}", err=True)
+            click.echo(f"onehome: {escape_controls(warning)}", err=True)
     else:
         print_styled("\n".join(_listing(routines, listed, orphans)))
 
@@ -144,7 +144,7 @@ def _carry_out(plan: Plan, workspace: Workspace) -> None:
     if plan.destinations:
         apply_plan(plan, workspace)
     else:
-        click.echo(f"{inert(plan.summary)}.")
+        click.echo(f"{escape_controls(plan.summary)}.")
 
 
 def _as_json(routines: Sequence[Routine], orphans: Sequence[Orphan]) -> str:
@@ -187,9 +187,9 @@ def _listing(routines: Routines, listed: Sequence[Routine], orphans: Sequence[Or
     )
     if orphans:
         yield "\nMemory that no routine owns:"
-        yield from (inert(f"  {orphan.id}  {orphan.memory_path}") for orphan in orphans)
+        yield from (escape_controls(f"  {orphan.id}  {orphan.memory_path}") for orphan in orphans)
     for warning in _warnings(routines):
-        yield f"\n{inert(warning)}"
+        yield f"\n{escape_controls(warning)}"
 
 
 def _warnings(routines: Routines) -> list[str]:
@@ -216,7 +216,7 @@ def _row(routine: Routine, now: datetime) -> tuple[str, ...]:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    shown = [[inert(shortened(cell, 60)) for cell in row] for row in rows]
+    shown = [[escape_controls(shortened(cell, 60)) for cell in row] for row in rows]
     widths = [max(map(cells, column)) for column in zip(*shown, strict=True)]
     for index, row in enumerate(shown):
         line = "  ".join(cell + " " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True))
@@ -228,10 +228,10 @@ def _page(report: Report) -> Iterator[str]:
     yield from (f"  {row.label:<10} {''.join(map(_plain, row.parts))}" for row in report.rows)
     for heading, text in report.excerpts:
         yield "\n" + click.style(heading, bold=True)
-        yield from (f"  │ {inert(line)}".rstrip() for line in split_lines(text))
+        yield from (f"  │ {escape_controls(line)}".rstrip() for line in split_lines(text))
 
 
 def _plain(part: Part) -> str:
-    return inert(
+    return escape_controls(
         str(part.path) if isinstance(part, Link) else part.text if isinstance(part, Quoted) else part
     )

@@ -13,7 +13,7 @@ import click
 
 from lsp_server.cli.applying import apply_plan, yes_option
 from lsp_server.cli.audit import report_audit
-from lsp_server.cli.terminal import inert, shown_path
+from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Role
@@ -22,11 +22,11 @@ from lsp_server.disk.atomic import replace_file
 from lsp_server.disk.encoding import encode
 from lsp_server.disk.loading import absolute, load_workspace
 from lsp_server.disk.reading import read_file
-from lsp_server.handoff.homes import destination_name
-from lsp_server.handoff.moving.blocks import homes_of
-from lsp_server.handoff.moving.plan_file import is_for, is_plan, plan_text, read_plan
-from lsp_server.handoff.moving.proposal import KEEP, Proposal, propose_split
-from lsp_server.handoff.moving.split import plan_split
+from lsp_server.handoff.homes.sets import destination_name
+from lsp_server.handoff.move.blocks import homes_of
+from lsp_server.handoff.move.plan_file import is_for, is_plan, plan_text, read_plan
+from lsp_server.handoff.move.proposal import KEEP, Proposal, propose_split
+from lsp_server.handoff.move.split import plan_split
 
 _TEXT_COLUMNS = 60
 
@@ -60,7 +60,7 @@ def command(file: Path, plan: Path | None, apply: bool, yes: bool) -> None:
         advice = f"Nothing needs to move. To choose for yourself, run: {again} --plan PLAN"
     else:
         advice = "Nothing was changed. Add --apply to carry this out, or --plan PLAN to edit it first."
-    click.echo(inert(advice))
+    click.echo(escape_controls(advice))
 
 
 def _apply(workspace: Workspace, proposal: Proposal, plan_path: Path | None, yes: bool) -> int:
@@ -71,7 +71,7 @@ def _apply(workspace: Workspace, proposal: Proposal, plan_path: Path | None, yes
             raise Refusal(f"{shown_path(plan_path)} does not exist. Leave out --apply to write it.")
         choices = read_plan(written, source, shown_path(plan_path))
     if set(choices.values()) <= {KEEP, proposal.role}:
-        click.echo(inert(f"Every block stays in {shown_path(source.path)}. Nothing was changed."))
+        click.echo(escape_controls(f"Every block stays in {shown_path(source.path)}. Nothing was changed."))
         return 0
     try:
         plan = plan_split(workspace, source.path, proposal.sha256, choices, _show_step)
@@ -82,7 +82,9 @@ def _apply(workspace: Workspace, proposal: Proposal, plan_path: Path | None, yes
 
 
 def _write_plan(workspace: Workspace, proposal: Proposal, path: Path) -> None:
-    text = plan_text(proposal.file, inert(workspace.name_of(proposal.file.path)), list(_rows(proposal)))
+    text = plan_text(
+        proposal.file, escape_controls(workspace.name_of(proposal.file.path)), list(_rows(proposal))
+    )
     old = read_file(path)
     if old and (old.problem or (old.text.strip() and not is_plan(old))):
         raise Refusal(f"{shown_path(path)} exists and is not a plan. Choose another name.")
@@ -101,22 +103,22 @@ def _rows(proposal: Proposal) -> Iterator[str]:
     for block in proposal.blocks:
         if block.headings != headings:
             yield from [""] * (headings is not None)
-            yield from [inert("# " + " › ".join(block.headings))] * bool(block.headings)
+            yield from [escape_controls("# " + " › ".join(block.headings))] * bool(block.headings)
             headings = block.headings
         reason = block.reason if block.home else f"unclassified: {block.reason}"
-        text = _fitted(inert(block.text), _TEXT_COLUMNS)
-        yield f"{block.choice:<7}  {block.id:<{id_width}}  {text}  # {inert(reason)}"
+        text = _fitted(escape_controls(block.text), _TEXT_COLUMNS)
+        yield f"{block.choice:<7}  {block.id:<{id_width}}  {text}  # {escape_controls(reason)}"
 
 
 def _totals(workspace: Workspace, proposal: Proposal) -> Iterator[str]:
     file = proposal.file
     blocks = Counter(block.home for block in proposal.blocks)
     destinations = homes_of(workspace, file.path).destinations
-    name = inert(shown_path(file.path))
+    name = escape_controls(shown_path(file.path))
     yield f"{counted(len(proposal.blocks), 'block')} in {name} ({counted(len(file.lines), 'line')})"
     for role in Role:
         if blocks[role]:
-            place = inert(destination_name(destinations[role], Path.cwd()))
+            place = escape_controls(destination_name(destinations[role], Path.cwd()))
             stays = role is proposal.role or destinations[role].path == file.path
             yield f"  {role:<12} {blocks[role]:>5,}  {'stay' if stays else 'to ' + place}"
     yield f"  {'unclassified':<12} {blocks[None]:>5,}  stay"
@@ -138,5 +140,5 @@ def _quoted(path: Path) -> str:
 def _show_step(step: str) -> None:
     """On one line of a terminal, which the next step overwrites. An empty step clears it."""
     if sys.stderr.isatty():
-        text = _fitted(inert(f"{step}…" if step else ""), shutil.get_terminal_size().columns - 1)
+        text = _fitted(escape_controls(f"{step}…" if step else ""), shutil.get_terminal_size().columns - 1)
         click.echo(f"\r{text}\r", nl=False, err=True)

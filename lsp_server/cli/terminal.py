@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from lsp_server.core.text import inert
+from lsp_server.core.text import escape_controls
 
-__all__ = ["cells", "inert", "json_text", "print_styled", "shown_path"]
+__all__ = ["cells", "escape_controls", "json_text", "print_styled", "shown_path"]
 
 _LEFT_BY_JSON = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

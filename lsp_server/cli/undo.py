@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from lsp_server.cli.terminal import inert
+from lsp_server.cli.terminal import escape_controls
 from lsp_server.disk.loading import load_workspace
 from lsp_server.disk.undo import interruptions, undo
 
@@ -14,4 +14,4 @@ def command() -> None:
     """Reverse the latest move or split in this workspace."""
     workspace = load_workspace(Path())
     interruptions(workspace.root)  # so that a change which never began is not the one undone
-    click.echo(inert(undo(workspace)) + ".")
+    click.echo(escape_controls(undo(workspace)) + ".")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.settings import CONFIG_NAMES, DEFAULTS, Budget, ConfigProblem, Settings
 from lsp_server.core.text import Span, with_lf
 from lsp_server.core.vocabulary import Code, Role, Severity
@@ -24,7 +24,7 @@ def settings_in(folder: Path, read: Callable[[Path], File | None]) -> Settings |
     return next((settings for file in files if file and (settings := read_settings(file))), None)
 
 
-@kept_with_owner
+@cached_on
 def read_settings(file: File) -> Settings | None:
     """None for a `pyproject.toml` that has no table of ours."""
     prefix: Key = ("tool", "onehome") if file.path.name == "pyproject.toml" else ()

@@ -12,7 +12,7 @@ Arguments = ParamSpec("Arguments")
 _MOST_KEPT = 8
 
 
-def kept_with_owner(
+def cached_on(
     derive: Callable[Concatenate[Owner, Arguments], Result],
 ) -> Callable[Concatenate[Owner, Arguments], Result]:
     """Keep a pure function's result on its first argument. The others must be positional and hashable.

@@ -93,7 +93,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def inert(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Users' text on one line, with anything that a terminal would act on spelt out."""
     return _ACTIVE.sub(lambda found: found.group().encode("unicode_escape").decode(), text)
 

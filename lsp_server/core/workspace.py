@@ -46,7 +46,7 @@ class Ends(NamedTuple):
     size: int
 
 
-class Surroundings(Protocol):
+class FileSystem(Protocol):
     """Answers about any path. A workspace asks each question once, so that it stays consistent."""
 
     def read(self, path: Path) -> File | None:
@@ -76,7 +76,7 @@ class Workspace:
     apc_folders: tuple[Path, ...]
     configurations: Mapping[Path, Settings]
     """By the folder that each governs."""
-    disk: Surroundings
+    disk: FileSystem
     opened: frozenset[Path]
     """Files that are open in the editor or named on the command line."""
     apx_home: Path

@@ -8,7 +8,7 @@ from lsp_server.core.patterns import matcher
 from lsp_server.core.settings import CONFIG_NAMES, Settings
 from lsp_server.disk import git
 from lsp_server.disk.reading import read_file
-from lsp_server.handoff.names import fixed_part, may_be_home
+from lsp_server.handoff.homes.names import fixed_part, may_be_home
 
 # Other people's files, whether or not anything says to ignore them.
 _FOREIGN = frozenset({".git", ".hg", ".svn", "node_modules", "site-packages", ".venv", "__pycache__"})

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from lsp_server.core.config import settings_in
 from lsp_server.core.settings import CONFIG_NAMES, Settings, nearest_settings
-from lsp_server.core.workspace import Surroundings, Workspace
+from lsp_server.core.workspace import FileSystem, Workspace
 from lsp_server.disk.discovery import configured_files, discover, discover_around
 from lsp_server.disk.reading import read_file
 from lsp_server.disk.roots import Root, root_for
 from lsp_server.disk.snapshot import Snapshot
-from lsp_server.handoff.homes import form_sets
-from lsp_server.handoff.names import claim_of, is_excluded, may_be_home
+from lsp_server.handoff.homes.names import claim_of, is_excluded, may_be_home
+from lsp_server.handoff.homes.sets import form_sets
 
 
 def load_workspace(path: Path) -> Workspace:
@@ -44,7 +44,7 @@ def could_be_ours(path: Path) -> bool:
     return settings is not None and claim_of(path, path.parent, settings, ()) is not None
 
 
-def assemble(root: Path, found: Collection[Path], opened: Collection[Path], disk: Surroundings) -> Workspace:
+def assemble(root: Path, found: Collection[Path], opened: Collection[Path], disk: FileSystem) -> Workspace:
     paths = {*found, *opened}
     configurations = _configurations(root, paths, disk)
     for settings in configurations.values():
@@ -81,7 +81,7 @@ def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def _configurations(root: Path, paths: Collection[Path], disk: Surroundings) -> dict[Path, Settings]:
+def _configurations(root: Path, paths: Collection[Path], disk: FileSystem) -> dict[Path, Settings]:
     by_folder: dict[Path, Settings] = {}
     for folder in (root, *root.parents):
         if settings := settings_in(folder, disk.read):
@@ -96,7 +96,7 @@ def _configurations(root: Path, paths: Collection[Path], disk: Surroundings) -> 
     return by_folder
 
 
-def _without_aliases(paths: list[Path], opened: Collection[Path], disk: Surroundings) -> set[Path]:
+def _without_aliases(paths: list[Path], opened: Collection[Path], disk: FileSystem) -> set[Path]:
     """One file must not be its own duplicate, whether by a link or by another spelling of its name."""
     notes = [path for path in paths if path.suffix.lower() == ".md"]
     notes.sort(key=lambda path: (path not in opened, disk.resolve(path).name != path.name, path))

@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.workspace import Ends
 from lsp_server.disk.encoding import decode
 
@@ -41,7 +41,7 @@ def read_head(path: Path, size: int) -> bytes:
         return stream.read(size) or b""
 
 
-@kept_with_owner
+@cached_on
 def read_ends(file: File) -> Ends | None:
     try:
         status = file.path.stat()

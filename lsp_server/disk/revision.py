@@ -11,8 +11,8 @@ from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.disk import git
 from lsp_server.disk.encoding import decode
 from lsp_server.disk.reading import MOST_BYTES, too_large
-from lsp_server.handoff.homes import form_sets
-from lsp_server.handoff.names import may_be_home
+from lsp_server.handoff.homes.names import may_be_home
+from lsp_server.handoff.homes.sets import form_sets
 
 
 class Past(NamedTuple):

@@ -13,7 +13,7 @@ from lsp_server.disk.reading import Stamp, read_ends, read_file, real_path, stam
 
 @dataclass(eq=False)
 class Snapshot:
-    """Implements `Surroundings`."""
+    """Implements `FileSystem`."""
 
     buffers: Mapping[Path, File] = field(default_factory=dict)
     _files: dict[Path, tuple[Stamp, File | None]] = field(default_factory=dict)

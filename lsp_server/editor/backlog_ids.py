@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from lsp_server.core.text import Span, inert
+from lsp_server.core.text import Span, escape_controls
 from lsp_server.core.workspace import HomeSet
 from lsp_server.editor.session import Session, Spot
-from lsp_server.handoff.document import document_of
-from lsp_server.handoff.facts.backlog_ids import Place, definition_of, id_at, references_to
-from lsp_server.handoff.moving.blocks import block_at
+from lsp_server.handoff.move.blocks import block_at
+from lsp_server.handoff.pointers.backlog_ids import Place, definition_of, id_at, references_to
+from lsp_server.markdown.document import document_of
 
 _MOST_LINES = 20
 _WIDEST_LINE = 400
@@ -47,7 +47,7 @@ def _hover(server: Session, spot: Spot) -> types.Hover | None:
     file, span = found.definition
     first, last = block_at(document_of(file), span.start.line) or (span.start.line, span.start.line)
     lines = [f"{spot.workspace.name_of(file.path)}:{first + 1}", *file.lines[first : last + 1][:_MOST_LINES]]
-    text = "\n".join(inert(line[:_WIDEST_LINE]) for line in lines) + (
+    text = "\n".join(escape_controls(line[:_WIDEST_LINE]) for line in lines) + (
         "\n…" if last - first >= _MOST_LINES else ""
     )
     # In a fence that it cannot close, the entry loads no image and offers no link.

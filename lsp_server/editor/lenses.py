@@ -13,7 +13,7 @@ from lsp_server.editor.code_actions import command_for
 from lsp_server.editor.diagnostics import MOST_SHOWN
 from lsp_server.editor.session import Session
 from lsp_server.editor.uris import path_of
-from lsp_server.handoff.document import document_of
+from lsp_server.markdown.document import document_of
 
 # A squiggle marks only a block's first line, so a run this long gets a lens though it has no heading.
 _LONG_RUN = 8

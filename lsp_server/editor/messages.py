@@ -5,7 +5,7 @@ import logging
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from lsp_server.core.text import inert
+from lsp_server.core.text import escape_controls
 from lsp_server.editor.session import Session
 
 _log = logging.getLogger(__name__)
@@ -36,4 +36,4 @@ async def ask(
 
 def _as_text(message: str) -> str:
     # VS Code makes a link of `[label](command:…)` in a message, and a file name may look like that.
-    return inert(message).replace("](", "] (")
+    return escape_controls(message).replace("](", "] (")

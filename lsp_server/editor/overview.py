@@ -12,7 +12,7 @@ from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.editor.commands import Arguments, add_command
 from lsp_server.editor.diagnostics import MOST_SHOWN
 from lsp_server.editor.session import Session
-from lsp_server.handoff.homes import destination_name
+from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.placement.budget import budget_use
 
 Json = dict[str, Any]

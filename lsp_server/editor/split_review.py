@@ -20,10 +20,10 @@ from lsp_server.editor.messages import ask
 from lsp_server.editor.overview import Json, budget_of
 from lsp_server.editor.session import Session
 from lsp_server.editor.writing import Outcome, perform
-from lsp_server.handoff.homes import destination_name
-from lsp_server.handoff.moving.blocks import homes_of
-from lsp_server.handoff.moving.proposal import DISCARD, KEEP, propose_split
-from lsp_server.handoff.moving.requests import split_request
+from lsp_server.handoff.homes.sets import destination_name
+from lsp_server.handoff.move.blocks import homes_of
+from lsp_server.handoff.move.proposal import DISCARD, KEEP, propose_split
+from lsp_server.handoff.move.requests import split_request
 from lsp_server.rules.planners import plan_request
 
 

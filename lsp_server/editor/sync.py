@@ -16,7 +16,7 @@ from lsp_server.editor.messages import tell
 from lsp_server.editor.session import Session
 from lsp_server.editor.transport import watch_process
 from lsp_server.editor.uris import path_of
-from lsp_server.handoff.names import may_be_home
+from lsp_server.handoff.homes.names import may_be_home
 
 _log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from lsp_server.core.finding import Finding
 from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.document import document_of
-from lsp_server.handoff.suppression import is_ignored
+from lsp_server.markdown.document import document_of
+from lsp_server.markdown.suppression import is_ignored
 
 _log = logging.getLogger(__name__)
 

@@ -26,7 +26,7 @@ from lsp_server.core.finding import Finding, Fix, Related
 from lsp_server.core.text import Edit
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts.dead_ends import DeadEnd, dead_ends
+from lsp_server.handoff.pointers.dead import DeadEnd, dead_ends
 
 _MOST_FINDINGS = 8
 _MOST_RELATED = 30

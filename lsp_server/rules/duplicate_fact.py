@@ -25,7 +25,6 @@ from lsp_server.core.finding import Finding, Fix
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts.entries import Case, Link
 from lsp_server.handoff.facts.grouping import (
     MOST_STRETCHES,
@@ -36,6 +35,7 @@ from lsp_server.handoff.facts.grouping import (
     where,
 )
 from lsp_server.handoff.facts.ledger import ledgers_of
+from lsp_server.markdown.document import document_of
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
@@ -84,8 +84,8 @@ def _message(workspace: Workspace, cases: Sequence[Case]) -> str:
 
 def _fixes(workspace: Workspace, file: File, copies: Sequence[tuple[int, Stretch]]) -> Iterator[Fix]:
     # The machinery of moves is loaded only when someone asks for a fix.
-    from lsp_server.handoff.facts.removal import Copy
-    from lsp_server.handoff.facts.requests import removal_fixes
+    from lsp_server.handoff.move.duplicate_fixes import removal_fixes
+    from lsp_server.handoff.move.duplicate_removal import Copy
 
     found = [Copy(line, workspace.file(original.path), original.first) for line, original in copies]
     return removal_fixes(workspace, file, found)

@@ -27,7 +27,7 @@ from lsp_server.apc.records import Record, Records, records_of, routines_files, 
 from lsp_server.apc.schedule import Schedule, likely_meant, parse_schedule
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.workspace import Workspace
 
@@ -51,7 +51,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
                 yield _finding(records_of(file), node, Severity.WARNING, message)
 
 
-@kept_with_owner
+@cached_on
 def _verdicts(file: File, zone: tzinfo | None) -> _Verdicts:
     records, verdicts = records_of(file), _Verdicts([], [])
     for record in records.all:

@@ -25,20 +25,20 @@ from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Code, Role, Severity
 from lsp_server.core.workspace import Destination, HomeSet, Workspace
-from lsp_server.handoff.document import document_of
-from lsp_server.handoff.homes import destination_name
-from lsp_server.handoff.moving.requests import move_request
+from lsp_server.handoff.homes.sets import destination_name
+from lsp_server.handoff.model.options import options_of
+from lsp_server.handoff.move.requests import move_request
 from lsp_server.handoff.placement.blocks import misplaced_blocks
-from lsp_server.handoff.placement.viewpoint import viewpoint_of
+from lsp_server.markdown.document import document_of
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for file, role, homes in workspace.linted():
         names = _destination_names(homes, workspace.root)
-        blocks = misplaced_blocks(document_of(file), role, viewpoint_of(workspace, homes))
+        blocks = misplaced_blocks(document_of(file), role, options_of(workspace, homes))
         for first, last, home, reason, _ in blocks:
             if home and homes.destinations[home].path != file.path:
                 yield Finding(
@@ -52,7 +52,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
                 )
 
 
-@kept_with_owner
+@cached_on
 def _destination_names(homes: HomeSet, root: Path) -> dict[Role, str]:
     return {role: destination_name(destination, root) for role, destination in homes.destinations.items()}
 

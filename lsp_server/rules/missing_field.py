@@ -22,15 +22,15 @@ Headings, table columns and the usual other words count too ("Current focus", "N
 from collections.abc import Iterator, Sequence
 
 from lsp_server.core.finding import Finding
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Code, Role, Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.brief.backlog import entries_by_section
 from lsp_server.handoff.brief.fields import GATE_NAMES, MISSION_NAMES, fields_of
 from lsp_server.handoff.brief.status import status_of
-from lsp_server.handoff.document import Document, document_of
-from lsp_server.handoff.placement.viewpoint import Viewpoint, viewpoint_of
+from lsp_server.handoff.model.options import Options, options_of
 from lsp_server.handoff.placement.wording import is_placeholder
+from lsp_server.markdown.document import Document, document_of
 
 Gap = tuple[int, int, str]
 """The first and last line, and the message."""
@@ -45,31 +45,31 @@ def find(workspace: Workspace) -> Iterator[Finding]:
     for file, role, homes in workspace.linted():
         # Of several session or status files, one answers for the set.
         if role is Role.BACKLOG or file.path == homes.destinations[role].path:
-            for first, last, message in _gaps(document_of(file), role, viewpoint_of(workspace, homes)):
+            for first, last, message in _gaps(document_of(file), role, options_of(workspace, homes)):
                 yield Finding(Code.MISSING_FIELD, Severity.HINT, message, file.path, file.span(first, last))
 
 
-@kept_with_owner
-def _gaps(document: Document, role: Role, viewpoint: Viewpoint) -> Sequence[Gap]:
+@cached_on
+def _gaps(document: Document, role: Role, options: Options) -> Sequence[Gap]:
     if document.problem:
         return []
     if role is Role.BACKLOG:
-        return _without_condition(document, viewpoint)
+        return _without_condition(document, options)
     top = document.front_matter.count("\n")
     if role is Role.SESSION:
         # "None" is a gate, but no mission.
-        missions = fields_of(document, viewpoint, MISSION_NAMES)
+        missions = fields_of(document, options, MISSION_NAMES)
         stated = {
             _NO_MISSION: any(not is_placeholder(field.value) for field in missions),
-            _NO_GATE: any(fields_of(document, viewpoint, GATE_NAMES)),
+            _NO_GATE: any(fields_of(document, options, GATE_NAMES)),
         }
         return [(top, top, ask) for ask, is_stated in stated.items() if not is_stated]
     status = status_of(document)
     return [] if status and status.state else [(top, top, _NO_STATE)]
 
 
-def _without_condition(document: Document, viewpoint: Viewpoint) -> list[Gap]:
-    by_section = entries_by_section(document, viewpoint)
+def _without_condition(document: Document, options: Options) -> list[Gap]:
+    by_section = entries_by_section(document, options)
     stated = sum(found.stated for found in by_section)
     runs = [
         (section.first + first, section.first + last, size)

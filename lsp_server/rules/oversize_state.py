@@ -27,10 +27,10 @@ from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.text import Span, counted, shortened
 from lsp_server.core.vocabulary import CONTENTS, LINTED_ROLES, Code, Role, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.document import document_of
+from lsp_server.handoff.model.options import Options, options_of
 from lsp_server.handoff.placement.blocks import line_counts
 from lsp_server.handoff.placement.budget import budget_use, cut_by, first_line_over
-from lsp_server.handoff.placement.viewpoint import Viewpoint, viewpoint_of
+from lsp_server.markdown.document import document_of
 
 _MOST_HEADINGS = 6
 
@@ -55,7 +55,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
         yield Finding(
             Code.OVERSIZE_STATE,
             Severity.ERROR if cut else Severity.WARNING,
-            f"{problem} {_advice(file, role, viewpoint_of(workspace, homes))}",
+            f"{problem} {_advice(file, role, options_of(workspace, homes))}",
             file.path,
             file.span(line, line),
             dimmed=cut.lost if cut else None,
@@ -77,10 +77,10 @@ def _lost(file: File, lost: Span) -> str:
     return named + (f" and {counted(more, 'more heading')}" if more > 0 else "")
 
 
-def _advice(file: File, role: Role, viewpoint: Viewpoint) -> str:
+def _advice(file: File, role: Role, options: Options) -> str:
     if role not in LINTED_ROLES:
         return "Move a part of it to another file."
-    counts = line_counts(document_of(file), role, viewpoint)
+    counts = line_counts(document_of(file), role, options)
     leaving = sorted(
         ((lines, home) for home, lines in counts.items() if home and home is not role), reverse=True
     )

@@ -21,7 +21,7 @@ from lsp_server.apc.records import Record, Records, records_at, records_of
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Related, Request
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.workspace import Workspace
@@ -34,7 +34,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
             yield from _drift(file, records_at(workspace, project.storage.routines_path))
 
 
-@kept_with_owner
+@cached_on
 def _drift(file: File, store: Records | None) -> list[Finding]:
     records = records_of(file)
     definitions = [record for record in records.by_name.values() if not record.node.broken]

@@ -36,7 +36,7 @@ from lsp_server.apc.records import Record, records_of
 from lsp_server.apc.storing import NotInstalled, memory_for
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Request
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.workspace import Workspace
@@ -54,7 +54,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
                 yield _notes(workspace, project, file.path, pasted)
 
 
-@kept_with_owner
+@cached_on
 def _run_state(file: File) -> list[Finding]:
     records = records_of(file)
     fields = [(record, member) for record in records.all for member in run_state_in(record)]

@@ -24,7 +24,7 @@ from lsp_server.apc.layout import Stray, layout_of
 from lsp_server.apc.project import Project, projects_of
 from lsp_server.apc.storing import NotInstalled, target_of
 from lsp_server.core.finding import Finding, Fix, Request
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import TOP, counted
 from lsp_server.core.vocabulary import Code, Severity
@@ -71,7 +71,7 @@ def _finding(workspace: Workspace, project: Project, stray: Stray) -> Finding:
     return Finding(Code.RUNTIME_FILE, severity, " ".join(sentences), anchor, span, fixes=fixes)
 
 
-@kept_with_owner
+@cached_on
 def _anchor(stray: Stray, opened: frozenset[Path], tracked: frozenset[Path]) -> tuple[Path, bool]:
     """Editors cannot mark a folder, so: the file that the user is looking at, or else one that git tracks."""
     anchor = min(stray.files, key=lambda path: (path not in opened, path not in tracked))

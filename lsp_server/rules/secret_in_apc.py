@@ -22,7 +22,7 @@ from lsp_server.apc.ignoring import is_ignored
 from lsp_server.apc.layout import Layout, layout_of
 from lsp_server.apc.project import Project, projects_of
 from lsp_server.core.finding import Finding
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.workspace import Workspace
 
@@ -64,7 +64,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
                     yield Finding(Code.SECRET_IN_APC, Severity.ERROR, message, file.path, span)
 
 
-@kept_with_owner
+@cached_on
 def _searched(layout: Layout, tracked: frozenset[Path]) -> list[Path]:
     # A folder of logs can be huge, and `runtime-file` already says not to commit it.
     strays = (path for each in layout.strays for path in each.files if path in tracked or not each.is_folder)

@@ -27,10 +27,10 @@ from lsp_server.core.finding import Finding, Fix
 from lsp_server.core.text import Edit, Position, Span, shortened
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts.entries import Case, Link
 from lsp_server.handoff.facts.grouping import grouped, related_places, stretches, where
 from lsp_server.handoff.facts.ledger import ledgers_of
+from lsp_server.markdown.document import document_of
 
 _EMPTY_BOX = re.compile(r"[\s>]*(?:[-*+•]|\d+[.)])\s+\[( )\]")
 

@@ -16,7 +16,7 @@ from lsp_server.core.finding import Finding
 from lsp_server.core.text import TOP
 from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.document import document_of
+from lsp_server.markdown.document import document_of
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:

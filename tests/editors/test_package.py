@@ -14,7 +14,7 @@ from pytest_lsp import ClientServerConfig
 
 from lsp_server import __version__
 from lsp_server.core.vocabulary import Code, Role
-from lsp_server.handoff.names import NAMES
+from lsp_server.handoff.homes.names import NAMES
 from tests.editors.samples import APC, HOMES, ITEM, text_of
 from tests.inline import write_files
 

@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.homes import destination_name
+from lsp_server.handoff.homes.sets import destination_name
 from tests.inline import ROOT, workspace_of
 
 

@@ -56,7 +56,7 @@ def test_cached_results_equal_fresh_ones(history):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(document, "_stretches", WeakValueDictionary())
             patch.setattr(ledger, "_ledgers", WeakValueDictionary())
-            patch.setattr(items, "_passages", WeakValueDictionary())
+            patch.setattr(items, "_interned", WeakValueDictionary())
             assert cached == findings(workspace_of(texts | config))
 
 

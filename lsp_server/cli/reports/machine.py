@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from lsp_server import __version__
-from lsp_server.cli.terminal import inert, json_text, shown_path
+from lsp_server.cli.terminal import escape_controls, json_text, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import Span
 from lsp_server.core.vocabulary import Severity
@@ -80,7 +80,7 @@ def _level(finding: Finding, *, otherwise: str) -> str:
 
 def _annotation(finding: Finding) -> str:
     def escaped(text: str) -> str:
-        return inert(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+        return escape_controls(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
     start, end = finding.span
     path = escaped(shown_path(finding.path)).replace(":", "%3A").replace(",", "%2C")
@@ -93,7 +93,7 @@ def _annotation(finding: Finding) -> str:
 
 def _sarif_message(text: str) -> dict[str, str]:
     # Viewers read `[label](target)` in a message as a link.
-    return {"text": inert(text).replace("](", "] (")}
+    return {"text": escape_controls(text).replace("](", "] (")}
 
 
 def _location(path: Path, span: Span) -> dict[str, Any]:

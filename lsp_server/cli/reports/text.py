@@ -7,7 +7,7 @@ from typing import NamedTuple
 from click import style
 
 from lsp_server.cli.reports.advice import command_for
-from lsp_server.cli.terminal import cells, inert, shown_path
+from lsp_server.cli.terminal import cells, escape_controls, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Code, Severity
@@ -46,9 +46,9 @@ def _may_quote(finding: Finding) -> bool:
 
 def _lines(finding: Finding, workspace: Workspace, *, quote: bool) -> Iterator[str]:
     start, end = finding.span
-    place = f"{inert(shown_path(finding.path))}:{start.line + 1}:{start.column + 1}"
+    place = f"{escape_controls(shown_path(finding.path))}:{start.line + 1}:{start.column + 1}"
     label = style(f"{finding.severity}[{finding.code}]", fg=_COLOURS[finding.severity], bold=True)
-    yield f"{style(place, bold=True)}: {label} {inert(finding.message)}"
+    yield f"{style(place, bold=True)}: {label} {escape_controls(finding.message)}"
     number = str(start.line + 1).rjust(4)
     margin = " " * len(number)
     lines = workspace.file(finding.path).lines if quote else []
@@ -63,12 +63,16 @@ def _lines(finding: Finding, workspace: Workspace, *, quote: bool) -> Iterator[s
         yield f"{style(f'{number} |', dim=True)} {excerpt}"
         yield f"{style(f'{margin} |', dim=True)} {style(marks, fg=_COLOURS[finding.severity])}{more}"
     for path, span, message in finding.related[:_MOST_RELATED]:
-        yield f"{margin} = see {inert(shown_path(path))}:{span.start.line + 1}: {inert(message)}"
+        yield escape_controls(f"{margin} = see {shown_path(path)}:{span.start.line + 1}: {message}")
     if unlisted := finding.related[_MOST_RELATED:]:
         yield f"{margin} = and {counted(len(unlisted), 'other place')}"
     if fix := next(iter(finding.fixes()), None):
         command = command_for(finding, fix, workspace)
-        advice = style(inert(command), fg="green") if command else f"{inert(fix.title)} (in an editor)"
+        advice = (
+            style(escape_controls(command), fg="green")
+            if command
+            else f"{escape_controls(fix.title)} (in an editor)"
+        )
         yield f"{margin} = fix: {advice}"
 
 
@@ -76,7 +80,7 @@ def _excerpt(line: str, start: int, end: int) -> tuple[str, str]:
     """As much of the line as fits, and the marks to put under it."""
     skipped = max(0, start - _WIDTH // 4) if len(line) > _WIDTH else 0
     parts = (line[skipped:start], line[start:end], line[end:])
-    before, marked, after = (inert(part[: 2 * _WIDTH]).replace("\t", "    ") for part in parts)
+    before, marked, after = (escape_controls(part[: 2 * _WIDTH]).replace("\t", "    ") for part in parts)
     before = "…" + before if skipped else before
     whole = before + marked + after
     while cells(whole) > _WIDTH:

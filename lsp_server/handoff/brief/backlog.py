@@ -5,20 +5,20 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.conditions import condition_in, is_condition_label, is_met
-from lsp_server.handoff.document import Document
-from lsp_server.handoff.facts.ids import own_id
-from lsp_server.handoff.items import Body, Item, Kind
+from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.placement.classify import CONFIDENT, EMPTY, POINTER, Verdict, verdicts_of
 from lsp_server.handoff.placement.lexicon import fold, words
 from lsp_server.handoff.placement.marks import progress_of, state_of
 from lsp_server.handoff.placement.outline import contexts_of
 from lsp_server.handoff.placement.signs import Sign
 from lsp_server.handoff.placement.titles import LASTING_SIGNS, PLAIN_CASE, Clues
-from lsp_server.handoff.placement.viewpoint import Viewpoint
 from lsp_server.handoff.placement.wording import Wording, line_wording, plain, wordings_of
+from lsp_server.language.ids import own_id
+from lsp_server.markdown.document import Document
+from lsp_server.markdown.items import Item, Kind, SectionBody
 
 
 class Entry(NamedTuple):
@@ -47,13 +47,13 @@ _DETAIL_LABELS = ("condition-label", "status-label", "estimate-label", "detail-l
 _NO_TASKS = LASTING_SIGNS | {Sign.REFERENCE, Sign.STATUS, Sign.STATE, Sign.MISSION}
 
 
-@kept_with_owner
-def entries_by_section(document: Document, viewpoint: Viewpoint) -> Sequence[Entries]:
+@cached_on
+def entries_by_section(document: Document, options: Options) -> Sequence[Entries]:
     found: list[Entries] = []
     owners: dict[int, int] = {}  # for each section within an entry, the section that heads that entry
-    contexts = contexts_of(document, Role.BACKLOG, viewpoint)
+    contexts = contexts_of(document, Role.BACKLOG, options)
     for section, context in zip(document.sections, contexts, strict=True):
-        own = _entries(section.body, viewpoint, context)
+        own = _entries(section.body, options, context)
         owner = owners.get(section.parent.index) if owners and section.parent else None
         if owner is not None and (_lists_needs(section.body) or not any(entry.id for entry in own.entries)):
             owners[section.index], own = owner, Entries()
@@ -74,8 +74,8 @@ def can_start(entry: Entry, finished: Collection[str], today: date) -> bool:
     return is_met(entry.condition, finished, today)
 
 
-@kept_with_owner
-def _entries(body: Body, viewpoint: Viewpoint, context: Clues) -> Entries:
+@cached_on
+def _entries(body: SectionBody, options: Options, context: Clues) -> Entries:
     wordings = wordings_of(body)
     signs = {clue.sign for clue in context if clue.strength >= PLAIN_CASE}
     inherited = "done" if signs & {Sign.DONE, Sign.PAST, Sign.LOG} else None
@@ -91,7 +91,7 @@ def _entries(body: Body, viewpoint: Viewpoint, context: Clues) -> Entries:
         inherited = inherited or "parked"
     shared = plain(body.title[:200]) if _is_condition_title(title_words) else None
     entries: list[Entry] = []
-    verdicts = verdicts_of(body, Role.BACKLOG, viewpoint, context)
+    verdicts = verdicts_of(body, Role.BACKLOG, options, context)
     for item, wording, verdict in zip(body.items, wordings, verdicts, strict=True):
         entry_id = own_id(item.text) or next(filter(None, map(own_id, wording.cells[:3])), None)
         if not entry_id and _is_detail(wording):
@@ -126,7 +126,7 @@ def _is_task(item: Item, verdict: Verdict) -> bool:
     return item.kind in (Kind.LIST_ITEM, Kind.ROW) and verdict not in (EMPTY, POINTER) and not is_elsewhere
 
 
-def _is_entry_heading(body: Body, wordings: Sequence[Wording]) -> bool:
+def _is_entry_heading(body: SectionBody, wordings: Sequence[Wording]) -> bool:
     """It has an ID, or opens with fields that belong to no item."""
     listed = [each for item, each in zip(body.items, wordings, strict=True) if item.kind is Kind.LIST_ITEM]
     if not body.title or any(own_id(wording.text) for wording in listed):
@@ -161,11 +161,11 @@ def _with_detail(entry: Entry, wording: Wording) -> Entry:
     )
 
 
-def _lists_needs(body: Body) -> bool:
+def _lists_needs(body: SectionBody) -> bool:
     return is_condition_label(body.title[:200])
 
 
-def _condition_under(body: Body) -> str | None:
+def _condition_under(body: SectionBody) -> str | None:
     """Of a subsection of an entry: its text if it is titled as a condition, else any such field."""
     wordings = wordings_of(body)
     if _lists_needs(body):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 
-from lsp_server.handoff.dates import dates_in
-from lsp_server.handoff.facts.ids import mentions_in, own_id, plain_id
 from lsp_server.handoff.placement.lexicon import fold, words
 from lsp_server.handoff.placement.marks import DONE_MARK
 from lsp_server.handoff.placement.wording import Wording, cells_of
+from lsp_server.language.dates import dates_in
+from lsp_server.language.ids import mentions_in, own_id, plain_id
 
 # A comma before an ID continues a list of them.
 _CLAUSE_BREAK = re.compile(r"[—–()\[\]|;·]|,(?! ?(?:and )?[A-Z][A-Z0-9]*-\d| ?\d{4})| [-/] |\.(?:\s|$)")

@@ -5,19 +5,19 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.labels import labelled_in, labelled_lines, one_line, split_title
-from lsp_server.handoff.document import Document, Section
-from lsp_server.handoff.items import Body, Item
+from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.lexicon import fold, words
 from lsp_server.handoff.placement.marks import progress_of
 from lsp_server.handoff.placement.outline import contexts_of, title_index
 from lsp_server.handoff.placement.signs import Sign
 from lsp_server.handoff.placement.titles import LASTING_SIGNS, PLAIN_CASE, WEAK, Clues, label_signs, signs_in
-from lsp_server.handoff.placement.viewpoint import Viewpoint
 from lsp_server.handoff.placement.wording import Wording, is_placeholder, line_wording, plain, wordings_of
+from lsp_server.markdown.document import Document, Section
+from lsp_server.markdown.items import Item, SectionBody
 
 
 class Name(IntEnum):
@@ -58,15 +58,15 @@ _NUMBER = re.compile(r"\d")
 _MOST_JOINED = 4
 
 
-def best_field(document: Document, viewpoint: Viewpoint, names: frozenset[Name]) -> Field | None:
+def best_field(document: Document, options: Options, names: frozenset[Name]) -> Field | None:
     """The best that says more than "none"."""
-    stated = (field for field in fields_of(document, viewpoint, names) if not is_placeholder(field.value))
+    stated = (field for field in fields_of(document, options, names) if not is_placeholder(field.value))
     return min(stated, key=lambda field: field.name, default=None)
 
 
-def fields_of(document: Document, viewpoint: Viewpoint, names: frozenset[Name]) -> Iterator[Field]:
+def fields_of(document: Document, options: Options, names: frozenset[Name]) -> Iterator[Field]:
     """Those of a session file, in file order, but for earlier hand-offs and finished work."""
-    contexts, title = contexts_of(document, Role.SESSION, viewpoint), title_index(document)
+    contexts, title = contexts_of(document, Role.SESSION, options), title_index(document)
     for section in document.sections:
         headed, labelled = _named(section.body)
         if headed and headed.name in names:
@@ -75,7 +75,7 @@ def fields_of(document: Document, viewpoint: Viewpoint, names: frozenset[Name]) 
             # Under the file's own title stands the whole file.
             owned = [section] if section.index == title else document.subtree(section)
             if is_current and (section.index != title or headed.name is not Name.POSITION):
-                value = headed.value or _value_under(document, owned, viewpoint, headed.name)
+                value = headed.value or _value_under(document, owned, options, headed.name)
                 yield from [headed._replace(value=value)] if value else []
         for field in labelled:
             if field.name in names and field.name in _meant_today(contexts[section.index]):
@@ -98,8 +98,8 @@ def _is_earlier(context: Clues) -> bool:
     return any(clue.sign in (Sign.OLDER, Sign.PAST) and clue.strength >= PLAIN_CASE for clue in context)
 
 
-@kept_with_owner
-def _named(body: Body) -> tuple[Field | None, tuple[Field, ...]]:
+@cached_on
+def _named(body: SectionBody) -> tuple[Field | None, tuple[Field, ...]]:
     """The field that the heading is, with any value of its own line, and the fields under it."""
     label, inline = split_title(body.title)
     name = _name_of(label, signs_in(label)) if label else None
@@ -131,9 +131,9 @@ def _name_of(label: str, signs: dict[Sign, float]) -> Name | None:
     return Name.POSITION if words("position-label").key_of(bare) else None
 
 
-def _value_under(document: Document, owned: Sequence[Section], viewpoint: Viewpoint, name: Name) -> str:
+def _value_under(document: Document, owned: Sequence[Section], options: Options, name: Name) -> str:
     """What stands under a heading and is still current: all of a mission, the first of several steps."""
-    verdicts = classify(document, Role.SESSION, viewpoint)
+    verdicts = classify(document, Role.SESSION, options)
     homes = (None, Role.SESSION, *([Role.BACKLOG] if name is Name.REMAINING else []))
     for section in owned:
         body, inner = section.body, _named(section.body)[0]

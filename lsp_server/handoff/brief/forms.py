@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lsp_server.core.text import counted, inert, shortened
+from lsp_server.core.text import counted, escape_controls, shortened
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.summary import Brief, Git
 
@@ -49,7 +49,7 @@ def as_json(brief: Brief) -> dict[str, Any]:
 
 
 def _bounded(line: str, width: int) -> str:
-    return shortened(inert(line), width)
+    return shortened(escape_controls(line), width)
 
 
 def _git_state(git: Git) -> str:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lsp_server.handoff.items import Body, Kind
 from lsp_server.handoff.placement.wording import cells_of, line_wording, plain, wordings_of
+from lsp_server.markdown.items import Kind, SectionBody
 
 _INLINE = re.compile(r"[:：—–]| - ")
 _CHILD = re.compile(r"(:?) ?\n ?(?:[-*+]|\d+[.)]) (?:\[.\] )?")
@@ -12,7 +12,7 @@ _BLANKS = re.compile(r"[ \t]+")
 _MOST_LINES = 60
 
 
-def labelled_in(body: Body) -> Iterator[tuple[str, str]]:
+def labelled_in(body: SectionBody) -> Iterator[tuple[str, str]]:
     """Fields, also nested or quoted ones, table cells, and lead-ins with the item that follows."""
     wordings = wordings_of(body)
     for index, (item, wording) in enumerate(zip(body.items, wordings, strict=True)):

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.handoff.brief.labels import labelled_in, labelled_lines, one_line, split_title
-from lsp_server.handoff.document import Document
-from lsp_server.handoff.items import Body
 from lsp_server.handoff.placement.lexicon import fold, phrases, words
 from lsp_server.handoff.placement.outline import title_index
 from lsp_server.handoff.placement.wording import wordings_of
+from lsp_server.markdown.document import Document
+from lsp_server.markdown.items import SectionBody
 
 _REMARK = re.compile(r"[.,;(—–\n]| - ")
 
@@ -40,14 +40,14 @@ def _statements(document: Document) -> Iterator[Status]:
             yield from _stated_in(section.body, is_top)
 
 
-@kept_with_owner
-def _is_general(body: Body) -> bool:
+@cached_on
+def _is_general(body: SectionBody) -> bool:
     label = fold(split_title(body.title)[0].partition("(")[0])
     return any(words(name).key_of(label) for name in ("status-label", "position-label", "overview-label"))
 
 
-@kept_with_owner
-def _stated_in(body: Body, is_top: bool) -> tuple[Status, ...]:
+@cached_on
+def _stated_in(body: SectionBody, is_top: bool) -> tuple[Status, ...]:
     label, inline = split_title(body.title)
     is_titled = _is_status(label) and not is_top
     said = [_status(inline)] if inline and (is_titled or phrases("workspace").key_of(fold(inline))) else []

@@ -18,15 +18,15 @@ from lsp_server.handoff.brief.fields import (
     fields_of,
 )
 from lsp_server.handoff.brief.status import status_of
-from lsp_server.handoff.document import Document, document_of
 from lsp_server.handoff.facts.finished import says_finished
-from lsp_server.handoff.facts.ids import own_id, plain_id
 from lsp_server.handoff.facts.statements import statements_in
-from lsp_server.handoff.homes import destination_name, project_of
-from lsp_server.handoff.names import NAMES, steps
+from lsp_server.handoff.homes.names import NAMES, steps
+from lsp_server.handoff.homes.sets import destination_name, project_of
+from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.placement.marks import progress_of
-from lsp_server.handoff.placement.viewpoint import viewpoint_of
 from lsp_server.handoff.placement.wording import line_wording
+from lsp_server.language.ids import own_id, plain_id
+from lsp_server.markdown.document import Document, document_of
 
 LONGEST_VALUE = 180
 
@@ -58,16 +58,16 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
     homes = set_meant(workspace, start)
     assert homes.session
     name, document = workspace.name_of(homes.session), _readable(workspace, homes.session)
-    viewpoint = viewpoint_of(workspace, homes)
-    mission = best_field(document, viewpoint, MISSION_NAMES)
+    options = options_of(workspace, homes)
+    mission = best_field(document, options, MISSION_NAMES)
     if mission is None:
         raise Refusal(
             f"{name} states no current mission. Add a line such as `- Current mission: …` "
             "(or `- 현재 임무: …`), or a heading of that name."
         )
     # With no next step either, "Next gate: none" is an answer.
-    gates = fields_of(document, viewpoint, frozenset({Name.GATE, Name.WAITING}))
-    gate = best_field(document, viewpoint, GATE_NAMES) or next(gates, None)
+    gates = fields_of(document, options, frozenset({Name.GATE, Name.WAITING}))
+    gate = best_field(document, options, GATE_NAMES) or next(gates, None)
     statuses = (status_of(_readable(workspace, path)) for path in _own(homes, Role.STATUS))
     status = next(filter(None, statuses), None)
     entries = list(_entries(workspace, homes))
@@ -81,7 +81,7 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
         *(plain_id(entry.id) for entry in entries if entry.id),
     }
     finished -= {plain_id(entry.id) for entry in still_open if entry.id}
-    ready = (entry.id for entry in still_open if entry.id and can_start(entry, finished, viewpoint.today))
+    ready = (entry.id for entry in still_open if entry.id and can_start(entry, finished, options.today))
     return Brief(
         location=workspace.root,
         git=git,
@@ -145,7 +145,7 @@ def _is_beside(homes: HomeSet, role: Role, path: Path) -> bool:
 
 def _entries(workspace: Workspace, homes: HomeSet) -> Iterator[Entry]:
     for path in _own(homes, Role.BACKLOG):
-        for found in entries_by_section(_readable(workspace, path), viewpoint_of(workspace, homes)):
+        for found in entries_by_section(_readable(workspace, path), options_of(workspace, homes)):
             yield from found.entries
 
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
-from lsp_server.handoff.dates import dates_in
 from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.facts.ids import mentions_in, own_id, plain_id
 from lsp_server.handoff.facts.progress import Progress, cell_progress, marked_progress, worded_progress
 from lsp_server.handoff.facts.values import Value, values_in
 from lsp_server.handoff.facts.wording import (
@@ -18,6 +16,8 @@ from lsp_server.handoff.facts.wording import (
     without_marker,
     wording_of,
 )
+from lsp_server.language.dates import dates_in
+from lsp_server.language.ids import mentions_in, own_id, plain_id
 
 
 class Form(IntEnum):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from lsp_server.core.finding import Related
 from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.document import Document
 from lsp_server.handoff.facts.entries import Case, Entry
-from lsp_server.handoff.suppression import is_ignored
+from lsp_server.markdown.document import Document
+from lsp_server.markdown.suppression import is_ignored
 
 MOST_STRETCHES = 80
 """Related places of one kind in one finding. Its message gives the full number."""

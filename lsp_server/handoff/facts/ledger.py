@@ -9,10 +9,9 @@ from pathlib import Path
 from threading import RLock
 from weakref import WeakValueDictionary
 
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import LINTED_ROLES
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts.cases import clash_at, crowd_case, repeat_at
 from lsp_server.handoff.facts.clashes import clash
 from lsp_server.handoff.facts.entries import Case, Entry, Link
@@ -20,8 +19,9 @@ from lsp_server.handoff.facts.index import CROWD, Index
 from lsp_server.handoff.facts.overlap import Bands
 from lsp_server.handoff.facts.repeats import repetition
 from lsp_server.handoff.facts.shelving import Rack, Source, Turnover, restock
+from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.placement.classify import classify
-from lsp_server.handoff.placement.viewpoint import viewpoint_of
+from lsp_server.markdown.document import document_of
 
 
 class Ledger:
@@ -83,21 +83,21 @@ def ledgers_of(workspace: Workspace) -> Iterator[tuple[HomeSet, Ledger]]:
     for homes in workspace.sets:
         leader = next(iter(homes.members))
         ledger = _ledger(homes, leader)
-        viewpoint = viewpoint_of(workspace, homes)
+        options = options_of(workspace, homes)
         sources = {}
         for path, role in homes.members.items():
             file = workspace.file(path)
             # Typing replaces a file and saving replaces the set, so both keep the ledger alive.
             _ledger(file, leader)
             document = document_of(file)
-            verdicts = classify(document, role, viewpoint) if role in LINTED_ROLES else ()
+            verdicts = classify(document, role, options) if role in LINTED_ROLES else ()
             sources[path] = Source(document, role, verdicts)
         with ledger.lock:
             ledger.follow(sources)
             yield homes, ledger
 
 
-@kept_with_owner
+@cached_on
 def _ledger(keeper: object, leader: Path) -> Ledger:
     return _ledgers.setdefault(leader, Ledger())
 

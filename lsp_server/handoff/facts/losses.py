@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.document import document_of
 from lsp_server.handoff.facts.claims import Claim, Form
 from lsp_server.handoff.facts.overlap import directions_differ, names_differ, slight_words, words_differ
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement, statements_in
 from lsp_server.handoff.facts.wording import Wording, sentences_of, wording_of
+from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.placement.classify import classify
-from lsp_server.handoff.placement.viewpoint import Viewpoint
+from lsp_server.markdown.document import document_of
 
 Member = tuple[File, Role]
 
@@ -32,10 +32,10 @@ class Noted(NamedTuple):
     claim: Claim
 
 
-def worth_keeping(members: Iterable[Member], viewpoint: Viewpoint) -> Iterator[Noted]:
+def worth_keeping(members: Iterable[Member], options: Options) -> Iterator[Noted]:
     for file, role in members:
         document = document_of(file)
-        verdicts = classify(document, role, viewpoint) if role in LINTED_ROLES else ()
+        verdicts = classify(document, role, options) if role in LINTED_ROLES else ()
         for section, (statement, first, _, item) in statements_in(document, role):
             verdict = verdicts[section.index][item] if verdicts and item >= 0 else None
             is_sure = verdict and verdict.confidence >= 0.5 and not verdict.is_reference

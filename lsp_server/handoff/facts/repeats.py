@@ -4,7 +4,6 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Form
 from lsp_server.handoff.facts.entries import Entry, Link
-from lsp_server.handoff.facts.ids import ids_in, plain_id
 from lsp_server.handoff.facts.overlap import (
     Bands,
     Enough,
@@ -19,6 +18,7 @@ from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement
 from lsp_server.handoff.facts.values import Scope
 from lsp_server.handoff.facts.wording import Wording, terms_of
+from lsp_server.language.ids import ids_in, plain_id
 
 _ACROSS_FILES = (
     Enough(0.8, 0.6, 1.9),

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.dates import date_in
-from lsp_server.handoff.document import Document
 from lsp_server.handoff.facts.clashes import is_current
 from lsp_server.handoff.facts.entries import Entry, Shelf
 from lsp_server.handoff.facts.overlap import identifiers
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Context, Placed, Statement, read_front_matter, read_section
-from lsp_server.handoff.moving.headings import title_of
+from lsp_server.handoff.move.headings import title_of
 from lsp_server.handoff.placement.classify import Verdict
+from lsp_server.language.dates import date_in
+from lsp_server.markdown.document import Document
 
 
 class Source(NamedTuple):

@@ -7,17 +7,17 @@ from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.dates import dates_in
-from lsp_server.handoff.document import Document, Section
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Claim, Form, claim_of
 from lsp_server.handoff.facts.progress import Progress, heading_progress, is_an_order
 from lsp_server.handoff.facts.values import field_label, values_in
 from lsp_server.handoff.facts.wording import terms_of, wording_of
-from lsp_server.handoff.items import PSEUDO, Body, Item, Kind, Passage, passages_of
-from lsp_server.handoff.moving.headings import title_of
+from lsp_server.handoff.move.headings import title_of
+from lsp_server.language.dates import dates_in
+from lsp_server.markdown.document import Document, Section
+from lsp_server.markdown.items import PSEUDO, InternedItem, Item, Kind, SectionBody, interned_items
 
 _VERSION = re.compile(r"\bv?\d+\.\d+\.\d|\bv\d+\.\d")
 _MONTH_AND_DAY = re.compile(r"\d\d? ?월 ?\d\d? ?일|^\W*\d\d?/\d\d?\b")
@@ -78,13 +78,13 @@ class Placed(NamedTuple):
 _statements: WeakValueDictionary[tuple[str, Form, Context], Statement] = WeakValueDictionary()
 
 
-@kept_with_owner
-def read_section(body: Body, above: Context, is_title: bool) -> tuple[Context, tuple[Placed, ...]]:
+@cached_on
+def read_section(body: SectionBody, above: Context, is_title: bool) -> tuple[Context, tuple[Placed, ...]]:
     """The context that a section gives its subsections, and its statements, numbered from its heading."""
     context = above if is_title else _under_heading(body.title, body.level, above)
     found: list[Placed] = []
     introduced = own = context._replace(label=field_label(body.title)) if len(body.items) == 1 else context
-    for index, (item, passage) in enumerate(zip(body.items, passages_of(body), strict=True)):
+    for index, (item, passage) in enumerate(zip(body.items, interned_items(body), strict=True)):
         if item.kind is Kind.PARAGRAPH:
             introduced = own
         if not (item.kind is Kind.HTML and "<summary" in item.text):
@@ -128,8 +128,8 @@ def read_front_matter(text: str, role: Role) -> tuple[Placed, ...]:
     return tuple(found)
 
 
-@kept_with_owner
-def _in_passage(passage: Passage, context: Context) -> tuple[Placed, ...]:
+@cached_on
+def _in_passage(passage: InternedItem, context: Context) -> tuple[Placed, ...]:
     return tuple(_in_item(passage.item, context))
 
 

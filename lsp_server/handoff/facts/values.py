@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from lsp_server.handoff.dates import date_in
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.wording import is_number, terms_of
+from lsp_server.language.dates import date_in
 
 
 class Scope(IntEnum):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lsp_server.handoff.dates import dates_in
 from lsp_server.handoff.facts import lexicon
+from lsp_server.language.dates import dates_in
 
 MOST_CHARACTERS = 4000
 """Of one statement, beyond which only a verbatim copy is recognised."""

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from lsp_server.handoff.dates import date_in, day_of_year_in, month_in
 from lsp_server.handoff.placement.lexicon import fold, words
 from lsp_server.handoff.placement.signs import Clue, Sign
+from lsp_server.language.dates import date_in, day_of_year_in, month_in
 
 OLDER_BY_DATE = Clue(Sign.OLDER, 1, "under a heading dated before the newest")
 OLDER_BY_NUMBER = Clue(Sign.OLDER, 1, "under a heading numbered before the newest")

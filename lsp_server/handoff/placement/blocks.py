@@ -4,33 +4,33 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.document import Document, Section
-from lsp_server.handoff.items import Body
+from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.placement.classify import classify, verdicts_of
 from lsp_server.handoff.placement.outline import contexts_of, title_index
 from lsp_server.handoff.placement.runs import KEPT, Block, ignored_lines, kept, likely_runs, sure_runs
 from lsp_server.handoff.placement.signs import WEIGHTS
 from lsp_server.handoff.placement.titles import Clues
-from lsp_server.handoff.placement.viewpoint import Viewpoint
+from lsp_server.markdown.document import Document, Section
+from lsp_server.markdown.items import SectionBody
 
 __all__ = ["Block", "line_counts", "misplaced_blocks", "proposed_blocks"]
 
 Runs = tuple[Block, ...]
 
 
-@kept_with_owner
-def misplaced_blocks(document: Document, role: Role, viewpoint: Viewpoint) -> Sequence[Block]:
+@cached_on
+def misplaced_blocks(document: Document, role: Role, options: Options) -> Sequence[Block]:
     """The runs that surely belong elsewhere. A block that takes all that a heading owns starts there."""
-    return [block for block in _sure_or_kept(document, role, viewpoint) if block.home]
+    return [block for block in _sure_or_kept(document, role, options) if block.home]
 
 
-def proposed_blocks(document: Document, role: Role, viewpoint: Viewpoint) -> Sequence[Block]:
+def proposed_blocks(document: Document, role: Role, options: Options) -> Sequence[Block]:
     """A best guess for every item, each in exactly one block. What a comment keeps has no home."""
-    keeps = [block for block in _sure_or_kept(document, role, viewpoint) if not block.home]
+    keeps = [block for block in _sure_or_kept(document, role, options) if not block.home]
     runs = []
-    for section, verdicts in zip(document.sections, classify(document, role, viewpoint), strict=True):
+    for section, verdicts in zip(document.sections, classify(document, role, options), strict=True):
         if keeps:
             pairs = zip(section.items, verdicts, strict=True)
             verdicts = tuple(KEPT if _holds(keeps, item.first) else verdict for item, verdict in pairs)
@@ -45,22 +45,22 @@ def proposed_blocks(document: Document, role: Role, viewpoint: Viewpoint) -> Seq
     return blocks
 
 
-@kept_with_owner
-def line_counts(document: Document, role: Role, viewpoint: Viewpoint) -> Mapping[Role | None, int]:
+@cached_on
+def line_counts(document: Document, role: Role, options: Options) -> Mapping[Role | None, int]:
     """How many lines, blank ones and headings included, a split would send to each home."""
     counts: dict[Role | None, int] = {}
     if role in WEIGHTS:
-        for section, context in zip(document.sections, contexts_of(document, role, viewpoint), strict=True):
-            for home, lines in _line_counts(section.body, role, viewpoint, context):
+        for section, context in zip(document.sections, contexts_of(document, role, options), strict=True):
+            for home, lines in _line_counts(section.body, role, options, context):
                 counts[home] = counts.get(home, 0) + lines
     return counts
 
 
-@kept_with_owner
+@cached_on
 def _line_counts(
-    body: Body, role: Role, viewpoint: Viewpoint, context: Clues
+    body: SectionBody, role: Role, options: Options, context: Clues
 ) -> tuple[tuple[Role | None, int], ...]:
-    runs = likely_runs(body, verdicts_of(body, role, viewpoint, context), role)
+    runs = likely_runs(body, verdicts_of(body, role, options, context), role)
     if len(runs) < 2:
         return ((runs[0].home if runs else None, body.length),)
     counts: Counter[Role | None] = Counter({None: runs[0].first})
@@ -69,16 +69,16 @@ def _line_counts(
     return tuple(counts.items())
 
 
-@kept_with_owner
-def _sure_runs(body: Body, role: Role, viewpoint: Viewpoint, context: Clues) -> Runs:
-    return sure_runs(body, verdicts_of(body, role, viewpoint, context), role)
+@cached_on
+def _sure_runs(body: SectionBody, role: Role, options: Options, context: Clues) -> Runs:
+    return sure_runs(body, verdicts_of(body, role, options, context), role)
 
 
-def _sure_or_kept(document: Document, role: Role, viewpoint: Viewpoint) -> list[Block]:
+def _sure_or_kept(document: Document, role: Role, options: Options) -> list[Block]:
     if role not in WEIGHTS:
         return []
-    pairs = zip(document.sections, contexts_of(document, role, viewpoint), strict=True)
-    runs = [_sure_runs(section.body, role, viewpoint, context) for section, context in pairs]
+    pairs = zip(document.sections, contexts_of(document, role, options), strict=True)
+    runs = [_sure_runs(section.body, role, options, context) for section, context in pairs]
     ignored = frozenset(
         section.first + line
         for section in document.sections

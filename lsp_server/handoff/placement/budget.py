@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.settings import Budget
 from lsp_server.core.text import Position, Span, split_keeping_ends, with_lf
 
@@ -51,7 +51,7 @@ _HOST_UNITS: Mapping[str, tuple[str, Size]] = {
 }
 
 
-@kept_with_owner
+@cached_on
 def budget_use(file: File, budget: Budget) -> tuple[Use, ...]:
     """One for each limit that is set, the fullest first."""
     uses = []
@@ -75,7 +75,7 @@ def first_line_over(file: File, use: Use) -> int:
     return _fitting(map(_utf8, split_keeping_ends(file.text[: use.limit + 1])), use.limit)
 
 
-@kept_with_owner
+@cached_on
 def cut_by(file: File, host_name: str) -> Cut | None:
     """The text that never reaches the agent, if any. The limits are in `data/hosts.toml`."""
     host = bundled("hosts")["hosts"][host_name]

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.document import Document
-from lsp_server.handoff.items import Body, Item, Kind
+from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.placement.evidence import LIKE_NEIGHBOURS, evidence_of
 from lsp_server.handoff.placement.item_clues import readings_of
 from lsp_server.handoff.placement.outline import contexts_of
 from lsp_server.handoff.placement.signs import HOME_OF, TOPIC_OF, WEIGHTS, Sign, Topic, scores_of
 from lsp_server.handoff.placement.titles import PLAIN_CASE, Clues, signs_in
-from lsp_server.handoff.placement.viewpoint import Viewpoint
+from lsp_server.markdown.document import Document
+from lsp_server.markdown.items import Item, Kind, SectionBody
 
 
 class Verdict(NamedTuple):
@@ -43,19 +43,19 @@ _OWN_WORD = {
 _BENEFIT_OF_DOUBT = {Role.SESSION: 0.0, Role.BACKLOG: 0.6, Role.STATUS: 0.6}
 
 
-@kept_with_owner
-def classify(document: Document, role: Role, viewpoint: Viewpoint) -> Sequence[tuple[Verdict, ...]]:
+@cached_on
+def classify(document: Document, role: Role, options: Options) -> Sequence[tuple[Verdict, ...]]:
     """One tuple per section, parallel to `section.body.items`."""
     if role not in WEIGHTS:
         return [_at_home(section.body, role) for section in document.sections]
-    pairs = zip(document.sections, contexts_of(document, role, viewpoint), strict=True)
-    return [verdicts_of(section.body, role, viewpoint, context) for section, context in pairs]
+    pairs = zip(document.sections, contexts_of(document, role, options), strict=True)
+    return [verdicts_of(section.body, role, options, context) for section, context in pairs]
 
 
-@kept_with_owner
-def verdicts_of(body: Body, role: Role, viewpoint: Viewpoint, context: Clues) -> tuple[Verdict, ...]:
-    readings = readings_of(body, viewpoint.cues)
-    evidence = evidence_of(body.items, readings, context, role, viewpoint.today)
+@cached_on
+def verdicts_of(body: SectionBody, role: Role, options: Options, context: Clues) -> tuple[Verdict, ...]:
+    readings = readings_of(body, options.cues)
+    evidence = evidence_of(body.items, readings, context, role, options.today)
     weighed = {clues: _weigh(clues, role) for clues in set(evidence)}
     verdicts = [weighed[clues] for clues in evidence]
     for index, reading in enumerate(readings):
@@ -64,8 +64,8 @@ def verdicts_of(body: Body, role: Role, viewpoint: Viewpoint, context: Clues) ->
     return tuple(_kept_together(body.items, verdicts))
 
 
-@kept_with_owner
-def _at_home(body: Body, role: Role) -> tuple[Verdict, ...]:
+@cached_on
+def _at_home(body: SectionBody, role: Role) -> tuple[Verdict, ...]:
     return (Verdict(role, CONFIDENT, "already in its home"),) * len(body.items)
 
 
@@ -93,7 +93,7 @@ def _weigh(clues: Clues, role: Role) -> Verdict:
     return Verdict(HOME_OF[best], confidence, f"{best}: {', '.join(whys[:2])}", best is Topic.REFERENCE)
 
 
-def _is_earlier_entry(body: Body, context: Clues) -> bool:
+def _is_earlier_entry(body: SectionBody, context: Clues) -> bool:
     """In an earlier hand-off, even "Blockers: none" is a record of that time."""
     signs = {clue.sign for clue in context if clue.strength >= PLAIN_CASE}
     return Sign.OLDER in signs or (Sign.PAST in signs and Sign.PAST not in signs_in(body.title[:200]))

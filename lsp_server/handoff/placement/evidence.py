@@ -7,7 +7,6 @@ from datetime import date
 from functools import cache
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.items import Item, Kind
 from lsp_server.handoff.placement.ages import ages_of_items
 from lsp_server.handoff.placement.item_clues import Reading
 from lsp_server.handoff.placement.lexicon import fold, words
@@ -15,6 +14,7 @@ from lsp_server.handoff.placement.outline import APART, is_timeless
 from lsp_server.handoff.placement.signs import WEIGHTS, Clue, Sign, Topic, scores_of
 from lsp_server.handoff.placement.titles import PLAIN_CASE, Clues, nested, worn
 from lsp_server.handoff.placement.wording import cells_of
+from lsp_server.markdown.items import Item, Kind
 
 LIKE_NEIGHBOURS = "like the items around it"
 

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.text import shortened
-from lsp_server.handoff.dates import dates_in
-from lsp_server.handoff.facts.ids import mentions_in
-from lsp_server.handoff.items import Body, Item, Kind, Passage, passages_of
-from lsp_server.handoff.names import NAMES
+from lsp_server.handoff.homes.names import NAMES
 from lsp_server.handoff.placement.lexicon import OwnCues, fold, own_cue_in, words
 from lsp_server.handoff.placement.marks import progress_of
 from lsp_server.handoff.placement.moods import moods_of
 from lsp_server.handoff.placement.signs import TOPIC_OF, Clue, Sign
 from lsp_server.handoff.placement.titles import OWN_CUE, Clues, label_signs, signs_in
 from lsp_server.handoff.placement.wording import Wording, is_placeholder, wording_in
+from lsp_server.language.dates import dates_in
+from lsp_server.language.ids import mentions_in
+from lsp_server.markdown.items import InternedItem, Item, Kind, SectionBody, interned_items
 
 _MARKS = {
     "done": Clue(Sign.MARKED_DONE, 1, "marked done"),
@@ -51,13 +51,13 @@ class Reading(NamedTuple):
     is_pointer: bool = False
 
 
-@kept_with_owner
-def readings_of(body: Body, own: OwnCues) -> tuple[Reading, ...]:
-    return tuple(_reading(passage, own) for passage in passages_of(body))
+@cached_on
+def readings_of(body: SectionBody, own: OwnCues) -> tuple[Reading, ...]:
+    return tuple(_reading(passage, own) for passage in interned_items(body))
 
 
-@kept_with_owner
-def _reading(passage: Passage, own: OwnCues) -> Reading:
+@cached_on
+def _reading(passage: InternedItem, own: OwnCues) -> Reading:
     item, wording = passage.item, wording_in(passage)
     if item.kind is Kind.CODE:
         return Reading(own=(_LISTING,))

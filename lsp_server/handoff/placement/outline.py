@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lsp_server.core.memo import kept_with_owner
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.document import Document, Section
-from lsp_server.handoff.facts.ids import own_id
-from lsp_server.handoff.items import PREAMBLE, Body
+from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.placement.ages import NEWEST, OLDER_BY_DATE, Entry, Stamp, ages_of_headings, stamp_of
 from lsp_server.handoff.placement.item_clues import readings_of
 from lsp_server.handoff.placement.lexicon import OwnCues, fold, words
@@ -27,8 +25,10 @@ from lsp_server.handoff.placement.titles import (
     title_clues,
     worn,
 )
-from lsp_server.handoff.placement.viewpoint import Viewpoint
 from lsp_server.handoff.placement.wording import wordings_of
+from lsp_server.language.ids import own_id
+from lsp_server.markdown.document import Document, Section
+from lsp_server.markdown.items import PREAMBLE, SectionBody
 
 _TIMELESS = OPEN_SIGNS | LASTING_SIGNS | {Sign.STATUS, Sign.REFERENCE}
 """Under these, a date tells when something was noted or is due. It does not make it history."""
@@ -62,12 +62,12 @@ class _Heading(NamedTuple):
     is_lasting: bool
 
 
-@kept_with_owner
-def contexts_of(document: Document, role: Role, viewpoint: Viewpoint) -> Sequence[Clues]:
+@cached_on
+def contexts_of(document: Document, role: Role, options: Options) -> Sequence[Clues]:
     """One for each section."""
-    sections, title, own = document.sections, title_index(document), viewpoint.cues
+    sections, title, own = document.sections, title_index(document), options.cues
     headings = [_heading(section.body, role, own) for section in sections]
-    ages = ages_of_headings(_entries(sections, headings, title), viewpoint.today)
+    ages = ages_of_headings(_entries(sections, headings, title), options.today)
     ages |= _ages_of_parts(sections, headings, ages)
     says_now = role is Role.SESSION and any(heading.says_now for heading in headings)
     says_next = role is Role.SESSION and any(heading.says_next for heading in headings)
@@ -87,7 +87,7 @@ def contexts_of(document: Document, role: Role, viewpoint: Viewpoint) -> Sequenc
     return contexts
 
 
-@kept_with_owner
+@cached_on
 def title_index(document: Document) -> int | None:
     """The heading that names the file. Whatever its words, they say nothing of one item."""
     headed = (section for section in document.sections if section.body.level != PREAMBLE)
@@ -100,8 +100,8 @@ def title_index(document: Document) -> int | None:
     return first.index if first.body.level == 1 else None
 
 
-@kept_with_owner
-def _worn_under(_parent: Body, context: Clues) -> Clues:
+@cached_on
+def _worn_under(_parent: SectionBody, context: Clues) -> Clues:
     return worn(context, far=False)
 
 
@@ -136,8 +136,8 @@ def _ages_of_parts(
     return parts
 
 
-@kept_with_owner
-def _heading(body: Body, role: Role, own: OwnCues) -> _Heading:
+@cached_on
+def _heading(body: SectionBody, role: Role, own: OwnCues) -> _Heading:
     clues = title_clues(body.title, own) if body.title else ()
     plain = [clue.sign for clue in clues if clue.strength >= PLAIN_CASE]
     said = {*plain, *(clue.sign for reading in readings_of(body, own) for clue in reading.label)}
@@ -169,7 +169,7 @@ def _subject(title: str) -> Sign | None:
     return next((sign for sign in signs if sign in CURRENT_SIGNS and signs[sign] >= PLAIN_CASE), None)
 
 
-def _with_fields(body: Body, role: Role, clues: Clues) -> Clues:
+def _with_fields(body: SectionBody, role: Role, clues: Clues) -> Clues:
     """A heading that only names its subject takes its state from the fields under it."""
     plain = {clue.sign for clue in clues if clue.strength >= PLAIN_CASE}
     if role is not Role.STATUS and plain <= _MERE_SUBJECTS and (stated := next(_stated(body), None)):
@@ -183,7 +183,7 @@ def _with_fields(body: Body, role: Role, clues: Clues) -> Clues:
     return clues
 
 
-def _stated(body: Body) -> Iterator[Clue]:
+def _stated(body: SectionBody) -> Iterator[Clue]:
     """What the fields right under a heading say of the whole section."""
     fields = [(fold(wording.label), wording.value) for wording in wordings_of(body)[:8] if wording.label]
     for label, value in fields:
@@ -193,9 +193,15 @@ def _stated(body: Body) -> Iterator[Clue]:
         yield _ESTIMATED
 
 
-@kept_with_owner
+@cached_on
 def _context(
-    body: Body, role: Role, own: OwnCues, outer: Clues, age: Clue | None, says_now: bool, says_next: bool
+    body: SectionBody,
+    role: Role,
+    own: OwnCues,
+    outer: Clues,
+    age: Clue | None,
+    says_now: bool,
+    says_next: bool,
 ) -> Clues:
     """`says_now` and `says_next`: the file has a place for the mission, and one for the next steps."""
     if age and age is not NEWEST:

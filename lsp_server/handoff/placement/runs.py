@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from lsp_server.core.vocabulary import Code, Role
-from lsp_server.handoff.items import Body, Item, Kind
 from lsp_server.handoff.placement.classify import CONFIDENT, POINTER, UNKNOWN, Verdict
+from lsp_server.markdown.items import Item, Kind, SectionBody
 
 Key = TypeVar("Key")
 
@@ -29,14 +29,14 @@ _WIDEST_GAP = 2
 _LEAST_REFERENCE_LINES = 8
 
 
-def likely_runs(body: Body, verdicts: Sequence[Verdict], role: Role) -> tuple[Block, ...]:
+def likely_runs(body: SectionBody, verdicts: Sequence[Verdict], role: Role) -> tuple[Block, ...]:
     """Every item, under its best guess."""
     homes = _bridged([verdict.home for verdict in verdicts], verdicts, role)
     keys = [KEPT if verdict is KEPT else home for home, verdict in zip(homes, verdicts, strict=True)]
     return tuple(_block(body, verdicts, indexes) for _, indexes in _groups(keys))
 
 
-def sure_runs(body: Body, verdicts: Sequence[Verdict], role: Role) -> tuple[Block, ...]:
+def sure_runs(body: SectionBody, verdicts: Sequence[Verdict], role: Role) -> tuple[Block, ...]:
     """The runs that surely belong elsewhere, and what ignore comments keep of them."""
     homes = _bridged([v.home if v.confidence >= _LIKELY else None for v in verdicts], verdicts, role)
     ignored = ignored_lines(body)
@@ -54,7 +54,7 @@ def kept(first: int, last: int) -> Block:
     return Block(first, last, None, KEPT.reason, KEPT.confidence)
 
 
-def ignored_lines(body: Body) -> frozenset[int]:
+def ignored_lines(body: SectionBody) -> frozenset[int]:
     return frozenset(
         line
         for line, whole_file, codes in body.directives
@@ -74,7 +74,7 @@ def _bridged(homes: list[Role | None], verdicts: Sequence[Verdict], role: Role) 
     return homes
 
 
-def _is_sure(body: Body, verdicts: Sequence[Verdict], indexes: range) -> bool:
+def _is_sure(body: SectionBody, verdicts: Sequence[Verdict], indexes: range) -> bool:
     sure = [index for index in indexes if verdicts[index].confidence >= CONFIDENT]
     if all(verdicts[index].is_reference for index in sure):
         return (
@@ -85,7 +85,7 @@ def _is_sure(body: Body, verdicts: Sequence[Verdict], indexes: range) -> bool:
 
 
 def _around_ignored(
-    body: Body, verdicts: Sequence[Verdict], indexes: range, ignored: Collection[int]
+    body: SectionBody, verdicts: Sequence[Verdict], indexes: range, ignored: Collection[int]
 ) -> Iterator[Block]:
     """A comment before the first item keeps the whole run; one further down keeps just its item."""
     start = indexes.start
@@ -108,7 +108,7 @@ def _is_ignored(item: Item, ignored: Collection[int]) -> bool:
     return in_ignored_table or any(line in ignored for line in range(item.first, item.last + 1))
 
 
-def _block(body: Body, verdicts: Sequence[Verdict], indexes: range) -> Block:
+def _block(body: SectionBody, verdicts: Sequence[Verdict], indexes: range) -> Block:
     surest = max((verdicts[index] for index in indexes), key=lambda verdict: verdict.confidence)
     first, last = body.items[indexes.start].first, body.items[indexes[-1]].last
     reasons = [verdicts[index].reason for index in indexes if verdicts[index].home is surest.home]

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from lsp_server.core.text import shortened
-from lsp_server.handoff.dates import dates_in
 from lsp_server.handoff.placement.lexicon import Match, OwnCues, fold, own_cue_in, phrases, words
 from lsp_server.handoff.placement.marks import ACTIVE_MARK, DONE_MARK
 from lsp_server.handoff.placement.signs import TOPIC_OF, Clue, Sign, Topic
 from lsp_server.handoff.placement.wording import plain, prose
+from lsp_server.language.dates import dates_in
 
 Clues = tuple[Clue, ...]
 

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from lsp_server.core.memo import kept_with_owner
-from lsp_server.handoff.items import Body, Item, Kind, Passage, passages_of
+from lsp_server.core.memo import cached_on
 from lsp_server.handoff.placement.lexicon import fold, words
+from lsp_server.markdown.items import InternedItem, Item, Kind, SectionBody, interned_items
 
 # The start of an item says what kind it is, and a bound keeps one huge line from costing more.
 _MOST_READ = 1200
@@ -36,13 +36,13 @@ class Wording(NamedTuple):
     cells: tuple[str, ...] = ()
 
 
-@kept_with_owner
-def wordings_of(body: Body) -> tuple[Wording, ...]:
-    return tuple(map(wording_in, passages_of(body)))
+@cached_on
+def wordings_of(body: SectionBody) -> tuple[Wording, ...]:
+    return tuple(map(wording_in, interned_items(body)))
 
 
-@kept_with_owner
-def wording_in(passage: Passage) -> Wording:
+@cached_on
+def wording_in(passage: InternedItem) -> Wording:
     return wording_of(passage.item)
 
 

@@ -5,11 +5,11 @@ import random
 import pytest
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.document import parse
 from lsp_server.handoff.facts.ledger import Ledger
 from lsp_server.handoff.facts.shelving import Source
 from lsp_server.handoff.placement.classify import classify
-from tests.inline import ROOT, VIEWPOINT
+from lsp_server.markdown.document import parse
+from tests.inline import OPTIONS, ROOT
 
 ROLES = {
     ROOT / "SESSION_STATE.md": Role.SESSION,
@@ -57,7 +57,7 @@ def edit(chance, lines, others):
 
 def source_of(lines, role):
     document = parse("\n".join(lines))
-    return Source(document, role, () if role is Role.RUNS else classify(document, role, VIEWPOINT))
+    return Source(document, role, () if role is Role.RUNS else classify(document, role, OPTIONS))
 
 
 def cases_in(ledger, paths):

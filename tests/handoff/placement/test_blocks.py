@@ -2,9 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.document import parse
 from lsp_server.handoff.placement.blocks import line_counts, misplaced_blocks, proposed_blocks
-from tests.inline import VIEWPOINT
+from lsp_server.markdown.document import parse
+from tests.inline import OPTIONS
 
 LINES = [
     *("# State", "## Done", "## Next steps", "### Lessons", "### Widgets", "## 2026-08-01", "## 2026-08-13"),
@@ -15,14 +15,14 @@ LINES = [
 
 
 def proposal(text):
-    return [block[:3] for block in proposed_blocks(parse(text), Role.SESSION, VIEWPOINT)]
+    return [block[:3] for block in proposed_blocks(parse(text), Role.SESSION, OPTIONS)]
 
 
 @given(st.lists(st.sampled_from(LINES), max_size=30), st.sampled_from(sorted(LINTED_ROLES)))
 def test_blocks_are_whole_items_and_a_proposal_has_each_once(lines, role):
     document = parse("\n".join(lines))
     for blocks, least in ((proposed_blocks, 1), (misplaced_blocks, 0)):
-        found = blocks(document, role, VIEWPOINT)
+        found = blocks(document, role, OPTIONS)
         for item in document.items:
             touching = [block for block in found if block.first <= item.last and item.first <= block.last]
             assert least <= len(touching) <= 1
@@ -36,7 +36,7 @@ def test_blocks_are_whole_items_and_a_proposal_has_each_once(lines, role):
 def test_a_proposal_is_bolder_than_the_findings():
     text = "## Now\n- Widgets\n## Key files\n- `a.py`\n"
     assert proposal(text) == [(0, 1, Role.SESSION), (2, 3, Role.INBOX)]
-    assert misplaced_blocks(parse(text), Role.SESSION, VIEWPOINT) == []
+    assert misplaced_blocks(parse(text), Role.SESSION, OPTIONS) == []
 
 
 def test_a_proposal_keeps_unlike_sections_apart():
@@ -53,4 +53,4 @@ def test_a_proposal_leaves_what_a_comment_keeps():
 
 def test_every_line_is_counted_for_one_home():
     text = "# State\n\n## Now\n- Widgets\n- [x] Gadgets\n\n## Done\n- Gizmos\n"
-    assert line_counts(parse(text), Role.SESSION, VIEWPOINT) == {None: 3, Role.SESSION: 1, Role.RUNS: 4}
+    assert line_counts(parse(text), Role.SESSION, OPTIONS) == {None: 3, Role.SESSION: 1, Role.RUNS: 4}

@@ -1,20 +1,20 @@
 import pytest
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.document import parse
 from lsp_server.handoff.placement.classify import CONFIDENT, classify
-from tests.inline import VIEWPOINT
+from lsp_server.markdown.document import parse
+from tests.inline import OPTIONS
 
 
-def verdicts(text, role=Role.SESSION, viewpoint=VIEWPOINT):
-    return [verdict for section in classify(parse(text), role, viewpoint) for verdict in section]
+def verdicts(text, role=Role.SESSION, options=OPTIONS):
+    return [verdict for section in classify(parse(text), role, options) for verdict in section]
 
 
-def leaving(text, role=Role.SESSION, viewpoint=VIEWPOINT):
+def leaving(text, role=Role.SESSION, options=OPTIONS):
     """For each item, the other home that it surely has."""
     return [
         each.home if each.home is not role and each.confidence >= CONFIDENT else None
-        for each in verdicts(text, role, viewpoint)
+        for each in verdicts(text, role, options)
     ]
 
 
@@ -202,11 +202,11 @@ def test_reference_material_is_marked_so():
 
 
 def test_the_users_own_cues_win():
-    viewpoint = VIEWPOINT._replace(
+    options = OPTIONS._replace(
         cues=((Role.BACKLOG, "@irgendwann"), (Role.SESSION, "pinned"), (Role.RUNS, "Erledigt"))
     )
     text = "## Now\n- Farben @Irgendwann\n## Done\n- Pinned: the demo\n- Unpinned it\n## Erledigt\n- Logo\n"
-    assert leaving(text, viewpoint=viewpoint) == ["backlog", None, "runs", "runs"]
+    assert leaving(text, options=options) == ["backlog", None, "runs", "runs"]
 
 
 @pytest.mark.parametrize(
@@ -244,4 +244,4 @@ def test_in_a_status_file(text, homes):
 
 def test_an_edit_leaves_the_verdicts_of_other_sections_as_they_were():
     before, after = (parse(f"## Now\n- {item}\n\n## Done\n- Gadgets\n") for item in ("One", "Two"))
-    assert classify(before, Role.SESSION, VIEWPOINT)[1] is classify(after, Role.SESSION, VIEWPOINT)[1]
+    assert classify(before, Role.SESSION, OPTIONS)[1] is classify(after, Role.SESSION, OPTIONS)[1]

@@ -1,0 +1,58 @@
+"""Plan the homes that a workspace does not have yet."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lsp_server.core.data import bundled_folder
+from lsp_server.core.plan import Change, Plan, Refusal
+from lsp_server.core.vocabulary import Role
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.homes.names import NAMES, fixed_part
+from lsp_server.handoff.homes.sets import form_sets
+
+
+def plan_init_request(workspace: Workspace, arguments: Mapping[str, Any]) -> Plan:
+    changes = missing_homes(workspace, workspace.root, arguments.get("language"))
+    if not changes:
+        raise Refusal("Every home exists already.")
+    return Plan("init", f"Created {', '.join(workspace.name_of(each.path) for each in changes)}", changes)
+
+
+def missing_homes(workspace: Workspace, folder: Path, language: str | None) -> tuple[Change, ...]:
+    """With no language given, that of the files which are there."""
+    homes = _set_for(workspace, folder)
+    templates = bundled_folder("templates")
+    language = language or _language_of(workspace, homes)
+    if language not in templates:
+        raise Refusal(f"There are templates in {' and '.join(templates)}, but none in `{language}`.")
+    return tuple(
+        Change(path / "README.md" if is_folder else path, None, templates[language][role])
+        for role, (path, is_folder) in homes.destinations.items()
+        if not workspace.disk.exists(path)
+    )
+
+
+def _set_for(workspace: Workspace, folder: Path) -> HomeSet:
+    led = [homes for homes in workspace.sets if homes.session and homes.session.is_relative_to(folder)]
+    if led:
+        return min(led, key=lambda homes: len(next(iter(homes.members)).parts))
+    # As it will be once the session file exists: a TODO.md then counts, and needs no rival.
+    session = folder / NAMES[Role.SESSION][0]
+    settings = workspace.settings_for(session)
+    if settings.path and (patterns := settings.files.get(Role.SESSION)):
+        fixed, glob = fixed_part(patterns[0])
+        named = settings.path.parent / fixed
+        session = named if named.suffix and not glob else named / session.name
+    candidates = {session, *workspace.candidates}
+    sets = form_sets(workspace.root, candidates, {session}, workspace.configurations, workspace.disk.exists)
+    homes = next((homes for homes in sets if session in homes.members), None)
+    if homes is None:
+        raise Refusal("No file matches `files.session` in the configuration. Create the session file first.")
+    return homes
+
+
+def _language_of(workspace: Workspace, homes: HomeSet) -> str:
+    text = "".join(workspace.file(path).text[:2000] for path in homes.members)
+    hangul = sum("가" <= character <= "힣" or "ᄀ" <= character <= "ᇿ" for character in text)
+    return "ko" if hangul * 10 > len(text) else "en"

@@ -1,0 +1,1 @@
+"""What an item or a heading says: the one reading that every feature shares."""

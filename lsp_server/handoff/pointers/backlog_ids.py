@@ -1,0 +1,104 @@
+"""Where a set defines each backlog ID, and where it mentions it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.memo import cached_on
+from lsp_server.core.text import Position, Span
+from lsp_server.core.vocabulary import Role
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.facts.wording import terms_of
+from lsp_server.handoff.pointers.targets import prose_lines
+from lsp_server.language.ids import mentions_in, own_id, plain_id
+from lsp_server.markdown.document import Document, document_of
+from lsp_server.markdown.items import SectionBody
+
+# An ID in an address, or as the text of a link, is some tracker's.
+_ELSEWHERE = re.compile(r"\[[^\[\]]{0,200}\]\(\w{2,8}://[^()]{0,500}\)|\b\w{2,8}://\S+|<!--.{0,500}?-->")
+_TAG = re.compile(r"[(\[][*`]{0,2}([A-Z][A-Z0-9-]{2,30})[*`]{0,2}[)\]][\s.|*]{0,6}$")
+
+
+class Uses(NamedTuple):
+    """For each ID of a section, as `plain_id` spells it, the first line that uses it in that way."""
+
+    entries: Mapping[str, int]
+    """The line opens with the ID, or ends with it in brackets."""
+    described: frozenset[str]
+    """Those entries that say what the task is, and do not merely point to it."""
+    mentions: Mapping[str, int]
+    """Any use."""
+
+
+class Place(NamedTuple):
+    file: File
+    span: Span
+
+
+_NO_USES = Uses({}, frozenset(), {})
+_BEST_FIRST = (Role.BACKLOG, Role.STATUS, Role.SESSION, Role.RUNS, Role.INBOX, Role.RULES)
+
+
+def id_at(file: File, position: Position) -> tuple[str, Span] | None:
+    line = file.lines[position.line] if position.line < len(file.lines) else ""
+    spans = ((found.id, _span(position.line, found.start, found.end)) for found in mentions_in(line))
+    return next(((plain_id(name), span) for name, span in spans if span.holds(position)), None)
+
+
+def definition_of(workspace: Workspace, homes: HomeSet, backlog_id: str) -> Place | None:
+    """Its entry in the backlog, or else wherever it has been moved to."""
+    for path in (path for role in _BEST_FIRST for path in homes.paths(role)):
+        file = workspace.file(path)
+        for section in document_of(file).sections:
+            entries, described, _ = uses_in(section.body)
+            if backlog_id in (entries if homes.members[path] is Role.BACKLOG else described):
+                return next(places_on(file, section.first + entries[backlog_id], backlog_id), None)
+    return None
+
+
+def references_to(workspace: Workspace, homes: HomeSet, backlog_id: str) -> Iterator[Place]:
+    for file in map(workspace.file, homes.members):
+        for section in document_of(file).sections:
+            if backlog_id in uses_in(section.body).mentions:
+                for line in range(section.first, min(section.end, len(file.lines))):
+                    yield from places_on(file, line, backlog_id)
+
+
+def places_on(file: File, line: int, backlog_id: str) -> Iterator[Place]:
+    for found in mentions_in(file.lines[line]):
+        if plain_id(found.id) == backlog_id:
+            yield Place(file, _span(line, found.start, found.end))
+
+
+@cached_on
+def known_ids(document: Document, role: Role) -> frozenset[str]:
+    """The IDs that this file shows to exist. A log does so by naming them at all."""
+    uses = (uses_in(section.body) for section in document.sections)
+    if role is Role.BACKLOG:
+        return frozenset().union(*(each.entries for each in uses))
+    return frozenset().union(*(each.mentions if role is Role.RUNS else each.described for each in uses))
+
+
+@cached_on
+def uses_in(body: SectionBody) -> Uses:
+    entries: dict[str, int] = {}
+    mentions: dict[str, int] = {}
+    described = set()
+    for number, line in prose_lines(body):
+        found = mentions_in(_ELSEWHERE.sub(" ", line) if "://" in line or "<!--" in line else line)
+        if not found:
+            continue
+        for mention in found:
+            mentions.setdefault(plain_id(mention.id), number)
+        if opening := own_id(line):
+            entries.setdefault(plain_id(opening), number)
+            if ".md" not in line and len(terms_of(line[:200])) > 2:
+                described.add(plain_id(opening))
+        elif (tag := _TAG.search(line[-50:])) and tag[1] == found[-1].id:
+            entries.setdefault(plain_id(tag[1]), number)
+    return Uses(entries, frozenset(described), mentions) if mentions or entries else _NO_USES
+
+
+def _span(line: int, start: int, end: int) -> Span:
+    return Span(Position(line, start), Position(line, end))

@@ -1,0 +1,212 @@
+"""Pointers that surely lead nowhere."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.memo import cached_on
+from lsp_server.core.spelling import closest
+from lsp_server.core.text import Position, Span
+from lsp_server.core.vocabulary import Code, Role
+from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.facts import lexicon
+from lsp_server.handoff.facts.progress import Progress, marked_progress, worded_progress
+from lsp_server.handoff.facts.statements import context_of
+from lsp_server.handoff.facts.wording import without_marker
+from lsp_server.handoff.homes.names import NAMES, plain_name
+from lsp_server.handoff.pointers.backlog_ids import known_ids, places_on, uses_in
+from lsp_server.handoff.pointers.targets import Pointer, has_anchor, pointers_in
+from lsp_server.language.ids import plain_id, series_of
+from lsp_server.markdown.anchors import anchors_of
+from lsp_server.markdown.document import Document, Section, document_of
+from lsp_server.markdown.items import SectionBody
+from lsp_server.markdown.links import comparable, link_to
+from lsp_server.markdown.suppression import is_ignored
+
+# `STATE.md` and `progress.md` are homes only in certain folders; elsewhere they could be anything.
+_HOME_NAMES = {plain_name(name): role for role, names in NAMES.items() for name in names}
+del _HOME_NAMES["state.md"], _HOME_NAMES["progress.md"]
+_HOME_FOLDER = re.compile(r"(?:^|/)(?:runs|inbox)/[^/]+$")
+_SUB_ITEM = re.compile(r"(?<=\d)(?:[a-z]|[.-]\d+[a-z]?)$")
+_TRACKER_NUMBER = re.compile(r"-\d{4,}$")
+
+
+class DeadEnd(NamedTuple):
+    span: Span
+    message: str
+    meant: Callable[[], str | None] = lambda: None
+    """What was probably meant, to be written in the span."""
+
+
+def dead_ends(workspace: Workspace, file: File) -> Iterator[DeadEnd]:
+    """In file order."""
+    view = _View(workspace, file)
+    document = document_of(file)
+    for section in document.sections:
+        pointers, mentions = pointers_in(section.body), uses_in(section.body).mentions
+        ends = [end for pointer in pointers if (end := view.follow(section, pointer))] if pointers else []
+        if mentions and view.series and not view.ids.issuperset(mentions):
+            ends += view.unknown_ids(section)
+        for end in sorted(ends, key=lambda end: end.span) if ends else ():
+            if not is_ignored(document, end.span.start.line, Code.DEAD_POINTER):
+                yield end
+
+
+class _View:
+    """The workspace as seen from one file, which several sets may share."""
+
+    def __init__(self, workspace: Workspace, file: File) -> None:
+        self._workspace, self._file = workspace, file
+        sets = [homes for homes in workspace.sets if file.path in homes.members]
+        self._members = {path: role for homes in sets for path, role in homes.members.items()}
+        self._located: dict[tuple[str, bool], Path | None] = {}
+
+    @cached_property
+    def series(self) -> frozenset[str]:
+        return frozenset().union(*map(_series_in, map(self._document, self._backlogs)))
+
+    @cached_property
+    def ids(self) -> frozenset[str]:
+        return frozenset().union(
+            *(known_ids(self._document(path), role) for path, role in self._members.items())
+        )
+
+    def unknown_ids(self, section: Section) -> Iterator[DeadEnd]:
+        for name, offset in uses_in(section.body).mentions.items():
+            line = section.first + offset
+            if name in self.ids or series_of(name) not in self.series or _SUB_ITEM.sub("", name) in self.ids:
+                continue
+            text = self._file.lines[line]
+            if self._is_past(section, line) or lexicon.phrases("unassigned").search(text[:400].lower()):
+                continue
+            homes = " or ".join(map(self._workspace.name_of, self._backlogs))
+            for _, span in list(places_on(self._file, line, name))[:1]:
+                written = text[span.start.column : span.end.column]
+                yield DeadEnd(span, f"{written} is not in {homes}. Correct the ID, or add its entry.")
+
+    def follow(self, section: Section, pointer: Pointer) -> DeadEnd | None:
+        is_home = (
+            pointer.name in _HOME_NAMES or pointer.name in self._by_name or _HOME_FOLDER.search(pointer.path)
+        )
+        if pointer.path and not is_home:
+            return None
+        line = section.first + pointer.line
+        key = (pointer.path, pointer.is_link)
+        if key not in self._located:
+            self._located[key] = self._locate(pointer)
+        target = self._located[key]
+        if target is not None and not (pointer.anchor and self._lacks(target, pointer.anchor)):
+            return None
+        if not pointer.is_link and self._is_past(section, line):
+            return None
+        span = _span_of(self._file, line, pointer.written)
+        is_exact = span.end.column - span.start.column < len(self._file.lines[line].strip())
+        if target is None:
+            message = f"{pointer.path} does not exist. Correct the pointer, or restore the file."
+            meant = partial(self._namesake, pointer)
+        else:
+            name = self._workspace.name_of(target)
+            message = f"{name} has no heading #{pointer.anchor}. Correct the pointer, or restore the heading."
+            meant = partial(_closest_heading, self._workspace.file(target), pointer)
+        return DeadEnd(span, message, meant) if is_exact else DeadEnd(span, message)
+
+    def _locate(self, pointer: Pointer) -> Path | None:
+        """Where it leads, or may well lead. None only if that is surely nowhere."""
+        if not pointer.path:
+            return self._file.path
+        root, disk = self._workspace.root, self._workspace.disk
+        # Agents write a path from the file's folder, from the root, or from anywhere in between.
+        folders = [folder for folder in self._file.path.parents if folder.is_relative_to(root)]
+        paths = [
+            Path(posixpath.normpath((folder / pointer.path.lstrip("/")).as_posix())) for folder in folders
+        ]
+        namesakes = self._by_name.get(pointer.name, [])
+        for path in paths:
+            if found := next((each for each in namesakes if comparable(each) == comparable(path)), None):
+                return found
+            if disk.exists(path) or disk.exists(Path(unicodedata.normalize("NFD", str(path)))):
+                return path
+        if (
+            not paths
+            or not paths[0].is_relative_to(root)
+            or (pointer.path.count("/") > 1 and pointer.path[0] == "/")
+        ):
+            return Path(pointer.path)
+        if pointer.is_link:
+            return None
+        if namesakes:
+            return namesakes[0] if len(namesakes) == 1 else Path(pointer.path)
+        # A rules file may be the user's global one, and an unknown folder another repository's.
+        is_foreign = not _HOME_FOLDER.search(pointer.path) and not any(
+            disk.exists(path.parent) for path in paths
+        )
+        return Path(pointer.path) if is_foreign or _HOME_NAMES.get(pointer.name) is Role.RULES else None
+
+    def _lacks(self, target: Path, anchor: str) -> bool:
+        if target not in self._members or self._document(target).problem:
+            return False
+        return not has_anchor(self._document(target), anchor) and plain_id(anchor.upper()) not in self.ids
+
+    def _namesake(self, pointer: Pointer) -> str | None:
+        role = _HOME_NAMES.get(pointer.name)
+        rivals = [
+            path for path, its_role in self._members.items() if its_role is role and path != self._file.path
+        ]
+        paths = self._by_name.get(pointer.name) or rivals
+        anchor = "".join(pointer.written.partition("#")[1:])
+        return link_to(paths[0], self._file.path) + anchor if len(paths) == 1 else None
+
+    def _is_past(self, section: Section, line: int) -> bool:
+        context = context_of(document_of(self._file), section, self._members[self._file.path])
+        text = unicodedata.normalize("NFC", self._file.lines[line][:400])
+        progress = marked_progress(text) or worded_progress(without_marker(text)) or context.progress
+        return progress is Progress.DONE or (context.past and progress is not Progress.OPEN)
+
+    def _document(self, path: Path) -> Document:
+        return document_of(self._workspace.file(path))
+
+    @cached_property
+    def _backlogs(self) -> Sequence[Path]:
+        """Empty if any file of the set is unreadable, since an ID might stand in it."""
+        if any(self._document(path).problem for path in self._members):
+            return []
+        return [path for path, role in self._members.items() if role is Role.BACKLOG]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for path in {path for homes in self._workspace.sets for path in homes.members}:
+            found.setdefault(plain_name(path.name), []).append(path)
+        return found
+
+
+@cached_on
+def _series_in(backlog: Document) -> frozenset[str]:
+    return frozenset().union(*(_own_series(section.body) for section in backlog.sections))
+
+
+@cached_on
+def _own_series(body: SectionBody) -> frozenset[str]:
+    """Numbers in the thousands come from a tracker, of whose tickets a backlog lists only a few."""
+    return frozenset(series_of(name) for name in uses_in(body).entries if not _TRACKER_NUMBER.search(name))
+
+
+def _span_of(file: File, line: int, written: str) -> Span:
+    text = file.lines[line]
+    for spelling in (written, unicodedata.normalize("NFD", written)):
+        # In `[TODO.md](TODO.md)` it is the second that points.
+        start = text.find(f"({spelling}") + 1 or text.find(spelling)
+        if start >= 0:
+            return Span(Position(line, start), Position(line, start + len(spelling)))
+    return file.span(line, line)
+
+
+def _closest_heading(file: File, pointer: Pointer) -> str | None:
+    close = closest(pointer.anchor, chain.from_iterable(anchors_of(file).values()))
+    return f"{pointer.written.partition('#')[0]}#{close}" if close else None

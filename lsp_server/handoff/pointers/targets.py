@@ -1,0 +1,103 @@
+"""What a section points to, and the anchors by which a document can be pointed to."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from lsp_server.core.memo import cached_on
+from lsp_server.handoff.facts import lexicon
+from lsp_server.handoff.homes.names import plain_name
+from lsp_server.markdown.document import Document
+from lsp_server.markdown.items import Item, Kind, SectionBody
+from lsp_server.markdown.links import targets_in
+
+_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]{0,20}:|[~$\\{<]|//|www\.")
+_BARE_PATH = re.compile(
+    r"(?<![\w/.~$@:\\*{}<>-])(?:[\w.-]{1,80}/){0,8}[\w.-]{1,80}\.md(?:#[\w-]+)?(?![A-Za-z0-9/*]|\.\w)"
+)
+_LINK = re.compile(r"\[[^\[\]]{0,300}\]\([^()]{0,500}\)")
+_TEMPLATE = re.compile(r"[*<>{}$]|YYYY|XX|NN|\.\.\.|…")
+_FENCE = re.compile(r"\s*(?:```|~~~)")
+_EXPLICIT_ANCHOR = re.compile(r"""<\w+[^<>]{0,200}?\s(?:id|name)\s*=\s*["']?([^"'\s<>]+)|\{:? ?#([\w-]+)""")
+_NOT_SHOWN = re.compile(r"\]\([^()]*\)|<[^<>]*>")
+
+
+class Pointer(NamedTuple):
+    line: int
+    written: str
+    path: str
+    """Empty for a place in the same file."""
+    name: str
+    """The file's name, as `plain_name` gives it."""
+    anchor: str
+    is_link: bool
+    """Otherwise a path in a sentence that sends the reader there."""
+
+
+@cached_on
+def pointers_in(body: SectionBody) -> tuple[Pointer, ...]:
+    """Those to Markdown files and their headings, numbered from the section's heading."""
+    found = []
+    for number, line in prose_lines(body):
+        if "#" not in line and ".md" not in line.lower():
+            continue
+        found += [_pointer(number, target, is_link=True) for target in targets_in(line)]
+        rest = _LINK.sub(" ", line)
+        lower = rest.lower()
+        is_cued = "→" in rest or lexicon.phrases("pointing").search(lower)
+        if is_cued and not lexicon.phrases("absent").search(lower) and "]:" not in rest:
+            found += [_pointer(number, path, is_link=False) for path in _BARE_PATH.findall(rest)]
+    return tuple(pointer for pointer in found if pointer)
+
+
+def prose_lines(body: SectionBody) -> Iterator[tuple[int, str]]:
+    """The lines of a section that are neither code nor comments."""
+    if body.title:
+        yield 0, body.title
+    for item in (*body.items, *body.trivia):
+        if item.kind not in (Kind.CODE, Kind.COMMENT):
+            yield from _unfenced(item)
+
+
+def has_anchor(document: Document, anchor: str) -> bool:
+    """Lenient, since each renderer spells the anchor of a heading in its own way."""
+    known = _loose_anchors(document)
+    is_line = re.fullmatch(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|", anchor)
+    spellings = anchor, re.sub(r"^user-content-|[-_]\d{1,3}$", "", anchor)
+    return bool(is_line) or any(_loose(spelling) in known for spelling in spellings)
+
+
+def _pointer(line: int, written: str, is_link: bool) -> Pointer | None:
+    path, _, anchor = unicodedata.normalize("NFC", unquote(written)).partition("#")
+    path = path.partition("?")[0]
+    if _URL.match(written) or _TEMPLATE.search(path) or "\0" in path or (path and path[-3:].lower() != ".md"):
+        return None
+    return Pointer(line, written, path, plain_name(path.rpartition("/")[2]), anchor, is_link)
+
+
+def _unfenced(item: Item) -> Iterator[tuple[int, str]]:
+    in_fence = False
+    for number, line in enumerate(item.text.split("\n"), item.first):
+        if _FENCE.match(line):
+            in_fence = not in_fence
+        elif not in_fence:
+            yield number, line
+
+
+@cached_on
+def _loose_anchors(document: Document) -> frozenset[str]:
+    return frozenset().union(*(_anchors_in(section.body) for section in document.sections))
+
+
+@cached_on
+def _anchors_in(body: SectionBody) -> tuple[str, ...]:
+    lines = (line for _, line in prose_lines(body) if "=" in line or "{" in line)
+    explicit = [named or braced for line in lines for named, braced in _EXPLICIT_ANCHOR.findall(line)]
+    title = _NOT_SHOWN.sub("", body.title)
+    return tuple(map(_loose, (title, title.lstrip("0123456789. "), *explicit)))
+
+
+def _loose(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))

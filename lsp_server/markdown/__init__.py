@@ -1,0 +1,1 @@
+"""Markdown syntax: sections, items, lists, tables, links and suppressions. It knows no words."""

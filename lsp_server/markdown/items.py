@@ -1,0 +1,102 @@
+"""What a hand-off file is made of."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from lsp_server.core.memo import cached_on
+
+PREAMBLE = 0
+"""The level of what stands before the first heading."""
+PSEUDO = 7
+"""The level of a bold line that acts as a heading: below all real ones."""
+
+
+class Kind(Enum):
+    LIST_ITEM = auto()
+    PARAGRAPH = auto()
+    """Or one `**Label:** value` field of a paragraph made of such lines."""
+    ROW = auto()
+    CODE = auto()
+    QUOTE = auto()
+    HTML = auto()
+    # The rest is trivia: it states no fact of its own.
+    TABLE_HEAD = auto()
+    RULE = auto()
+    COMMENT = auto()
+    DEFINITION = auto()
+    """Of a link reference or a footnote."""
+
+
+TRIVIA = frozenset({Kind.TABLE_HEAD, Kind.RULE, Kind.COMMENT, Kind.DEFINITION})
+
+
+class Item(NamedTuple):
+    """The smallest thing that moves."""
+
+    kind: Kind
+    first: int
+    last: int
+    """Inclusive, and never a blank line."""
+    text: str
+    """Its lines, children included, joined by LF, in NFC, with plain bullets and spaces. For reading only."""
+    group: int
+    """The first line of the list, table or paragraph that it shares with its siblings."""
+    children: tuple["Item", ...] = ()
+    """The list items nested directly in it."""
+    header: str = ""
+    """For a row, its table's header line."""
+    introduces: bool = False
+    """A paragraph that ends in a colon, directly above a list, table or code block."""
+
+    def shifted(self, lines: int) -> "Item":
+        kind, first, last, text, group, children, header, introduces = self
+        children = children and tuple(child.shifted(lines) for child in children)
+        return Item(kind, first + lines, last + lines, text, group + lines, children, header, introduces)
+
+
+class Directive(NamedTuple):
+    """A suppression comment."""
+
+    line: int
+    """The first line of the block that it stands before, or in."""
+    whole_file: bool
+    codes: frozenset[str]
+    """Empty for every rule."""
+
+
+@dataclass(frozen=True, eq=False)
+class SectionBody:
+    """A heading and the lines up to the next one, numbered from the heading.
+
+    A body does not know where it stands, so it survives edits elsewhere in the file. Whatever is costly
+    to derive from its items should be kept with it (`cached_on`).
+    """
+
+    level: int
+    title: str
+    """Empty for the preamble, and for what follows a rule that ended a pseudo-heading."""
+    heading_lines: int
+    length: int
+    """In lines, trailing blank ones included."""
+    items: tuple[Item, ...]
+    trivia: tuple[Item, ...]
+    directives: tuple[Directive, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class InternedItem:
+    """An item apart from its place. Equal items share one, so it survives an edit of its neighbours."""
+
+    item: Item
+
+
+_interned: WeakValueDictionary[Item, InternedItem] = WeakValueDictionary()
+
+
+@cached_on
+def interned_items(body: SectionBody) -> tuple[InternedItem, ...]:
+    """One for each item, numbered from its own first line."""
+    unplaced = (item._replace(group=item.first).shifted(-item.first) for item in body.items)
+    return tuple(_interned.get(item) or _interned.setdefault(item, InternedItem(item)) for item in unplaced)
