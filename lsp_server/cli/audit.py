@@ -13,7 +13,7 @@ from lsp_server.core.text import counted, shortened
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import journal
 from lsp_server.disk.loading import load_workspace
-from lsp_server.handoff.move.audit import Result, audit
+from lsp_server.handoff.split.audit import Result, audit
 
 
 @click.command("audit")

@@ -11,9 +11,9 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import absolute, load_workspace
-from lsp_server.handoff.move.blocks import block_at
 from lsp_server.handoff.move.requests import discard_request, move_request
 from lsp_server.markdown.document import document_of
+from lsp_server.markdown.ranges import block_at
 from lsp_server.rules.planners import plan_request
 
 _PLACE = re.compile(r"(?P<path>.+?):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9})|:\d+)?", re.DOTALL)

@@ -23,10 +23,10 @@ from lsp_server.disk.encoding import encode
 from lsp_server.disk.loading import absolute, load_workspace
 from lsp_server.disk.reading import read_file
 from lsp_server.handoff.homes.sets import destination_name
-from lsp_server.handoff.move.blocks import homes_of
-from lsp_server.handoff.move.plan_file import is_for, is_plan, plan_text, read_plan
-from lsp_server.handoff.move.proposal import KEEP, Proposal, propose_split
-from lsp_server.handoff.move.split import plan_split
+from lsp_server.handoff.move.preconditions import homes_of
+from lsp_server.handoff.split.plan_file import is_for, is_plan, plan_text, read_plan
+from lsp_server.handoff.split.planner import plan_split
+from lsp_server.handoff.split.proposal import KEEP, Proposal, propose_split
 
 _TEXT_COLUMNS = 60
 

@@ -8,9 +8,9 @@ from lsprotocol import types
 from lsp_server.core.text import Span, escape_controls
 from lsp_server.core.workspace import HomeSet
 from lsp_server.editor.session import Session, Spot
-from lsp_server.handoff.move.blocks import block_at
 from lsp_server.handoff.pointers.backlog_ids import Place, definition_of, id_at, references_to
 from lsp_server.markdown.document import document_of
+from lsp_server.markdown.ranges import block_at
 
 _MOST_LINES = 20
 _WIDEST_LINE = 400

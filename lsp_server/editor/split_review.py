@@ -21,9 +21,9 @@ from lsp_server.editor.overview import Json, budget_of
 from lsp_server.editor.session import Session
 from lsp_server.editor.writing import Outcome, perform
 from lsp_server.handoff.homes.sets import destination_name
-from lsp_server.handoff.move.blocks import homes_of
-from lsp_server.handoff.move.proposal import DISCARD, KEEP, propose_split
-from lsp_server.handoff.move.requests import split_request
+from lsp_server.handoff.move.preconditions import homes_of
+from lsp_server.handoff.split.planner import split_request
+from lsp_server.handoff.split.proposal import DISCARD, KEEP, propose_split
 from lsp_server.rules.planners import plan_request
 
 

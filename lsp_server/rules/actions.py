@@ -8,15 +8,10 @@ from lsp_server.core.finding import Finding, Fix
 from lsp_server.core.text import Edit, Position, Span, newline_of
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.move.blocks import block_at
-from lsp_server.handoff.move.requests import (
-    discard_request,
-    mission_request,
-    move_request,
-    selection_request,
-)
+from lsp_server.handoff.move.requests import discard_request, mission_request, move_request, selection_request
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import Kind
+from lsp_server.markdown.ranges import block_at
 
 
 class Action(NamedTuple):

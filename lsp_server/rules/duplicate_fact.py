@@ -84,8 +84,7 @@ def _message(workspace: Workspace, cases: Sequence[Case]) -> str:
 
 def _fixes(workspace: Workspace, file: File, copies: Sequence[tuple[int, Stretch]]) -> Iterator[Fix]:
     # The machinery of moves is loaded only when someone asks for a fix.
-    from lsp_server.handoff.move.duplicate_fixes import removal_fixes
-    from lsp_server.handoff.move.duplicate_removal import Copy
+    from lsp_server.handoff.move.planners.copy_removal import Copy, removal_fixes
 
     found = [Copy(line, workspace.file(original.path), original.first) for line, original in copies]
     return removal_fixes(workspace, file, found)

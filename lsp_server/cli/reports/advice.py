@@ -6,8 +6,8 @@ from pathlib import Path
 from lsp_server.cli.terminal import shown_path
 from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.move.blocks import block_at
 from lsp_server.markdown.document import document_of
+from lsp_server.markdown.ranges import block_at
 
 
 def command_for(finding: Finding, fix: Fix, workspace: Workspace) -> str | None:

@@ -11,7 +11,7 @@ from lsp_server.handoff.facts.entries import Entry, Shelf
 from lsp_server.handoff.facts.overlap import identifiers
 from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Context, Placed, Statement, read_front_matter, read_section
-from lsp_server.handoff.move.headings import title_of
+from lsp_server.handoff.move.context.heading_path import title_of
 from lsp_server.handoff.placement.classify import Verdict
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document

@@ -14,7 +14,7 @@ from lsp_server.handoff.facts.claims import Claim, Form, claim_of
 from lsp_server.handoff.facts.progress import Progress, heading_progress, is_an_order
 from lsp_server.handoff.facts.values import field_label, values_in
 from lsp_server.handoff.facts.wording import terms_of, wording_of
-from lsp_server.handoff.move.headings import title_of
+from lsp_server.handoff.move.context.heading_path import title_of
 from lsp_server.language.dates import dates_in
 from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.items import PSEUDO, InternedItem, Item, Kind, SectionBody, interned_items

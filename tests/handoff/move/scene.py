@@ -2,9 +2,9 @@
 
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.move.blocks import block_at
 from lsp_server.handoff.move.requests import move_request, selection_request
 from lsp_server.markdown.document import document_of
+from lsp_server.markdown.ranges import block_at
 from lsp_server.rules.planners import plan_request
 from tests.inline import ROOT, path_of, texts_of, workspace_of
 

@@ -11,11 +11,12 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from lsp_server.core.text import split_keeping_ends
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.move.audit import audit
-from lsp_server.handoff.move.blocks import block_at
-from lsp_server.handoff.move.proposal import propose_split
-from lsp_server.handoff.move.requests import move_request, split_request
+from lsp_server.handoff.move.requests import move_request
+from lsp_server.handoff.split.audit import audit
+from lsp_server.handoff.split.planner import split_request
+from lsp_server.handoff.split.proposal import propose_split
 from lsp_server.markdown.document import document_of
+from lsp_server.markdown.ranges import block_at
 from lsp_server.rules.planners import plan_request
 from tests.handoff.move.scene import SESSION, after, half_way
 from tests.inline import path_of, workspace_of

@@ -1,0 +1,86 @@
+"""What a file says, block by block, in a form that can be compared with another file's."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.memo import cached_on
+from lsp_server.handoff.homes.names import may_be_home
+from lsp_server.handoff.move.context.parents import without_notes
+from lsp_server.markdown.document import Section, document_of
+from lsp_server.markdown.items import PSEUDO, Item, Kind
+from lsp_server.markdown.links import with_targets
+from lsp_server.markdown.lists import content_of
+from lsp_server.markdown.ranges import own_part, with_nested
+from lsp_server.markdown.shapes import closer_of
+
+_FEWEST_TELLING_WORDS = 3
+_WORD = re.compile(r"\w+")
+_CELL_PADDING = re.compile(r" ?\| ?")
+
+
+class Content(NamedTuple):
+    section: Section
+    first: int
+    last: int
+    kind: Kind
+
+
+def contents_of(file: File) -> Iterator[Content]:
+    """Every item, nested ones too. A bold line counts, whether or not it acts as a heading just now."""
+    for section in document_of(file).sections:
+        if section.body.level == PSEUDO and section.body.heading_lines:
+            yield Content(section, section.first, section.first, Kind.PARAGRAPH)
+        for item in with_nested(section.items):
+            yield Content(section, item.first, item.last, item.kind)
+
+
+@cached_on
+def said_by(file: File) -> Mapping[str, Sequence[Content]]:
+    """By `statement_of`."""
+    said: dict[str, list[Content]] = {}
+    for content in (*contents_of(file), *_without_children(file)):
+        lines = file.lines[content.first : content.last + 1]
+        said.setdefault(statement_of(lines, content.kind), []).append(content)
+    return said
+
+
+def statement_of(lines: Sequence[str], kind: Kind | None) -> str:
+    """Equal for two blocks that differ only in list style, wrapping, or the file that an anchor is in."""
+    lines = without_notes(lines) if kind is Kind.LIST_ITEM else lines
+    text = content_of([*lines, *closer_of(lines, kind)], kind is Kind.LIST_ITEM)
+    if "#" in text:
+        text = with_targets(text, _anchor_alone)
+    if kind is Kind.CODE or "```" in text or "~~~" in text:
+        return text
+    text = loosely(text)
+    return _CELL_PADDING.sub("|", text) if kind is Kind.ROW else text
+
+
+def loosely(text: str) -> str:
+    """Without wrapping, a capital at the start or a full stop at the end."""
+    text = " ".join(text.split()).removesuffix(".")
+    return text[:1].lower() + text[1:]
+
+
+def is_telling(statement: str, item: Item | None = None) -> bool:
+    """Whether it means the same wherever it stands. `None`, `Add tests` or a command does not."""
+    if item and (item.introduces or item.kind in (Kind.CODE, Kind.HTML)):
+        return False
+    return len(_WORD.findall(statement[:200])) >= _FEWEST_TELLING_WORDS
+
+
+def _without_children(file: File) -> Iterator[Content]:
+    """An item that has gained details still says what it said."""
+    for section in document_of(file).sections:
+        for item in with_nested(section.items):
+            if item.children:
+                yield Content(section, item.first, own_part(file, item).last, item.kind)
+
+
+def _anchor_alone(target: str) -> str:
+    path, mark, anchor = target.partition("#")
+    # Headings move between homes. In any other file, one anchor may name two things.
+    is_heading = mark and ":" not in path and (not path or may_be_home(path))
+    return "#" + re.sub(r"-\d+$", "", anchor) if is_heading else target

@@ -1,0 +1,1 @@
+"""Stage 3, locate: find where each item belongs in its destination."""

@@ -1,0 +1,206 @@
+"""Make a backlog entry the current mission. The one that it replaces stays, marked as the previous one."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.plan import Plan, Refusal
+from lsp_server.core.text import newline_of, shortened
+from lsp_server.core.vocabulary import Role
+from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.model.options import Options, options_of
+from lsp_server.handoff.move.context.heading_path import title_of
+from lsp_server.handoff.move.extract import Choice, MovedItem
+from lsp_server.handoff.move.landing import Landing, with_title
+from lsp_server.handoff.move.phrases import in_any_language, phrases_for
+from lsp_server.handoff.move.pipeline import carry, finish
+from lsp_server.handoff.move.planners.whole_block import packed
+from lsp_server.handoff.move.preconditions import homes_of, readable
+from lsp_server.handoff.move.render.list_items import style_of_file
+from lsp_server.handoff.move.requests import Arguments, requested_block
+from lsp_server.handoff.move.splice import remove_lines
+from lsp_server.handoff.placement.classify import classify
+from lsp_server.handoff.placement.signs import Sign
+from lsp_server.handoff.placement.titles import PLAIN_CASE, label_signs
+from lsp_server.handoff.placement.wording import is_placeholder
+from lsp_server.markdown.document import Section, document_of
+from lsp_server.markdown.editing import Gap, InsertedLines, Spliced, splice
+from lsp_server.markdown.items import PSEUDO, Item, Kind
+from lsp_server.markdown.lists import Marker, content_of, marker_of, with_marker
+from lsp_server.markdown.ranges import with_nested
+from lsp_server.markdown.references import LinkRewriter, definitions_left_idle
+from lsp_server.markdown.shapes import Shape, block_shapes, shapes_of
+
+_LABELLED = re.compile(
+    r"(?:\s*\d+[.)] )?[\W_]*+(?P<label>[^:：*_\n]{1,60})[*_]*(?P<colon>[:：][*_]*[ \t]*|\s*$)"
+)
+_BULLET = Marker("", "-", " ")
+
+
+class _Stated(NamedTuple):
+    """The line that names the mission now: a heading, or a field of an item."""
+
+    section: Section
+    item: Item | None
+    line: int
+    parts: re.Match[str]
+
+    @property
+    def value(self) -> str:
+        return self.parts.string[self.parts.end() :]
+
+
+def plan_mission(workspace: Workspace, file: File, first: int, last: int) -> Plan:
+    homes = homes_of(workspace, file.path)
+    path = homes.destinations[Role.SESSION].path
+    if path == file.path:
+        raise Refusal(f"That is already in {workspace.name_of(path)}.")
+    extraction = packed(file, Choice(first, last, Role.SESSION), with_lead_ins=False)
+    moved, old = extraction.moved_items[0], readable(workspace, path)
+    phrases = phrases_for(old if old.text.strip() else file)
+    links = LinkRewriter(file, old)
+    is_one_item = len(extraction.moved_items) == 1 and moved.kind in (Kind.LIST_ITEM, Kind.PARAGRAPH)
+    if is_one_item and moved.first == first:
+        words = content_of(moved.lines, moved.kind is Kind.LIST_ITEM)
+        left = remove_lines(file, {*extraction.gone, *definitions_left_idle(file, extraction.gone)})
+        base = splice(with_title(old, phrases["titles"][Role.SESSION], newline_of(file.text)))
+        landing, needed = Landing(base, {}, (), {}), moved.lines
+    else:
+        # A section or a row moves as it is, and the mission names it.
+        words = _name_of(file, first, moved)
+        result = carry(workspace, file, extraction)
+        left, landing, needed = result.left, result.landings[path], ()
+    lines = links.rewritten(words).split("\n")
+    definitions = [text.split("\n") for _, text in links.definitions_for(needed)]
+    named = _with_mission(landing.spliced.file, lines, definitions, phrases, options_of(workspace, homes))
+    summary = f"Made “{shortened(lines[0][:500], 40)}” the current mission in {workspace.name_of(path)}"
+    return finish(workspace, file, left, {path: landing.then(named)}).as_plan(workspace, "move", summary)
+
+
+def _name_of(file: File, first: int, moved: MovedItem) -> str:
+    section = document_of(file).section_at(first)
+    if section and section.first == first and section.body.title:
+        return section.body.title
+    if moved.kind is Kind.ROW:
+        return " ".join(cell.strip() for cell in moved.lines[0].strip(" |").split("|")[:2])
+    return content_of(moved.lines[:1], moved.kind is Kind.LIST_ITEM)
+
+
+def _with_mission(
+    file: File,
+    lines: Sequence[str],
+    definitions: Sequence[Sequence[str]],
+    phrases: Mapping[str, Any],
+    options: Options,
+) -> Spliced:
+    stated = _stated_mission(file, options)
+    if stated and _says(file, stated, lines):
+        return splice(file)
+    bullet = style_of_file(file).marker or _BULLET
+    removed: set[int] = set()
+    if not stated:
+        title = title_of(document_of(file))
+        at = title.first + title.body.heading_lines if title else document_of(file).sections[0].first
+        pieces = [_list_item(f"{phrases['mission']}: ", lines, bullet)]
+        gap = Gap.BLANK
+        if title and title.items and title.items[0].kind is Kind.LIST_ITEM:
+            at, gap = title.items[0].first, Gap.NONE
+    else:
+        at, removed = stated.line, {stated.line}
+        pieces, gap = _in_place_of(file, stated, lines, bullet), Gap.NONE
+        if placeholder := _placeholder(stated):
+            removed.update(range(stated.line, placeholder.last + 1))
+        else:
+            pieces.append(_demoted(file, stated, phrases["previous-mission"], is_tight=len(lines) == 1))
+    ending = [InsertedLines(each, block_shapes(Shape(Kind.DEFINITION), len(each))) for each in definitions]
+    inserted = {at: pieces}
+    inserted.setdefault(len(file.lines), []).extend(ending)
+    return splice(file, removed, inserted, {at: gap})
+
+
+def _stated_mission(file: File, options: Options) -> _Stated | None:
+    """The first field that is current, or else the first such heading."""
+    document = document_of(file)
+    fields, headings = [], []
+    for section, verdicts in zip(document.sections, classify(document, Role.SESSION, options), strict=True):
+        current = [
+            item for item, each in zip(section.items, verdicts, strict=True) if each.home is not Role.RUNS
+        ]
+        for item in with_nested(current):
+            parts = _mission_label(file.lines[item.first])
+            if parts and parts["colon"].strip() and item.kind in (Kind.LIST_ITEM, Kind.PARAGRAPH):
+                fields.append(_Stated(section, item, item.first, parts))
+        is_part = section.body.heading_lines == 1 and section is not title_of(document)
+        if is_part and (current or not verdicts) and (parts := _mission_label(file.lines[section.first])):
+            headings.append(_Stated(section, None, section.first, parts))
+    return next(iter(fields + headings), None)
+
+
+def _mission_label(line: str) -> re.Match[str] | None:
+    parts = _LABELLED.match(line)
+    label = unicodedata.normalize("NFC", parts["label"]).strip() if parts else ""
+    is_mission = label and label_signs(label).get(Sign.MISSION, 0) >= PLAIN_CASE
+    return parts if is_mission and label not in in_any_language("previous-mission") else None
+
+
+def _says(file: File, stated: _Stated, lines: Sequence[str]) -> bool:
+    """After an attempt that stopped half way, the mission is there already."""
+    holder = stated.item or next(iter(stated.section.items), None)
+    if not holder or (stated.item and stated.value.strip() != lines[0].strip()):
+        return False
+    said = "".join("".join(file.lines[holder.first : holder.last + len(lines)]).split())
+    return "".join("".join(lines).split()) in said and (bool(stated.item) or holder.text.endswith(lines[-1]))
+
+
+def _placeholder(stated: _Stated) -> Item | None:
+    """A mission such as `none` is not worth remembering."""
+    if stated.item:
+        is_alone = stated.item.first == stated.item.last and not stated.item.introduces
+        return (
+            stated.item if is_alone and (not stated.value.strip() or is_placeholder(stated.value)) else None
+        )
+    section = stated.section
+    if stated.value.strip("*_ ") or len(section.items) > 1:
+        return None
+    if not section.items:
+        return Item(Kind.PARAGRAPH, section.first, section.first, "", section.first)
+    only = section.items[0]
+    is_clear = all(part.first > only.last for part in section.trivia)
+    return only if is_clear and is_placeholder(only.text.lstrip("-*+ ")) else None
+
+
+def _in_place_of(file: File, stated: _Stated, lines: Sequence[str], bullet: Marker) -> list[InsertedLines]:
+    """The new mission, in the form that the old one has."""
+    line, shape = file.lines[stated.line], shapes_of(file)[stated.line]
+    if not stated.item:
+        is_bold = stated.section.body.level == PSEUDO
+        label = stated.parts["label"].strip()
+        heading = f"**{label}**" if is_bold else line[: stated.parts.end("label")].rstrip()
+        return [InsertedLines([heading], [shape], Gap.NONE), _list_item("", lines, bullet)]
+    prefix = line[: stated.parts.end()].rstrip() + " "
+    # Emphasis that was opened before the label and closed after the value.
+    prefix = prefix.rstrip() + "** " if prefix.count("**") % 2 else prefix
+    if stated.item.kind is Kind.PARAGRAPH:
+        return [InsertedLines([prefix + lines[0], *lines[1:]], [shape, *[None] * len(lines[1:])], Gap.NONE)]
+    marker = marker_of(line)
+    piece = _list_item(prefix[len(marker.text) :], lines, marker)
+    return [piece._replace(shapes=[shape, *piece.shapes[1:]], gap=Gap.NONE)]
+
+
+def _demoted(file: File, stated: _Stated, label: str, is_tight: bool) -> InsertedLines:
+    start, end = stated.parts.span("label")
+    line = file.lines[stated.line]
+    is_list_item = stated.item is not None and stated.item.kind is Kind.LIST_ITEM
+    gap = Gap.NONE if is_list_item or (stated.item and is_tight) else Gap.BLANK
+    return InsertedLines([line[:start] + label + line[end:]], [None], gap)
+
+
+def _list_item(prefix: str, lines: Sequence[str], marker: Marker) -> InsertedLines:
+    item = [f"- {prefix}{lines[0]}", *(f"  {line}" if line else "" for line in lines[1:])]
+    return InsertedLines(with_marker(item, marker), [Shape(Kind.LIST_ITEM), *[None] * len(lines[1:])])
+
+
+def plan_mission_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    return plan_mission(workspace, *requested_block(workspace, arguments))

@@ -1,0 +1,1 @@
+"""Stage 4, render: write the items in their destination's style."""

@@ -1,0 +1,145 @@
+"""Choose the file that each moved goes to, and the headings that it should stand under there."""
+
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.vocabulary import Role
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.move.comparison import is_telling, said_by, statement_of
+from lsp_server.handoff.move.context.days import days_of
+from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
+from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_of
+from lsp_server.handoff.move.extract import Choice, MovedItem, is_within
+from lsp_server.handoff.move.phrases import phrases_for, plain
+from lsp_server.language.dates import date_in, dates_in
+from lsp_server.markdown.document import Document, Section, document_of
+
+_LONGEST_NAME = 48
+_FEWEST_LINES = 5
+_TARGET = re.compile(r"\]\([^()]*\)")
+_ASIDE = re.compile(r"\s*\([^()]*\)|\s+[—–-]\s.*")
+# Windows cannot have these files, and agent tools or onehome itself would take the others for something else.
+_RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d|readme|agents|claude|gemini")
+
+
+class Route(NamedTuple):
+    path: Path
+    role: Role
+    title: str
+    """For the file, if it is new."""
+    headings: tuple[PathHeading, ...]
+    day: date | None = None
+    in_folder: bool = False
+
+
+def routes_for(
+    workspace: Workspace,
+    homes: HomeSet,
+    source: File,
+    moved_items: Sequence[MovedItem],
+    meanings: HeadingMeanings,
+) -> Iterator[tuple[MovedItem, Route]]:
+    days = days_of(
+        source, [each for each in moved_items if each.choice.home is Role.RUNS], workspace.now.date()
+    )
+    folders = {role: _Folder(workspace, homes, role, source) for role in Role}
+    headings_of = cache(partial(_headings, document_of(source)))
+    sizes: Counter[str | None] = Counter()
+    for moved in moved_items:
+        if moved.choice.home is Role.INBOX and not moved.choice.by_hand:
+            sizes[_topic(headings_of(moved.section, moved.choice), meanings)] += len(moved.lines)
+    # A split that would make several files of a few lines each gathers them in one.
+    slight = {topic for topic, lines in sizes.items() if lines < _FEWEST_LINES}
+    slight = slight if len(slight) > 1 else set()
+    for moved in moved_items:
+        if not (role := moved.choice.home):
+            continue
+        headings, day = headings_of(moved.section, moved.choice), days.get(moved)
+        destination = homes.destinations[role]
+        if not destination.is_folder:
+            yield moved, Route(destination.path, role, phrases_for(source)["titles"][role], headings, day)
+        elif day:
+            dates = (heading.title for heading in headings if is_only_date(heading.title, day))
+            name = next(dates, day.isoformat())
+            yield moved, Route(folders[role].file_for_day(day), role, name, headings, day, in_folder=True)
+        else:
+            topic = _topic(headings, meanings)
+            if not topic or (topic in slight and not folders[role].has_file_for(topic)):
+                topic = str(phrases_for(source)["notes"])
+            path = folders[role].file_that_says(moved) or folders[role].file_for_topic(topic)
+            yield moved, Route(path, role, topic, headings, in_folder=True)
+
+
+def is_only_date(title: str, day: date | None) -> bool:
+    written = next(dates_in(title), None)
+    if not written or written.day != day:
+        return False
+    return not any(map(str.isalnum, title[: written.start] + title[written.end :]))
+
+
+def _headings(document: Document, section: Section, choice: Choice) -> tuple[PathHeading, ...]:
+    return tuple(
+        each._replace(is_chosen=choice.by_hand and is_within(document, each.section or section, choice))
+        for each in path_to(section, title_of(document))
+    )
+
+
+def _topic(headings: Sequence[PathHeading], meanings: HeadingMeanings) -> str | None:
+    """The outermost heading that names a subject or a kind of knowledge, rather than a time."""
+    timely = (Role.SESSION, Role.RUNS, Role.BACKLOG, Role.STATUS)
+    for heading in headings:
+        if heading.title and not date_in(heading.title) and meanings.home(heading.title) not in timely:
+            is_minor = heading.is_pseudo and meanings.home(heading.title) is None
+            return None if is_minor else heading.title
+    return None
+
+
+class _Folder:
+    """The files of `runs/` or `inbox/`. One that exists is preferred to a rival spelt another way."""
+
+    def __init__(self, workspace: Workspace, homes: HomeSet, role: Role, source: File) -> None:
+        self._workspace, self._path = workspace, homes.destinations[role].path
+        self._members = [path for path in homes.paths(role) if self._path in path.parents]
+        self._source = source.path
+        self._by_name = {plain(path.stem): path for path in reversed(self._members)}
+        stems = ((unicodedata.normalize("NFC", path.stem), path) for path in reversed(self._members))
+        self._by_day = {date_in(stem): path for stem, path in stems if is_only_date(stem, date_in(stem))}
+
+    def file_for_day(self, day: date) -> Path:
+        return self._by_day.get(day, self._path / f"{day.isoformat()}.md")
+
+    def has_file_for(self, topic: str) -> bool:
+        return plain(_file_name(topic)) in self._by_name
+
+    def file_for_topic(self, topic: str) -> Path:
+        name = _file_name(topic)
+        return self._by_name.setdefault(plain(name), self._path / f"{name}.md")
+
+    def file_that_says(self, moved: MovedItem) -> Path | None:
+        statement = statement_of(moved.lines, moved.kind)
+        if not is_telling(statement, moved.item):
+            return None
+        others = (path for path in self._members if path != self._source)
+        return next((path for path in others if statement in said_by(self._workspace.file(path))), None)
+
+
+def _file_name(topic: str) -> str:
+    topic = re.sub(r"^\W*\d{1,2}[.)]\s+", "", _TARGET.sub("]", topic[:300]))
+    words = re.findall(r"[^\W_]+", (_ASIDE.sub("", topic) or topic).lower().replace("'", ""))
+    # In a locale that is not UTF-8, a file cannot have every name.
+    encoding = sys.getfilesystemencoding()
+    name = (
+        "-".join(word for word in words if word.encode(encoding, "ignore").decode(encoding) == word)
+        or "notes"
+    )
+    if len(name) > _LONGEST_NAME:
+        name = name[: _LONGEST_NAME + 1].rpartition("-")[0] or name[:_LONGEST_NAME]
+    return f"{name}-notes" if _RESERVED.fullmatch(name) else name

@@ -1,0 +1,64 @@
+"""Compare a block with its copy. Each difference must be a known kind of rewrite, or the move is refused."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.plan import Refusal
+from lsp_server.core.text import shortened
+from lsp_server.handoff.move.comparison import loosely
+from lsp_server.handoff.move.context.parents import without_notes
+from lsp_server.handoff.move.extract import MovedItem
+from lsp_server.markdown.items import Kind
+from lsp_server.markdown.links import targets_in, with_targets
+from lsp_server.markdown.lists import content_of, marker_of
+from lsp_server.markdown.shapes import closer_of, shapes_of
+
+_LABEL = re.compile(r"\[\^[^\[\]]*\]|(?<=\])\[[^\[\]]*\]")
+_BRACKETS = re.compile(r"\[[^\[\]]*\](?:\[(?!\^)[^\[\]]*\])?")
+
+
+class Rewrite(NamedTuple):
+    kind: str
+    """`link`, `label`, `heading level`, `list marker`, `closed`, `heading`, `note` or `already there`."""
+    before: str
+    after: str
+
+
+def rewrites_between(moved: MovedItem, result: File, span: tuple[int, int], was_there: bool) -> list[Rewrite]:
+    lines, shape = result.lines[span[0] : span[1] + 1], shapes_of(result)[span[0]]
+    is_item, is_still_item = moved.kind is Kind.LIST_ITEM, bool(shape and shape.kind is Kind.LIST_ITEM)
+    rewrites = []
+    if is_item and is_still_item:
+        signs = marker_of(moved.lines[0]).sign, marker_of(lines[0]).sign
+        rewrites += [Rewrite("list marker", *signs)] if signs[0] != signs[1] else []
+    if closer := closer_of(moved.lines, moved.kind):
+        rewrites.append(Rewrite("closed", "", closer[0]))
+        lines = lines[: len(moved.lines)]
+    below = result.lines[span[1] : span[1] + 2]
+    if not was_there and len(without_notes(below)) < len(below):
+        rewrites.append(Rewrite("note", "", below[1].strip()))
+    before = content_of(without_notes(moved.lines), is_item)
+    after = content_of(without_notes(lines), is_still_item)
+    if before == after:
+        return rewrites
+    bare_before, bare_after = _bare(before), _bare(after)
+    if was_there and bare_before != bare_after:
+        rewrites.append(Rewrite("already there", "", "spelt a little differently"))
+        bare_before, bare_after = (loosely(each).replace(" ", "") for each in (bare_before, bare_after))
+    if bare_before != bare_after:
+        raise Refusal(
+            f"“{shortened(before, 60)}” would not arrive intact in {result.path.name}. Nothing was changed."
+        )
+    return [*rewrites, *link_rewrites(before, after)]
+
+
+def link_rewrites(before: str, after: str) -> Iterator[Rewrite]:
+    for kind, find in (("link", targets_in), ("label", _BRACKETS.findall)):
+        pairs = zip(find(before), find(after), strict=False)
+        yield from (Rewrite(kind, old, new) for old, new in pairs if old != new)
+
+
+def _bare(text: str) -> str:
+    return _LABEL.sub("", with_targets(text, lambda _: "_"))
