@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from lsp_server.apc.schema import routines_schema
+from lsp_server.apc.routines.models import routines_schema
 from lsp_server.core.config_model import Configuration
 from lsp_server.core.vocabulary import Code
 from lsp_server.rules.manual import explanation, summary

@@ -28,15 +28,22 @@ _REFERENCE = re.compile(
     r"|\.(?:json|pem|txt|key|env|ya?ml)$"
 )
 _MASK = re.compile(r"[xX]{8}|\*{4}|0{12}|(?i:your)")
+# Shorter values are words or numbers more often than secrets.
+_SHORTEST_SETTING = 6
+_SHORTEST_RANDOM = 10
+# A camel-case name has fewer changes from lower to upper case.
+_LEAST_CASE_CHANGES = 5
 
 
 class Credential(NamedTuple):
     what: str
+    """Its kind, as in `a GitHub token`."""
     span: Span
 
 
 @cached_on
 def credentials_in(file: File) -> list[Credential]:
+    """Find the literal credentials in a file, in order and without overlaps."""
     # In settings any literal under such a name is one. Prose and code also use those words for other things.
     is_settings = file.path.suffix.lower() == ".json" or ".env" in file.path.name
     found = sorted(_candidates(file.text, is_settings), key=lambda each: each[0])
@@ -59,6 +66,7 @@ def has_credential(text: str) -> bool:
 
 
 def _candidates(text: str, is_settings: bool) -> Iterator[tuple[int, int, str]]:
+    """Yield the start, end and kind of each match: by its form, its context, or the name it is given."""
     kinds = list(bundled("apx")["credentials"]["forms"])
     for found in _forms().finditer(text):
         if not _MASK.search(found.group()) and (is_settings or "EXAMPLE" not in found.group()):
@@ -76,19 +84,20 @@ def _candidates(text: str, is_settings: bool) -> Iterator[tuple[int, int, str]]:
         value = found["value"]
         is_whole_setting = is_settings and found["quote"] and text[found.end() : found.end() + 1] in "\"'\\"
         # `MAPS_KEY` and `SORT_KEY` differ only in their values.
-        is_enough = is_whole_setting and len(value) >= 6 and not found["vague"]
+        is_enough = is_whole_setting and len(value) >= _SHORTEST_SETTING and not found["vague"]
         if _is_literal(value) and (is_enough or _looks_random(value)):
             yield *found.span("value"), "a credential"
 
 
 def _is_literal(value: str) -> bool:
+    """Whether the value is neither a reference to a secret nor a placeholder."""
     return not _REFERENCE.search(value) and not _placeholder().search(value)
 
 
 def _looks_random(value: str) -> bool:
     is_mixed = re.search(r"\d", value) and re.search("[A-Za-z]", value)
-    has_many_humps = len(re.findall("[a-z][A-Z]", value)) >= 5
-    return value.isascii() and len(value) >= 10 and bool(is_mixed or has_many_humps)
+    changes_case_often = len(re.findall("[a-z][A-Z]", value)) >= _LEAST_CASE_CHANGES
+    return value.isascii() and len(value) >= _SHORTEST_RANDOM and bool(is_mixed or changes_case_often)
 
 
 @cache
@@ -100,7 +109,7 @@ def _forms() -> re.Pattern[str]:
 
 @cache
 def _assignment() -> re.Pattern[str]:
-    """`TOKEN=…`, `"api_key": "…"`, `--password …`, and `"--token", "…"` in a list of arguments."""
+    """Match `TOKEN=…`, `"api_key": "…"`, `--password …`, and `"--token", "…"` in a list of arguments."""
     names = "|".join(bundled("apx")["credentials"]["names"])
     flag = rf"--(?<!---)[a-z-]{{0,30}}?(?:{names})(?:{_QUOTE},\s{{0,80}}| )"
     setting = rf"(?:{names}|(?P<vague>(?-i:_KEY)))(?:{_QUOTE})?[ \t]{{0,8}}[:=][ \t]{{0,8}}"

@@ -7,11 +7,12 @@ WHITESPACE = (
 
 
 def trim(text: str) -> str:
+    """`text.trim()`."""
     return text.strip(WHITESPACE)
 
 
 def length(text: str) -> int:
-    """In UTF-16 code units."""
+    """`text.length`, which counts UTF-16 code units."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
@@ -21,4 +22,5 @@ def head(text: str, units: int) -> str:
 
 
 def is_truthy(value: object) -> bool:
+    """`Boolean(value)`: unlike in Python, an empty list or object is true."""
     return isinstance(value, list | dict) or bool(value)

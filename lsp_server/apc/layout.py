@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from lsp_server.apc.project import Project
+from lsp_server.apc.project import ApcProject
 from lsp_server.core.data import bundled
 from lsp_server.core.workspace import Workspace
 
@@ -16,7 +16,7 @@ _SLUG = re.compile(r"[a-z][a-z0-9_-]*")
 
 
 @dataclass(frozen=True, eq=False)
-class Category:
+class RuntimeCategory:
     """One `[[layout.runtime]]` of `data/apx.toml`, which explains the fields."""
 
     holds: str
@@ -30,13 +30,13 @@ class Category:
 
 
 @dataclass(frozen=True, eq=False)
-class Stray:
+class RuntimePath:
     """A folder of runtime state, or a single file of it."""
 
     path: Path
     name: str
     """From `.apc/`. A folder's ends in `/`."""
-    category: Category
+    category: RuntimeCategory
     files: tuple[Path, ...]
 
     @property
@@ -45,20 +45,20 @@ class Stray:
 
     @cached_property
     def readable(self) -> Path:
-        """A file that APX could read, if any is."""
+        """The file that stands for the rest: one that APX could read, if any is."""
         return min(self.files, key=lambda path: not fnmatch.fnmatch(path.name, self.category.only))
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
-    """The same object until the folder is listed again, so what follows from it can be kept with it."""
+class ApcLayout:
+    """The files of an `.apc/` folder, sorted into runtime state and what people wrote."""
 
     folder: Path
     imported_agents: tuple[str, ...]
     files: tuple[Path, ...]
-    strays: Sequence[Stray]
+    runtime_paths: Sequence[RuntimePath]
     authored: Sequence[Path]
-    """The files that are in no stray."""
+    """The files that are not runtime state."""
 
     @cached_property
     def agents(self) -> tuple[str, ...]:
@@ -79,33 +79,36 @@ class Layout:
         return list(filter(is_instruction, self.authored))
 
 
-_latest: WeakKeyDictionary[Project, Layout] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[ApcProject, ApcLayout] = WeakKeyDictionary()
 
 
-def layout_of(workspace: Workspace, project: Project) -> Layout:
+def layout_of(workspace: Workspace, project: ApcProject) -> ApcLayout:
+    """Classify the project's files. The result is the same object until the folder is listed again."""
     files = workspace.disk.files_under(project.folder)
     # By identity: hashing thousands of paths would cost every keystroke more than all the rules do.
     layout = _latest.get(project)
     if layout is None or layout.files is not files:
-        layout = _latest[project] = _sorted_out(project, files)
+        layout = _latest[project] = _classify(project, files)
     return layout
 
 
-def _sorted_out(project: Project, files: tuple[Path, ...]) -> Layout:
-    grouped: dict[tuple[str, Category], list[Path]] = {}
+def _classify(project: ApcProject, files: tuple[Path, ...]) -> ApcLayout:
+    grouped: dict[tuple[str, RuntimeCategory], list[Path]] = {}
     others = []
     for path in files:
         if found := _category_of(path.parts[len(project.folder.parts) :]):
             grouped.setdefault(found, []).append(path)
         else:
             others.append(path)
-    strays = [
-        Stray(project.folder / name, name, kind, tuple(paths)) for (name, kind), paths in grouped.items()
+    runtime_paths = [
+        RuntimePath(project.folder / name, name, kind, tuple(paths))
+        for (name, kind), paths in grouped.items()
     ]
-    return Layout(project.folder, project.imported_agents or (), files, strays, others)
+    return ApcLayout(project.folder, project.imported_agents or (), files, runtime_paths, others)
 
 
-def _category_of(parts: Sequence[str]) -> tuple[str, Category] | None:
+def _category_of(parts: Sequence[str]) -> tuple[str, RuntimeCategory] | None:
+    """Return the runtime folder or file that a path belongs to, and its category."""
     layout, relative = bundled("apx")["layout"], "/".join(parts)
     if parts[0] in layout["assets"] or _any_of(tuple(layout["harmless"])).match(parts[-1]):
         return None
@@ -118,12 +121,12 @@ def _category_of(parts: Sequence[str]) -> tuple[str, Category] | None:
 
 
 @cache
-def _categories() -> list[tuple[Category, re.Pattern[str]]]:
+def _categories() -> list[tuple[RuntimeCategory, re.Pattern[str]]]:
     def pattern(path: str) -> str:
         # A name that starts with a dot, such as `agents/.archived/`, is nobody's slug or id.
         return re.escape(path).replace(r"\*", "[^/.][^/]*") + ("" if path.endswith("/") else r"\Z")
 
-    categories = (Category(**entry) for entry in bundled("apx")["layout"]["runtime"])
+    categories = (RuntimeCategory(**entry) for entry in bundled("apx")["layout"]["runtime"])
     return [(each, re.compile("|".join(map(pattern, each.paths)), re.IGNORECASE)) for each in categories]
 
 

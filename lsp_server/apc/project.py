@@ -4,13 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from lsp_server.apc.json_tree import tree_of
+from lsp_server.apc.json.tree import tree_of
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import Span
 from lsp_server.core.workspace import Workspace
 
 _NOT_IN_A_NAME = re.compile(r"[/\\:\x00-\x1f\ud800-\udfff]")
@@ -19,6 +17,8 @@ _ABSENT = File(Path("project.json"))
 
 @dataclass(frozen=True, eq=False)
 class Storage:
+    """A project's folder in APX's home: `<home>/projects/<apx_id>`."""
+
     folder: Path
 
     @cached_property
@@ -26,17 +26,19 @@ class Storage:
         return self.folder / "routines.json"
 
     def memory_path(self, routine_id: str | None) -> Path | None:
-        """None for an id that would lead elsewhere, which APX itself does not check."""
+        """Return a routine's memory file, or None for an id that would lead outside. APX does not check."""
         name = routine_id or "_unknown"
         return self.folder / "routines" / name / "memory.md" if is_plain_name(name) else None
 
 
 @dataclass(frozen=True, eq=False)
-class Project:
+class ApcProject:
+    """An `.apc/` folder, and what its `project.json` says."""
+
     folder: Path
     storage: Storage | None = None
     why_no_storage: str = ""
-    """A sentence."""
+    """A sentence for the user."""
     has_declined: bool = False
     imported_agents: tuple[str, ...] | None = ()
     """None while `project.json` cannot be read."""
@@ -59,76 +61,66 @@ class Project:
         return self.storage
 
 
-class Flaw(NamedTuple):
-    span: Span
-    message: str
-
-
-def projects_of(workspace: Workspace) -> list[Project]:
+def projects_of(workspace: Workspace) -> list[ApcProject]:
     return [project_at(workspace, folder) for folder in workspace.apc_folders]
 
 
-def project_at(workspace: Workspace, folder: Path) -> Project:
+def project_at(workspace: Workspace, folder: Path) -> ApcProject:
     return _project(workspace.disk.read(folder / "project.json") or _ABSENT, folder, workspace.apx_home)
 
 
-def project_holding(workspace: Workspace, path: Path) -> Project | None:
-    """The project in whose `.apc/` the path lies."""
+def project_holding(workspace: Workspace, path: Path) -> ApcProject | None:
+    """Return the project in whose `.apc/` the path lies."""
     folder = next((folder for folder in (path, *path.parents) if folder.name == ".apc"), None)
     return project_at(workspace, folder) if folder else None
 
 
-def projects_near(workspace: Workspace, path: Path) -> list[Project]:
-    """Those around the path, innermost first, and then the others."""
+def projects_near(workspace: Workspace, path: Path) -> list[ApcProject]:
+    """List the projects around the path, innermost first, and then the others."""
 
-    def depth(project: Project) -> int:
+    def depth(project: ApcProject) -> int:
         return len(project.folder.parts) if path.is_relative_to(project.folder.parent) else 0
 
     return sorted(projects_of(workspace), key=depth, reverse=True)
 
 
 def storage_holding(workspace: Workspace, path: Path) -> Storage | None:
-    """For a file of APX's own, the storage that it lies in."""
+    """Return the storage folder in which the path lies."""
     home = workspace.apx_home.parts
     is_inside = len(path.parts) > len(home) + 2 and path.parts[: len(home) + 1] == (*home, "projects")
     return Storage(Path(*path.parts[: len(home) + 2])) if is_inside else None
 
 
-def project_using(workspace: Workspace, storage: Storage) -> Project | None:
+def project_using(workspace: Workspace, storage: Storage) -> ApcProject | None:
+    """Return the workspace's project whose storage this is."""
     projects = projects_of(workspace)
     return next((each for each in projects if each.storage and each.storage.folder == storage.folder), None)
 
 
 def has_apx(workspace: Workspace) -> bool:
+    """Whether APX has ever run on this machine."""
     return any(workspace.disk.exists(workspace.apx_home / name) for name in ("projects", "config.json"))
 
 
 def stays_inside(workspace: Workspace, path: Path, folder: Path) -> bool:
+    """Whether the path is inside the folder, with symbolic links followed."""
     return workspace.disk.resolve(path).is_relative_to(workspace.disk.resolve(folder))
 
 
 def is_plain_name(name: str) -> bool:
-    """Whether it names one folder, on any platform."""
+    """Whether the name is that of one folder, on any platform."""
     return bool(name.strip(". ")) and not _NOT_IN_A_NAME.search(name) and len(name.encode()) <= 255
 
 
-def flaw_of(file: File) -> Flaw | None:
-    """What keeps a `project.json` from being read."""
-    tree = tree_of(file)
-    if tree.faults:
-        return Flaw(tree.span(tree.faults[0].start, tree.faults[0].end), tree.faults[0].message)
-    if not isinstance(tree.root.value, dict):
-        return Flaw(tree.span_of(tree.root), "It must be a JSON object.")
-    return None
-
-
 @cached_on
-def _project(file: File, folder: Path, apx_home: Path) -> Project:
+def _project(file: File, folder: Path, apx_home: Path) -> ApcProject:
     if file is _ABSENT:
-        return Project(folder, why_no_storage="There is no .apc/project.json to name APX's storage folder.")
-    if file.problem or flaw_of(file):
+        return ApcProject(
+            folder, why_no_storage="There is no .apc/project.json to name APX's storage folder."
+        )
+    if file.problem or tree_of(file).object_error:
         why = ".apc/project.json cannot be read, so its `apx_id` is unknown."
-        return Project(folder, why_no_storage=why, imported_agents=None)
+        return ApcProject(folder, why_no_storage=why, imported_agents=None)
     settings = tree_of(file).root.value
     apx_id = settings.get("apx_id")
     is_usable = isinstance(apx_id, str) and is_plain_name(apx_id)
@@ -138,7 +130,7 @@ def _project(file: File, folder: Path, apx_home: Path) -> Project:
         why = ".apc/project.json has no `apx_id` yet; APX writes one when it registers the project."
     imported = settings["agents"].get("imported") if isinstance(settings.get("agents"), dict) else None
     caveat = "APX cannot read .apc/project.json until it is saved as UTF-8 without a byte order mark."
-    return Project(
+    return ApcProject(
         folder,
         storage=Storage(apx_home / "projects" / apx_id) if is_usable else None,
         why_no_storage="" if is_usable else why,
@@ -146,3 +138,15 @@ def _project(file: File, folder: Path, apx_home: Path) -> Project:
         imported_agents=tuple(map(str, imported)) if isinstance(imported, list) else (),
         caveat=caveat if file.bom or file.encoding != "utf-8" else None,
     )
+
+
+def read_for_change(workspace: Workspace, path: Path) -> File | None:
+    """Read a file of APX's that is to be changed. None if it is absent; refuse if it is not UTF-8."""
+    file = workspace.disk.read(path)
+    if file and (file.problem or file.encoding != "utf-8"):
+        cause = (
+            file.problem
+            or f"It is in {file.encoding.upper()}, but APX reads and writes UTF-8. Convert it first."
+        )
+        raise Refusal(f"{path} cannot be changed safely. {cause}")
+    return file

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lsp_server.apc.archiving import plan_archive
-from lsp_server.apc.ignoring import plan_ignore
-from lsp_server.apc.installing import plan_install
-from lsp_server.apc.layout import Stray, layout_of
-from lsp_server.apc.pasted import Pasted, latest_day, pasted_in
-from lsp_server.apc.project import Project, project_holding
-from lsp_server.apc.storing import plan_notes, plan_storage
+from lsp_server.apc.layout import RuntimePath, layout_of
+from lsp_server.apc.memory.archive import plan_archive
+from lsp_server.apc.project import ApcProject, project_holding
+from lsp_server.apc.routines.install import plan_install
+from lsp_server.apc.runtime.ignore import plan_ignore
+from lsp_server.apc.runtime.move import plan_notes, plan_storage
+from lsp_server.apc.runtime.pasted import PastedNotes, latest_day, pasted_in
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.workspace import Workspace
 
@@ -70,18 +70,23 @@ def plan_ignore_request(workspace: Workspace, arguments: Arguments) -> Plan:
     raise Refusal(f"{workspace.name_of(path)} is gone, or is not runtime state.")
 
 
-def _start(workspace: Workspace, arguments: Arguments) -> tuple[Project, Path]:
+def _start(workspace: Workspace, arguments: Arguments) -> tuple[ApcProject, Path]:
     path = Path(arguments["path"])
     if project := project_holding(workspace, path):
         return project, path
     raise Refusal(f"{workspace.name_of(path)} is not in an .apc/ folder.")
 
 
-def _runtime_files(workspace: Workspace, project: Project, path: Path) -> list[tuple[Stray, Path]]:
-    strays = layout_of(workspace, project).strays
-    return [(stray, file) for stray in strays for file in stray.files if file.is_relative_to(path)]
+def _runtime_files(workspace: Workspace, project: ApcProject, path: Path) -> list[tuple[RuntimePath, Path]]:
+    runtime_paths = layout_of(workspace, project).runtime_paths
+    return [
+        (runtime_path, file)
+        for runtime_path in runtime_paths
+        for file in runtime_path.files
+        if file.is_relative_to(path)
+    ]
 
 
-def _pasted(workspace: Workspace, project: Project, path: Path) -> list[Pasted]:
+def _pasted(workspace: Workspace, project: ApcProject, path: Path) -> list[PastedNotes]:
     is_searched = path == project.definitions_path or path in layout_of(workspace, project).instructions
     return pasted_in(workspace.file(path), latest_day(workspace)) if is_searched else []

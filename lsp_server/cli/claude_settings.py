@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from lsp_server.apc.json_edits import addition, dumps
-from lsp_server.apc.json_tree import Node, tree_of
+from lsp_server.apc.json.edits import addition, dumps
+from lsp_server.apc.json.tree import Node, tree_of
 from lsp_server.core.file import File
 from lsp_server.core.plan import Change, Refusal
 from lsp_server.core.text import apply_edits
@@ -31,10 +31,10 @@ def hook_change(workspace: Workspace, folder: Path) -> Change | None:
 
 def _with_entry(file: File, event: str, entry: dict[str, Any]) -> str:
     tree = tree_of(file)
-    if tree.faults:
-        line = tree.position(tree.faults[0].start).line + 1
+    if tree.errors:
+        line = tree.position(tree.errors[0].start).line + 1
         raise Refusal(
-            f"{file.path.name} was left alone, as line {line} is not JSON. {tree.faults[0].message}"
+            f"{file.path.name} was left alone, as line {line} is not JSON. {tree.errors[0].message}"
         )
     hooks = _shaped(tree.root, dict, "The whole").member("hooks")
     entries = _shaped(hooks, dict, "`hooks`").member(event) if hooks else None

@@ -8,12 +8,20 @@ from typing import Any, TypeVar
 
 import click
 
-from lsp_server.apc.dates import stamp
-from lsp_server.apc.listing import Orphan, Routine, Routines, routines_of
-from lsp_server.apc.memory import Memory
-from lsp_server.apc.project import Project, project_at
-from lsp_server.apc.records import composed
-from lsp_server.apc.report import Link, Part, Quoted, Report, next_run_words, report_on, report_on_orphan
+from lsp_server.apc.memory.prompt_slice import Memory
+from lsp_server.apc.project import ApcProject, project_at
+from lsp_server.apc.routines.catalog import Catalog, OrphanedMemory, Routine, catalog_of
+from lsp_server.apc.routines.records import nfc
+from lsp_server.apc.routines.report import (
+    FileLink,
+    Part,
+    Quoted,
+    RoutineReport,
+    next_run_words,
+    report_on,
+    report_on_orphan,
+)
+from lsp_server.apc.schedule.dates import stamp
 from lsp_server.cli.applying import apply_plan
 from lsp_server.cli.terminal import cells, escape_controls, json_text, print_styled
 from lsp_server.core.plan import Plan, Refusal
@@ -52,7 +60,7 @@ def command(context: click.Context) -> None:
     """
     if context.invoked_subcommand:
         return
-    routines = routines_of(*_project())
+    routines = catalog_of(*_project())
     listed, orphans = [routines.routine(pair) for pair in routines.pairs()], routines.orphans()
     if _given("output_format") == "json":
         click.echo(_as_json(listed, orphans))
@@ -71,7 +79,7 @@ def show(name: str) -> None:
 
     NAME may also be an id, even that of a memory which no routine owns.
     """
-    routines = routines_of(*_project())
+    routines = catalog_of(*_project())
     found = _named(routines, name)
     if _given("output_format") == "json":
         click.echo(_as_json([found], []) if isinstance(found, Routine) else _as_json([], [found]))
@@ -85,7 +93,7 @@ def show(name: str) -> None:
 @_now_option
 def install(name: str) -> None:
     """Copy a definition into APX's storage, disabled."""
-    from lsp_server.apc.installing import plan_install
+    from lsp_server.apc.routines.install import plan_install
 
     workspace, project = _project()
     _carry_out(plan_install(workspace, project, name), workspace)
@@ -94,7 +102,7 @@ def install(name: str) -> None:
 @command.command()
 def export() -> None:
     """Write APX's definitions to .apc/routines.json, without run state."""
-    from lsp_server.apc.installing import plan_export
+    from lsp_server.apc.routines.install import plan_export
 
     workspace, project = _project()
     _carry_out(plan_export(workspace, project), workspace)
@@ -104,10 +112,10 @@ def export() -> None:
 @click.argument("name")
 def archive(name: str) -> None:
     """Move the oldest days of a memory that is too long to a file beside it."""
-    from lsp_server.apc.archiving import plan_archive
+    from lsp_server.apc.memory.archive import plan_archive
 
     workspace, project = _project()
-    found = _named(routines_of(workspace, project), name)
+    found = _named(catalog_of(workspace, project), name)
     if not found.memory or not found.memory_path:
         raise Refusal(f"`{name}` has no memory to archive.")
     _carry_out(plan_archive(workspace, found.memory_path), workspace)
@@ -117,7 +125,7 @@ def _given(option: str) -> str | None:
     return click.get_current_context().meta.get(f"onehome.{option}")
 
 
-def _project() -> tuple[Workspace, Project]:
+def _project() -> tuple[Workspace, ApcProject]:
     here = Path.cwd()
     folders = [folder / ".apc" for folder in (here, *here.parents) if (folder / ".apc").is_dir()]
     if not folders:
@@ -131,8 +139,8 @@ def _project() -> tuple[Workspace, Project]:
     return workspace, project_at(workspace, folders[0])
 
 
-def _named(routines: Routines, name: str) -> Routine | Orphan:
-    if pair := routines.find(name=composed(name), routine_id=name):
+def _named(routines: Catalog, name: str) -> Routine | OrphanedMemory:
+    if pair := routines.find(name=nfc(name), routine_id=name):
         return routines.routine(pair)
     if orphan := next((orphan for orphan in routines.orphans() if orphan.id == name), None):
         return orphan
@@ -147,7 +155,7 @@ def _carry_out(plan: Plan, workspace: Workspace) -> None:
         click.echo(f"{escape_controls(plan.summary)}.")
 
 
-def _as_json(routines: Sequence[Routine], orphans: Sequence[Orphan]) -> str:
+def _as_json(routines: Sequence[Routine], orphans: Sequence[OrphanedMemory]) -> str:
     def memory_fields(path: Path | None, memory: Memory | None) -> dict[str, Any]:
         return {
             "memory_path": path.as_posix() if path else None,
@@ -178,7 +186,9 @@ def _as_json(routines: Sequence[Routine], orphans: Sequence[Orphan]) -> str:
     return json_text({"routines": listed, "unowned_memory": unowned})
 
 
-def _listing(routines: Routines, listed: Sequence[Routine], orphans: Sequence[Orphan]) -> Iterator[str]:
+def _listing(
+    routines: Catalog, listed: Sequence[Routine], orphans: Sequence[OrphanedMemory]
+) -> Iterator[str]:
     rows = [_row(routine, routines.workspace.now) for routine in listed]
     yield from (
         _table([("NAME", "ID", "SCHEDULE", "NEXT RUN", "LAST", "MEMORY"), *rows])
@@ -192,7 +202,7 @@ def _listing(routines: Routines, listed: Sequence[Routine], orphans: Sequence[Or
         yield f"\n{escape_controls(warning)}"
 
 
-def _warnings(routines: Routines) -> list[str]:
+def _warnings(routines: Catalog) -> list[str]:
     unusable = routines.definitions and routines.definitions.unusable
     found = (
         f".apc/routines.json {unusable}; `onehome check` says more." if unusable else None,
@@ -223,7 +233,7 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
         yield line.rstrip() if index else click.style(line.rstrip(), bold=True)
 
 
-def _page(report: Report) -> Iterator[str]:
+def _page(report: RoutineReport) -> Iterator[str]:
     yield click.style("  ".join(map(_plain, report.title)), bold=True)
     yield from (f"  {row.label:<10} {''.join(map(_plain, row.parts))}" for row in report.rows)
     for heading, text in report.excerpts:
@@ -233,5 +243,5 @@ def _page(report: Report) -> Iterator[str]:
 
 def _plain(part: Part) -> str:
     return escape_controls(
-        str(part.path) if isinstance(part, Link) else part.text if isinstance(part, Quoted) else part
+        str(part.path) if isinstance(part, FileLink) else part.text if isinstance(part, Quoted) else part
     )

@@ -140,8 +140,8 @@ def _file(workspace: Workspace, path: Path, findings: Findings) -> Json:
 
 def _routines(workspace: Workspace, apc_folder: Path) -> Iterator[Json]:
     # Most workspaces have no `.apc/`, and need not wait for these to load.
-    from lsp_server.apc.listing import list_routines
-    from lsp_server.apc.report import next_run_words, usage_words
+    from lsp_server.apc.routines.catalog import list_routines
+    from lsp_server.apc.routines.report import next_run_words, usage_words
 
     for routine in list_routines(workspace, apc_folder):
         status = shortened(routine.last_status or "never run", 30)

@@ -8,7 +8,7 @@ from lsp_server.core.text import TOP
 from lsp_server.editor.session import Session, Spot
 
 if TYPE_CHECKING:
-    from lsp_server.apc.mentions import Mention
+    from lsp_server.apc.routines.mentions import RoutineMention
 
 # `apc` is imported on first use: most workspaces have no routines, and must start no slower for them.
 
@@ -28,7 +28,7 @@ def _hover(server: Session, spot: Spot) -> types.Hover | None:
     mention = _mention(spot)
     if not mention:
         return None
-    from lsp_server.apc.hover import as_markdown
+    from lsp_server.apc.routines.hover import as_markdown
 
     contents = types.MarkupContent(types.MarkupKind.Markdown, as_markdown(mention.report))
     return types.Hover(contents, server.range(spot.file, mention.span))
@@ -41,17 +41,17 @@ def _definition(server: Session, spot: Spot) -> list[types.Location] | None:
     return [server.location(spot.workspace.file(mention.memory_path), TOP)]
 
 
-def _mention(spot: Spot) -> "Mention | None":
+def _mention(spot: Spot) -> "RoutineMention | None":
     if not spot.workspace.apc_folders and spot.file.path.name != "routines.json":
         return None
-    from lsp_server.apc.mentions import mention_at
+    from lsp_server.apc.routines.mentions import mention_at
 
     return mention_at(spot.workspace, spot.file.path, spot.position)
 
 
 def _completions(server: Session, spot: Spot) -> list[types.CompletionItem]:
-    from lsp_server.apc.completion import completions_at
-    from lsp_server.apc.records import routines_file_at
+    from lsp_server.apc.routines.completion import completions_at
+    from lsp_server.apc.routines.records import routines_file_at
 
     found = routines_file_at(spot.workspace, spot.file.path)
     return [

@@ -21,14 +21,14 @@ APX runs this routine, since any string but the empty one counts as true. Write 
 from collections.abc import Iterator
 
 from lsp_server.apc.layout import layout_of
-from lsp_server.apc.records import routines_files
+from lsp_server.apc.routines.records import routines_files
 from lsp_server.core.finding import Finding
 from lsp_server.core.workspace import Workspace
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for file, project, _, is_stored in routines_files(workspace):
-        from lsp_server.apc.validation import problems_in  # pydantic is slow to load
+        from lsp_server.apc.routines.validation import problems_in  # pydantic is slow to load
 
         agents = (
             layout_of(workspace, project).agents if project and project.imported_agents is not None else None

@@ -20,11 +20,11 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from typing import NamedTuple
 
-from lsp_server.apc.dates import zone_of
-from lsp_server.apc.json_edits import replacement
-from lsp_server.apc.json_tree import Node
-from lsp_server.apc.records import Record, Records, records_of, routines_files, stored_records
-from lsp_server.apc.schedule import Schedule, likely_meant, parse_schedule
+from lsp_server.apc.json.edits import replacement
+from lsp_server.apc.json.tree import Node
+from lsp_server.apc.routines.records import ParsedRoutines, Record, records_of, routines_files, stored_records
+from lsp_server.apc.schedule.dates import zone_of
+from lsp_server.apc.schedule.schedule import Schedule, likely_meant, parse_schedule
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix
 from lsp_server.core.memo import cached_on
@@ -32,7 +32,7 @@ from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.workspace import Workspace
 
 
-class _Verdicts(NamedTuple):
+class _CheckedSchedules(NamedTuple):
     findings: list[Finding]
     single_runs: list[tuple[Record, Node, Schedule]]
     """Whether these are in the past changes while the file does not."""
@@ -40,7 +40,7 @@ class _Verdicts(NamedTuple):
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for file, _, storage, _ in routines_files(workspace):
-        findings, single_runs = _verdicts(file, zone_of(workspace.now))
+        findings, single_runs = _check_schedules(file, zone_of(workspace.now))
         yield from findings
         for record, node, schedule in single_runs:
             store = stored_records(workspace, storage)
@@ -52,21 +52,21 @@ def find(workspace: Workspace) -> Iterator[Finding]:
 
 
 @cached_on
-def _verdicts(file: File, zone: tzinfo | None) -> _Verdicts:
-    records, verdicts = records_of(file), _Verdicts([], [])
+def _check_schedules(file: File, zone: tzinfo | None) -> _CheckedSchedules:
+    records, checked = records_of(file), _CheckedSchedules([], [])
     for record in records.all:
         node = record.node.member("schedule")
         if not node or record.node.broken:
             continue
         schedule = parse_schedule(node.value, zone)
         if schedule.problem:
-            verdicts.findings.append(_judged(records, node, schedule))
+            checked.findings.append(_problem_finding(records, node, schedule))
         elif schedule.kind == "once" and record.fields.get("enabled", True):
-            verdicts.single_runs.append((record, node, schedule))
-    return verdicts
+            checked.single_runs.append((record, node, schedule))
+    return checked
 
 
-def _judged(records: Records, node: Node, schedule: Schedule) -> Finding:
+def _problem_finding(records: ParsedRoutines, node: Node, schedule: Schedule) -> Finding:
     if schedule.kind != "invalid":
         words = schedule.words[0].lower() + schedule.words[1:]
         return _finding(records, node, Severity.WARNING, f"{schedule.problem}. This runs {words}.")
@@ -79,7 +79,7 @@ def _judged(records: Records, node: Node, schedule: Schedule) -> Finding:
 
 
 def _finding(
-    records: Records, node: Node, severity: Severity, message: str, meant: str | None = None
+    records: ParsedRoutines, node: Node, severity: Severity, message: str, meant: str | None = None
 ) -> Finding:
     fixes = [Fix(f'Change to "{meant}"', (replacement(records.tree, node, meant),))] if meant else []
     span = records.tree.span_of(node)

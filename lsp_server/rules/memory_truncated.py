@@ -20,10 +20,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from lsp_server.apc.listing import Pair, Routines, routines_of
-from lsp_server.apc.memory import Memory, given_to, read_memory
+from lsp_server.apc.memory.prompt_slice import Memory, given_to, read_memory
 from lsp_server.apc.project import project_using, projects_of, storage_holding
-from lsp_server.apc.report import dropped_words, usage_words
+from lsp_server.apc.routines.catalog import Catalog, RecordPair, catalog_of
+from lsp_server.apc.routines.report import dropped_words, usage_words
 from lsp_server.core.finding import Finding, Fix, Related, Request
 from lsp_server.core.text import Span, shortened
 from lsp_server.core.vocabulary import Code, Severity
@@ -32,15 +32,15 @@ from lsp_server.core.workspace import Workspace
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for project in projects_of(workspace):
-        yield from _in_storage(routines_of(workspace, project))
+        yield from _in_storage(catalog_of(workspace, project))
     for path in workspace.opened:
         storage = storage_holding(workspace, path)
         if storage and not project_using(workspace, storage):
-            findings = _in_storage(routines_of(workspace, None, storage))
+            findings = _in_storage(catalog_of(workspace, None, storage))
             yield from (finding for finding in findings if finding.path == path)
 
 
-def _in_storage(routines: Routines) -> Iterator[Finding]:
+def _in_storage(routines: Catalog) -> Iterator[Finding]:
     workspace = routines.workspace
     for pair in routines.pairs():
         path = routines.memory_path(pair) if given_to(pair.record.text("kind")) == "slice" else None
@@ -49,7 +49,7 @@ def _in_storage(routines: Routines) -> Iterator[Finding]:
             yield from _findings(routines, pair, path, memory)
 
 
-def _findings(routines: Routines, pair: Pair, path: Path, memory: Memory) -> Iterator[Finding]:
+def _findings(routines: Catalog, pair: RecordPair, path: Path, memory: Memory) -> Iterator[Finding]:
     workspace = routines.workspace
     message = (
         f"The memory of `{shortened(pair.record.name, 60)}` is at {usage_words(memory)}. APX keeps "
@@ -76,7 +76,7 @@ def _findings(routines: Routines, pair: Pair, path: Path, memory: Memory) -> Ite
 
 
 def _fixes(workspace: Workspace, start: Path, path: Path, name: str) -> Iterator[Fix]:
-    from lsp_server.apc.archiving import archivable, archive_name
+    from lsp_server.apc.memory.archive import archivable, archive_name
 
     if archivable(workspace.file(path)):
         request = Request("archiveMemory", {"path": str(start), "memory": str(path), "name": name})

@@ -15,9 +15,9 @@ onehome routines export                    # APX's definitions into the reposito
 from collections.abc import Iterator
 from functools import partial
 
-from lsp_server.apc.definition import differences
 from lsp_server.apc.project import has_apx, projects_of
-from lsp_server.apc.records import Record, Records, records_at, records_of
+from lsp_server.apc.routines.definition import differences
+from lsp_server.apc.routines.records import ParsedRoutines, Record, records_at, records_of
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Related, Request
@@ -35,7 +35,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
 
 
 @cached_on
-def _drift(file: File, store: Records | None) -> list[Finding]:
+def _drift(file: File, store: ParsedRoutines | None) -> list[Finding]:
     records = records_of(file)
     definitions = [record for record in records.by_name.values() if not record.node.broken]
     if definitions and store and store.unusable:
@@ -48,7 +48,7 @@ def _drift(file: File, store: Records | None) -> list[Finding]:
     return [finding for definition in definitions if (finding := _compared(records, definition, store))]
 
 
-def _compared(records: Records, definition: Record, store: Records | None) -> Finding | None:
+def _compared(records: ParsedRoutines, definition: Record, store: ParsedRoutines | None) -> Finding | None:
     stored = store.by_name.get(definition.name) if store else None
     name = shortened(definition.name, 60)
     related: tuple[Related, ...] = ()
@@ -69,8 +69,8 @@ def _compared(records: Records, definition: Record, store: Records | None) -> Fi
     )
 
 
-def _fixes(records: Records, definition: Record, is_stored: bool) -> Iterator[Fix]:
-    from lsp_server.apc.installing import why_not_installable
+def _fixes(records: ParsedRoutines, definition: Record, is_stored: bool) -> Iterator[Fix]:
+    from lsp_server.apc.routines.install import why_not_installable
 
     if not why_not_installable(records, definition):
         title = "Install this version in APX (disabled)" if is_stored else "Install in APX (disabled)"

@@ -21,19 +21,18 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from lsp_server.apc.json_edits import removals
-from lsp_server.apc.json_tree import Node
+from lsp_server.apc.json.edits import removals
+from lsp_server.apc.json.tree import Node
 from lsp_server.apc.layout import layout_of
-from lsp_server.apc.pasted import (
-    Pasted,
+from lsp_server.apc.project import ApcProject, projects_of
+from lsp_server.apc.routines.records import Record, records_of
+from lsp_server.apc.routines.run_state import run_state_in, run_state_removals
+from lsp_server.apc.runtime.move import NotInstalled, memory_for
+from lsp_server.apc.runtime.pasted import (
+    PastedNotes,
     latest_day,
     pasted_in,
-    run_state_in,
-    run_state_removals,
 )
-from lsp_server.apc.project import Project, projects_of
-from lsp_server.apc.records import Record, records_of
-from lsp_server.apc.storing import NotInstalled, memory_for
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.memo import cached_on
@@ -77,7 +76,7 @@ def _run_state(file: File) -> list[Finding]:
     ]
 
 
-def _notes(workspace: Workspace, project: Project, path: Path, pasted: Pasted) -> Finding:
+def _notes(workspace: Workspace, project: ApcProject, path: Path, pasted: PastedNotes) -> Finding:
     fixes = []
     try:
         if pasted.notes:

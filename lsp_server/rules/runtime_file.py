@@ -19,10 +19,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from lsp_server.apc.ignoring import ignore_line, is_ignored
-from lsp_server.apc.layout import Stray, layout_of
-from lsp_server.apc.project import Project, projects_of
-from lsp_server.apc.storing import NotInstalled, target_of
+from lsp_server.apc.layout import RuntimePath, layout_of
+from lsp_server.apc.project import ApcProject, projects_of
+from lsp_server.apc.runtime.ignore import ignore_line, is_ignored
+from lsp_server.apc.runtime.move import NotInstalled, target_of
 from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
@@ -33,15 +33,15 @@ from lsp_server.core.workspace import Workspace
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for project in projects_of(workspace):
-        for stray in layout_of(workspace, project).strays:
-            yield _finding(workspace, project, stray)
+        for runtime_path in layout_of(workspace, project).runtime_paths:
+            yield _finding(workspace, project, runtime_path)
 
 
-def _finding(workspace: Workspace, project: Project, stray: Stray) -> Finding:
-    category = stray.category
-    anchor, is_tracked = _anchor(stray, workspace.opened, workspace.disk.tracked_under(project.folder))
-    ignored = not is_tracked and is_ignored(workspace, project, stray.name)
-    refusal = _why_it_stays(workspace, project, stray)
+def _finding(workspace: Workspace, project: ApcProject, runtime_path: RuntimePath) -> Finding:
+    category = runtime_path.category
+    anchor, is_tracked = _anchor(runtime_path, workspace.opened, workspace.disk.tracked_under(project.folder))
+    ignored = not is_tracked and is_ignored(workspace, project, runtime_path.name)
+    refusal = _why_it_stays(workspace, project, runtime_path)
     severity = (
         Severity.ERROR
         if is_tracked
@@ -49,11 +49,11 @@ def _finding(workspace: Workspace, project: Project, stray: Stray) -> Finding:
         if ignored and not category.storage
         else Severity.WARNING
     )
-    count = f" ({counted(len(stray.files), 'file')})" if stray.is_folder else ""
-    sentences = [f".apc/{stray.name} holds {category.holds}{count}, which a clone should not carry."]
+    count = f" ({counted(len(runtime_path.files), 'file')})" if runtime_path.is_folder else ""
+    sentences = [f".apc/{runtime_path.name} holds {category.holds}{count}, which a clone should not carry."]
     if category.dispute and not (is_tracked and category.never_tracked):
         severity = Severity.INFO
-        sentences = [f".apc/{stray.name} holds {category.holds}.", category.dispute]
+        sentences = [f".apc/{runtime_path.name} holds {category.holds}.", category.dispute]
     elif is_tracked:
         sentences.append("git tracks it.")
     if not refusal:
@@ -67,30 +67,32 @@ def _finding(workspace: Workspace, project: Project, stray: Stray) -> Finding:
             "git ignores it, so it may stay." if ignored else f"Delete it, or {untrack}have git ignore it."
         )
     span = workspace.file(anchor).span(0, 0) if anchor in workspace.opened else TOP
-    fixes = partial(_fixes, stray, refusal, ignored)
+    fixes = partial(_fixes, runtime_path, refusal, ignored)
     return Finding(Code.RUNTIME_FILE, severity, " ".join(sentences), anchor, span, fixes=fixes)
 
 
 @cached_on
-def _anchor(stray: Stray, opened: frozenset[Path], tracked: frozenset[Path]) -> tuple[Path, bool]:
+def _anchor(
+    runtime_path: RuntimePath, opened: frozenset[Path], tracked: frozenset[Path]
+) -> tuple[Path, bool]:
     """Editors cannot mark a folder, so: the file that the user is looking at, or else one that git tracks."""
-    anchor = min(stray.files, key=lambda path: (path not in opened, path not in tracked))
-    return anchor, not tracked.isdisjoint(stray.files)
+    anchor = min(runtime_path.files, key=lambda path: (path not in opened, path not in tracked))
+    return anchor, not tracked.isdisjoint(runtime_path.files)
 
 
-def _why_it_stays(workspace: Workspace, project: Project, stray: Stray) -> Refusal | None:
+def _why_it_stays(workspace: Workspace, project: ApcProject, runtime_path: RuntimePath) -> Refusal | None:
     try:
-        target_of(workspace, project, stray, stray.readable)
+        target_of(workspace, project, runtime_path, runtime_path.readable)
     except Refusal as refusal:
         return refusal.with_traceback(None)
     return None
 
 
-def _fixes(stray: Stray, refusal: Refusal | None, ignored: bool) -> Iterator[Fix]:
-    start = {"path": str(stray.path)}
+def _fixes(runtime_path: RuntimePath, refusal: Refusal | None, ignored: bool) -> Iterator[Fix]:
+    start = {"path": str(runtime_path.path)}
     if not refusal:
         yield Fix("Move to APX storage", Request("moveToStorage", start))
     elif isinstance(refusal, NotInstalled):
-        yield refusal.fix(stray.path)
+        yield refusal.fix(runtime_path.path)
     if refusal and not ignored:
-        yield Fix(f"Add {ignore_line(stray)} to .apc/.gitignore", Request("ignorePath", start))
+        yield Fix(f"Add {ignore_line(runtime_path)} to .apc/.gitignore", Request("ignorePath", start))

@@ -18,43 +18,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lsp_server.apc.credentials import credentials_in
-from lsp_server.apc.ignoring import is_ignored
-from lsp_server.apc.layout import Layout, layout_of
-from lsp_server.apc.project import Project, projects_of
+from lsp_server.apc.layout import ApcLayout, layout_of
+from lsp_server.apc.project import ApcProject, projects_of
+from lsp_server.apc.runtime.ignore import is_ignored
+from lsp_server.core.data import bundled
 from lsp_server.core.finding import Finding
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.workspace import Workspace
 
-_BINARY = frozenset(
-    [
-        ".png",
-        ".jpg",
-        ".jpeg",
-        ".gif",
-        ".webp",
-        ".ico",
-        ".pdf",
-        ".zip",
-        ".gz",
-        ".woff",
-        ".woff2",
-        ".ttf",
-        ".otf",
-        ".mp3",
-        ".mp4",
-        ".pyc",
-        ".db",
-        ".sqlite",
-        ".sqlite3",
-    ]
-)
-
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for project in projects_of(workspace):
         layout = layout_of(workspace, project)
-        tracked = workspace.disk.tracked_under(project.folder) if layout.strays else frozenset()
+        tracked = workspace.disk.tracked_under(project.folder) if layout.runtime_paths else frozenset()
         for file in filter(None, map(workspace.disk.read, _searched(layout, tracked))):
             credentials = credentials_in(file)
             if credentials and _is_shared(workspace, project, file.path):
@@ -65,18 +42,21 @@ def find(workspace: Workspace) -> Iterator[Finding]:
 
 
 @cached_on
-def _searched(layout: Layout, tracked: frozenset[Path]) -> list[Path]:
+def _searched(layout: ApcLayout, tracked: frozenset[Path]) -> list[Path]:
     # A folder of logs can be huge, and `runtime-file` already says not to commit it.
-    strays = (path for each in layout.strays for path in each.files if path in tracked or not each.is_folder)
-    return [path for path in (*layout.authored, *strays) if path.suffix.lower() not in _BINARY]
+    runtime_paths = (
+        path for each in layout.runtime_paths for path in each.files if path in tracked or not each.is_folder
+    )
+    binary = bundled("apx")["credentials"]["binary_suffixes"]
+    return [path for path in (*layout.authored, *runtime_paths) if path.suffix.lower() not in binary]
 
 
-def _is_shared(workspace: Workspace, project: Project, path: Path) -> bool:
+def _is_shared(workspace: Workspace, project: ApcProject, path: Path) -> bool:
     name = "/".join(path.parts[len(project.folder.parts) :])
     return path in workspace.disk.tracked_under(project.folder) or not is_ignored(workspace, project, name)
 
 
-def _advice(project: Project, path: Path) -> str:
+def _advice(project: ApcProject, path: Path) -> str:
     if not path.name.startswith("mcps."):
         return "Take it from the environment instead, and revoke it if it was pushed."
     if project.has_declined:

@@ -12,6 +12,7 @@ The file is left alone and the others are still checked. Causes:
 
 from collections.abc import Iterator
 
+from lsp_server.apc.json.tree import tree_of
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import TOP
 from lsp_server.core.vocabulary import Code, Severity
@@ -31,9 +32,8 @@ def find(workspace: Workspace) -> Iterator[Finding]:
                 Code.UNREADABLE_FILE, Severity.ERROR, f"{path.name} was not checked. {problem}", path, TOP
             )
     for folder in workspace.apc_folders:
-        from lsp_server.apc.project import flaw_of  # most workspaces never need it loaded
-
         file = workspace.disk.read(folder / "project.json")
-        if file and not file.problem and (flaw := flaw_of(file)):
-            message = f"project.json cannot be read, so APX's storage cannot be found. {flaw.message}"
-            yield Finding(Code.UNREADABLE_FILE, Severity.ERROR, message, file.path, flaw.span)
+        if file and not file.problem and (error := tree_of(file).object_error):
+            message = f"project.json cannot be read, so APX's storage cannot be found. {error.message}"
+            span = tree_of(file).span(error.start, error.end)
+            yield Finding(Code.UNREADABLE_FILE, Severity.ERROR, message, file.path, span)

@@ -3,9 +3,9 @@ import json
 import jsonschema
 import pytest
 
-from lsp_server.apc.completion import completions_at
-from lsp_server.apc.records import routines_file_at
-from lsp_server.apc.schema import routines_schema
+from lsp_server.apc.routines.completion import completions_at
+from lsp_server.apc.routines.models import routines_schema
+from lsp_server.apc.routines.records import routines_file_at
 from lsp_server.core.text import Position, apply_edits
 from tests.apc.samples import DATA, DEFINITIONS, project, routine
 from tests.inline import path_of, workspace_of

@@ -3,8 +3,8 @@ import unicodedata
 import pytest
 from markdown_it import MarkdownIt
 
-from lsp_server.apc.hover import as_markdown
-from lsp_server.apc.mentions import mention_at
+from lsp_server.apc.routines.hover import as_markdown
+from lsp_server.apc.routines.mentions import mention_at
 from lsp_server.core.text import Position
 from tests.apc.samples import DEFINITIONS, MEMORY, STORAGE, STORE, long_memory, project, routine, stored
 from tests.inline import path_of, workspace_of

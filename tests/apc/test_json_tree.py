@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsp_server.apc.json_edits import addition, removals, replacement
-from lsp_server.apc.json_tree import parse
+from lsp_server.apc.json.edits import addition, removals, replacement
+from lsp_server.apc.json.tree import parse
 from lsp_server.core.text import apply_edits
 
 VALUES = st.recursive(
@@ -41,7 +41,7 @@ SCRAPS = [
 @given(VALUES, LAYOUTS)
 def test_valid_json_gives_its_value_and_no_fault(value, layout):
     tree = parse(json.dumps(value, **layout))
-    assert (tree.root.value, tree.faults) == (value, [])
+    assert (tree.root.value, tree.errors) == (value, [])
 
 
 @given(st.lists(st.sampled_from(SCRAPS), max_size=14).map("".join))
@@ -51,9 +51,9 @@ def test_a_fault_is_found_just_where_a_strict_parser_finds_one(text):
         is_valid = True
     except ValueError:
         is_valid = False
-    faults = parse(text).faults
-    assert is_valid == (not faults)
-    assert all(0 <= fault.start <= fault.end <= len(text) for fault in faults)
+    errors = parse(text).errors
+    assert is_valid == (not errors)
+    assert all(0 <= fault.start <= fault.end <= len(text) for fault in errors)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_fault_is_found_just_where_a_strict_parser_finds_one(text):
     ids=lambda value: value[:20],
 )
 def test_a_fault_is_located_and_named(text, marked, words):
-    fault = parse(text).faults[0]
+    fault = parse(text).errors[0]
     assert text[fault.start : fault.end] == marked
     assert words in fault.message
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsp_server.apc.day_blocks import Entry, entries_in, merged, without_oldest
-from lsp_server.apc.memory import memory_of, read_memory
+from lsp_server.apc.memory.day_blocks import MemoryNote, merged, notes_in, without_oldest
+from lsp_server.apc.memory.prompt_slice import memory_of, read_memory
 from lsp_server.disk.loading import load_workspace
 from tests.apc.samples import DATA, long_memory
 
@@ -61,12 +61,12 @@ def test_the_line_that_is_cut_short_counts_as_dropped():
     ],
 )
 def test_a_note_is_added_by_the_rule_of_apx(before, after):
-    assert merged(before, [Entry("## 2026-07-01", "- new")]) == after
+    assert merged(before, [MemoryNote("## 2026-07-01", "- new")]) == after
 
 
 @given(MEMORIES, MEMORIES)
 def test_a_merge_loses_no_line_and_a_second_adds_none(memory, incoming):
-    entries = list(entries_in(incoming, "2026-08-20"))
+    entries = list(notes_in(incoming, "2026-08-20"))
     once = merged(memory, entries)
     assert notes(memory) <= notes(once)
     assert set(notes(incoming)) <= set(notes(once))
@@ -81,7 +81,7 @@ def test_archiving_loses_no_line(memory, limit):
 
 def test_archiving_goes_by_date_and_not_by_place():
     kept, entries = without_oldest("## 2026-07-02\n- newer\n\n## 2026-07-01\n- older\n", 30, 30)
-    assert (kept.strip(), entries) == ("## 2026-07-02\n- newer", [Entry("## 2026-07-01", "- older")])
+    assert (kept.strip(), entries) == ("## 2026-07-02\n- newer", [MemoryNote("## 2026-07-01", "- older")])
 
 
 def test_a_single_day_that_is_too_long_loses_its_first_notes():

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsp_server.apc.dates import stamp
-from lsp_server.apc.schedule import likely_meant, next_run, parse_schedule
+from lsp_server.apc.schedule.dates import stamp
+from lsp_server.apc.schedule.schedule import likely_meant, next_run, parse_schedule
 from tests.apc.samples import DATA
 
 NOW = datetime(2026, 7, 25, tzinfo=UTC)

@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 
 from tests.apc.samples import STORAGE, after_fix, project, routine, titles
@@ -136,3 +138,15 @@ def test_a_memory_moves_once_its_routine_is_installed():
     for title in ("Install", "Move to APX storage"):
         texts = after_fix(texts, findings_of(texts, "runtime-file")[0], title)
     assert texts[f"{STORAGE}/routines/r_aaaaaa/memory.md"] == "- Note.\n"
+
+
+@pytest.mark.parametrize("line", ["!", "broken\\"])
+def test_a_line_that_is_no_pattern_leaves_the_rest_of_a_gitignore_in_force(line):
+    [finding] = found(["cache/x"], files={".apc/.gitignore": f"{line}\ncache/\n"})
+    assert finding.severity == "hint"
+
+
+@pytest.mark.parametrize(("in_pattern", "in_name"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_pattern_matches_a_name_in_either_normal_form(in_pattern, in_name):
+    pattern, name = normalize(in_pattern, "주문.db"), normalize(in_name, "주문.db")
+    assert found([name], files={".gitignore": f"{pattern}\n"})[0].severity == "hint"

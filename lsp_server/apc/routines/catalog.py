@@ -5,25 +5,25 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from lsp_server.apc.dates import parse_date, zone_of
-from lsp_server.apc.definition import differences
 from lsp_server.apc.javascript import is_truthy
-from lsp_server.apc.memory import Memory, given_to, prompt_limit, read_memory
-from lsp_server.apc.project import Project, Storage, has_apx, project_at, stays_inside
-from lsp_server.apc.records import Record, Records, records_at, stored_records
-from lsp_server.apc.schedule import next_run, parse_schedule
+from lsp_server.apc.memory.prompt_slice import Memory, given_to, prompt_limit, read_memory
+from lsp_server.apc.project import ApcProject, Storage, has_apx, project_at, stays_inside
+from lsp_server.apc.routines.definition import differences
+from lsp_server.apc.routines.records import ParsedRoutines, Record, records_at, stored_records
+from lsp_server.apc.schedule.dates import parse_date, zone_of
+from lsp_server.apc.schedule.schedule import next_run, parse_schedule
 from lsp_server.core.text import Span
 from lsp_server.core.workspace import Workspace
 
 
-class Place(NamedTuple):
+class RecordLocation(NamedTuple):
     path: Path
     span: Span
 
 
 @dataclass(frozen=True)
 class Routine:
-    """The stored record where there is one, since that is what runs; else the definition."""
+    """All that is known of a routine: from its stored record, which is what runs, or else its definition."""
 
     name: str
     id: str | None
@@ -36,9 +36,9 @@ class Routine:
     last_run: datetime | None
     last_status: str | None
     last_error: str | None
-    defined_at: Place | None
+    defined_at: RecordLocation | None
     """In `.apc/routines.json`."""
-    stored_at: Place | None
+    stored_at: RecordLocation | None
     differs_in: tuple[str, ...]
     """The fields in which those two disagree."""
     memory_path: Path | None
@@ -47,8 +47,8 @@ class Routine:
     caveat: str | None
 
     @property
-    def place(self) -> Place:
-        """Where to edit it."""
+    def place(self) -> RecordLocation:
+        """Where to edit the routine."""
         place = self.defined_at or self.stored_at
         assert place
         return place
@@ -66,7 +66,7 @@ class Routine:
         return prompt_limit()
 
 
-class Orphan(NamedTuple):
+class OrphanedMemory(NamedTuple):
     """A memory folder that no routine owns. APX leaves one behind whenever a routine is deleted."""
 
     id: str
@@ -74,8 +74,8 @@ class Orphan(NamedTuple):
     memory: Memory | None
 
 
-class Pair(NamedTuple):
-    """One routine in the two files. It is in at least one."""
+class RecordPair(NamedTuple):
+    """One routine's records in the two files. At least one is there."""
 
     definition: Record | None
     stored: Record | None
@@ -88,26 +88,27 @@ class Pair(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Routines:
-    """Where a project's routines are read from."""
+class Catalog:
+    """A project's two routines files, from which routines and their memory are looked up."""
 
     workspace: Workspace
-    project: Project | None
+    project: ApcProject | None
     storage: Storage | None
-    definitions: Records | None
-    store: Records | None
+    definitions: ParsedRoutines | None
+    store: ParsedRoutines | None
 
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[RecordPair]:
+        """Join the two files: the definitions in their order, then what only APX has."""
         defined = self.definitions.by_name if self.definitions else {}
         stored = self.store.by_name if self.store else {}
-        pairs = [Pair(record, stored.get(name)) for name, record in defined.items()]
+        pairs = [RecordPair(record, stored.get(name)) for name, record in defined.items()]
         joined = {pair.stored for pair in pairs}
         return pairs + [
-            Pair(None, each) for each in (self.store.all if self.store else ()) if each not in joined
+            RecordPair(None, each) for each in (self.store.all if self.store else ()) if each not in joined
         ]
 
-    def find(self, name: str | None = None, routine_id: str | None = None) -> Pair | None:
-        """A definition's own id counts last, since APX may have given it to another routine."""
+    def find(self, name: str | None = None, routine_id: str | None = None) -> RecordPair | None:
+        """Look a routine up. A definition's own id counts last, since APX may have given it to another."""
         pairs = self.pairs()
         matching = (
             *(pair for pair in pairs if name and pair.record.name == name),
@@ -116,7 +117,8 @@ class Routines:
         )
         return matching[0] if matching else None
 
-    def memory_path(self, pair: Pair) -> Path | None:
+    def memory_path(self, pair: RecordPair) -> Path | None:
+        """Return where the routine's memory is or would be, if that is inside the storage."""
         path = (
             self.storage.memory_path(pair.record.id)
             if self.storage and (pair.stored or pair.record.id)
@@ -128,7 +130,7 @@ class Routines:
             else None
         )
 
-    def routine(self, pair: Pair) -> Routine:
+    def routine(self, pair: RecordPair) -> Routine:
         record, now = pair.record, self.workspace.now
         schedule = parse_schedule(record.fields.get("schedule"), zone_of(now))
         # Run state in the repository is some other machine's.
@@ -157,26 +159,26 @@ class Routines:
             caveat=self.caveat(),
         )
 
-    def orphans(self) -> list[Orphan]:
+    def orphans(self) -> list[OrphanedMemory]:
         if not self.storage:
             return []
         folder = self.storage.folder / "routines"
         owned = {self.memory_path(pair) for pair in self.pairs()}
         return [
-            Orphan(path.parent.name, path, read_memory(self.workspace, path))
+            OrphanedMemory(path.parent.name, path, read_memory(self.workspace, path))
             for path in self.workspace.disk.files_under(folder)
             if path.name == "memory.md" and path.parent.parent == folder and path not in owned
             if stays_inside(self.workspace, path, self.storage.folder)
         ]
 
     def caveat(self) -> str | None:
-        """Why APX runs none of the project's routines, whatever they say."""
+        """Say why APX runs none of the project's routines, if that is so."""
         found = records_at(self.workspace, self.storage.routines_path) if self.storage else None
         if found and found.unusable:
             return f"APX's stored routines.json {found.unusable}, so APX finds no routine in it."
         return self.project.caveat if self.project else None
 
-    def _why_no_memory(self, pair: Pair, path: Path | None) -> str:
+    def _why_no_memory(self, pair: RecordPair, path: Path | None) -> str:
         if path and self.workspace.disk.exists(path):
             return "The file cannot be read, so APX takes it as empty."
         if self.project and self.project.why_not_writable:
@@ -194,19 +196,19 @@ class Routines:
 
 def list_routines(workspace: Workspace, apc_folder: Path) -> list[Routine]:
     """The definitions in their order, and then what only APX has."""
-    routines = routines_of(workspace, project_at(workspace, apc_folder))
+    routines = catalog_of(workspace, project_at(workspace, apc_folder))
     return [routines.routine(pair) for pair in routines.pairs()]
 
 
-def routines_of(workspace: Workspace, project: Project | None, storage: Storage | None = None) -> Routines:
-    """`storage` is for a file of APX's whose project is not in the workspace."""
+def catalog_of(workspace: Workspace, project: ApcProject | None, storage: Storage | None = None) -> Catalog:
+    """Read a project's routines. `storage` is for a file of APX's whose project is not in the workspace."""
     storage = project.storage if project else storage
     definitions = records_at(workspace, project.definitions_path) if project else None
-    return Routines(workspace, project, storage, definitions, stored_records(workspace, storage))
+    return Catalog(workspace, project, storage, definitions, stored_records(workspace, storage))
 
 
-def _place(records: Records | None, record: Record | None) -> Place | None:
-    return Place(records.path, records.tree.span_of(record.label)) if records and record else None
+def _place(records: ParsedRoutines | None, record: Record | None) -> RecordLocation | None:
+    return RecordLocation(records.path, records.tree.span_of(record.label)) if records and record else None
 
 
 def _time(text: str | None) -> datetime | None:

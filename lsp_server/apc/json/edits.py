@@ -6,14 +6,14 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from lsp_server.apc.json_tree import Node, Tree
+from lsp_server.apc.json.tree import JsonTree, Node
 from lsp_server.core.text import Edit, newline_of
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _INDENT = re.compile(r"[\r\n]([ \t]+)\S")
 
 
-def removals(tree: Tree, container: Node, unwanted: Collection[Node]) -> list[Edit]:
+def removals(tree: JsonTree, container: Node, unwanted: Collection[Node]) -> list[Edit]:
     """Remove members or items, each with one comma."""
     children = container.children
     runs = groupby(range(len(children)), key=lambda index: children[index] in unwanted)
@@ -21,46 +21,51 @@ def removals(tree: Tree, container: Node, unwanted: Collection[Node]) -> list[Ed
     return [removal_of(tree, container, run[0], run[-1]) for run in indexes]
 
 
-def removal_of(tree: Tree, container: Node, first: int, last: int) -> Edit:
+def removal_of(tree: JsonTree, container: Node, first: int, last: int) -> Edit:
+    """Remove the children from index `first` to `last`, with their commas."""
     children = container.children
     if last + 1 < len(children):
         return Edit(tree.span(children[first].outer_start, children[last + 1].outer_start), "")
     return Edit(tree.span(children[first - 1].end if first else container.start + 1, children[last].end), "")
 
 
-def replacement(tree: Tree, node: Node, value: Any) -> Edit:
-    return Edit(tree.span_of(node), _laid_out(tree, dumps(value, _step(tree)), _indent_at(tree, node.start)))
+def replacement(tree: JsonTree, node: Node, value: Any) -> Edit:
+    """Replace a value, in the file's own indentation and line endings."""
+    return Edit(
+        tree.span_of(node), _indented(tree, dumps(value, _indent_unit(tree)), _indent_at(tree, node.start))
+    )
 
 
-def addition(tree: Tree, container: Node, new: Sequence[Any] | Mapping[str, Any]) -> Edit:
+def addition(tree: JsonTree, container: Node, new: Sequence[Any] | Mapping[str, Any]) -> Edit:
     """Add items to the end of an array, or members to the end of an object."""
     if not container.children:
         return replacement(tree, container, new)
     last = container.children[-1]
     if tree.position(last.outer_start).line == tree.position(container.start).line:
         return Edit(tree.span(last.end, last.end), ", " + dumps(new, None)[1:-1])
-    step = _step(tree)
+    step = _indent_unit(tree)
     inner = dumps(new, step)[1:-2].replace("\n" + step, "\n")
     return Edit(
-        tree.span(last.end, last.end), "," + _laid_out(tree, inner, _indent_at(tree, last.outer_start))
+        tree.span(last.end, last.end), "," + _indented(tree, inner, _indent_at(tree, last.outer_start))
     )
 
 
 def dumps(value: Any, indent: str | None = "  ") -> str:
-    """As `JSON.stringify` writes it."""
+    """Serialise a value as `JSON.stringify` does."""
     text = json.dumps(value, indent=indent, ensure_ascii=False)
     return _SURROGATE.sub(lambda half: f"\\u{ord(half.group()):04x}", text)
 
 
-def _laid_out(tree: Tree, text: str, indent: str) -> str:
+def _indented(tree: JsonTree, text: str, indent: str) -> str:
     return text.replace("\n", newline_of(tree.text) + indent)
 
 
-def _step(tree: Tree) -> str:
+def _indent_unit(tree: JsonTree) -> str:
+    """Return the file's unit of indentation."""
     first = _INDENT.search(tree.text)
     return first[1] if first else "  "
 
 
-def _indent_at(tree: Tree, offset: int) -> str:
+def _indent_at(tree: JsonTree, offset: int) -> str:
     before = tree.text[offset - tree.position(offset).column : offset]
     return before[: len(before) - len(before.lstrip())]

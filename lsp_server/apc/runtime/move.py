@@ -7,14 +7,14 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lsp_server.apc.day_blocks import Entry, entries_in, merged, title_for
-from lsp_server.apc.json_edits import dumps
-from lsp_server.apc.json_tree import tree_of
-from lsp_server.apc.layout import Stray
-from lsp_server.apc.listing import routines_of
-from lsp_server.apc.pasted import Pasted
-from lsp_server.apc.project import Project, flaw_of, stays_inside
-from lsp_server.apc.records import composed
+from lsp_server.apc.json.edits import dumps
+from lsp_server.apc.json.tree import tree_of
+from lsp_server.apc.layout import RuntimePath
+from lsp_server.apc.memory.day_blocks import MemoryNote, merged, notes_in, title_for
+from lsp_server.apc.project import ApcProject, read_for_change, stays_inside
+from lsp_server.apc.routines.catalog import catalog_of
+from lsp_server.apc.routines.records import nfc
+from lsp_server.apc.runtime.pasted import PastedNotes
 from lsp_server.core.file import File
 from lsp_server.core.finding import Fix, Request
 from lsp_server.core.plan import Change, Plan, Refusal, Transfer
@@ -22,7 +22,7 @@ from lsp_server.core.text import apply_edits, counted, shortened, with_lf
 from lsp_server.core.workspace import Workspace
 
 
-class Target(NamedTuple):
+class StorageTarget(NamedTuple):
     path: Path
     owner: str
     """For a memory, whose it is: `the agent's memory`."""
@@ -44,12 +44,14 @@ class NotInstalled(Refusal):
         return Fix("Install the routine in APX (disabled)", request)
 
 
-def plan_storage(workspace: Workspace, project: Project, files: Sequence[tuple[Stray, Path]]) -> Plan:
-    """Files that APX has no place for stay, unless they are all there is."""
+def plan_storage(
+    workspace: Workspace, project: ApcProject, files: Sequence[tuple[RuntimePath, Path]]
+) -> Plan:
+    """Plan to move runtime files into APX's storage. Those that have no place there stay."""
     targets, refusals = {}, []
-    for stray, path in files:
+    for runtime_path, path in files:
         try:
-            targets[path] = stray, target_of(workspace, project, stray, path)
+            targets[path] = runtime_path, target_of(workspace, project, runtime_path, path)
         except Refusal as refusal:
             refusals.append(refusal)
     if not targets:
@@ -57,7 +59,9 @@ def plan_storage(workspace: Workspace, project: Project, files: Sequence[tuple[S
     shared = Counter(target.path for _, target in targets.values()).most_common(1)[0]
     if shared[1] > 1:
         raise Refusal(f"Several of these files would become {shared[0]}. Move them one at a time.")
-    plans = [_plan_file(workspace, path, stray, target) for path, (stray, target) in targets.items()]
+    plans = [
+        _plan_file(workspace, path, runtime_path, target) for path, (runtime_path, target) in targets.items()
+    ]
     _, target = next(iter(targets.values()))
     what = counted(len(targets), "file") if len(targets) > 1 else workspace.name_of(next(iter(targets)))
     where = project.writable_storage().folder if len(targets) > 1 else target.path
@@ -72,11 +76,12 @@ def plan_storage(workspace: Workspace, project: Project, files: Sequence[tuple[S
     )
 
 
-def plan_notes(workspace: Workspace, project: Project, file: File, pasted: Pasted) -> Plan:
+def plan_notes(workspace: Workspace, project: ApcProject, file: File, pasted: PastedNotes) -> Plan:
+    """Plan to move pasted notes into the memory that they belong to."""
     target = memory_for(workspace, project, file.path, pasted)
     today = _today(workspace)
-    entries = [Entry(f"## {note.day or today}", f"- {note.text}") for note in pasted.notes]
-    memory = editable(workspace, target.path)
+    entries = [MemoryNote(f"## {note.day or today}", f"- {note.text}") for note in pasted.notes]
+    memory = read_for_change(workspace, target.path)
     after = merged(memory.text if memory else target.title, entries)
     is_there = memory and memory.text == after
     return Plan(
@@ -89,10 +94,12 @@ def plan_notes(workspace: Workspace, project: Project, file: File, pasted: Paste
     )
 
 
-def target_of(workspace: Workspace, project: Project, stray: Stray, path: Path) -> Target:
-    """Where APX reads one file of the stray. Raises `Refusal` with the reason if that is nowhere."""
-    place = stray.category.storage
-    if not place or not fnmatch(path.name, stray.category.only):
+def target_of(
+    workspace: Workspace, project: ApcProject, runtime_path: RuntimePath, path: Path
+) -> StorageTarget:
+    """Return where APX reads a runtime file, or raise `Refusal` with the reason why that is nowhere."""
+    place = runtime_path.category.storage
+    if not place or not fnmatch(path.name, runtime_path.category.only):
         raise Refusal(f"APX has no place for {workspace.name_of(path)}.")
     if place == "routine":
         return _routine_memory(workspace, project, path.parent.name, by_id=True)
@@ -101,37 +108,27 @@ def target_of(workspace: Workspace, project: Project, stray: Stray, path: Path) 
     )
 
 
-def memory_for(workspace: Workspace, project: Project, path: Path, pasted: Pasted) -> Target:
-    """The memory of the routine that the notes are about, else that of the agent, else the project's."""
+def memory_for(workspace: Workspace, project: ApcProject, path: Path, pasted: PastedNotes) -> StorageTarget:
+    """Choose the memory for notes: their routine's, else the agent's, else the project's."""
     top, *rest = path.relative_to(project.folder).parts
     if pasted.routine is not None:
         return _routine_memory(workspace, project, pasted.routine)
     if top == "agents":
         return _within_storage(workspace, project, Path(top, path.stem, "memory.md"), "the agent's memory")
-    routines = routines_of(workspace, project).pairs() if top == "routines" else []
+    routines = catalog_of(workspace, project).pairs() if top == "routines" else []
     names = (pair.record.name for pair in routines if pair.record.name in (path.stem, rest[0]))
     if name := next(names, None):
         return _routine_memory(workspace, project, name)
     return _within_storage(workspace, project, Path("memory.md"), "the project's local memory")
 
 
-def editable(workspace: Workspace, path: Path) -> File | None:
-    """A file of APX's that is to be changed, or None if there is none yet."""
-    file = workspace.disk.read(path)
-    if file and (file.problem or file.encoding != "utf-8"):
-        cause = (
-            file.problem
-            or f"It is in {file.encoding.upper()}, but APX reads and writes UTF-8. Convert it first."
-        )
-        raise Refusal(f"{path} cannot be changed safely. {cause}")
-    return file
-
-
-def _routine_memory(workspace: Workspace, project: Project, key: str, by_id: bool = False) -> Target:
+def _routine_memory(
+    workspace: Workspace, project: ApcProject, key: str, by_id: bool = False
+) -> StorageTarget:
     project.writable_storage()
-    routines = routines_of(workspace, project)
+    routines = catalog_of(workspace, project)
     # People name the folder after the routine, or after an id that APX has since replaced.
-    pair = (routines.find(routine_id=key) if by_id else None) or routines.find(name=composed(key))
+    pair = (routines.find(routine_id=key) if by_id else None) or routines.find(name=nfc(key))
     if caveat := routines.store is None and routines.caveat():
         raise Refusal(caveat)
     if not pair:
@@ -144,20 +141,20 @@ def _routine_memory(workspace: Workspace, project: Project, key: str, by_id: boo
     path = routines.memory_path(pair)
     if not path:
         raise Refusal("The routine's `id` leads outside APX's storage, so nothing is written there.")
-    return Target(path, "the routine's memory", title_for(name))
+    return StorageTarget(path, "the routine's memory", title_for(name))
 
 
-def _within_storage(workspace: Workspace, project: Project, relative: Path, owner: str) -> Target:
+def _within_storage(workspace: Workspace, project: ApcProject, relative: Path, owner: str) -> StorageTarget:
     folder = project.writable_storage().folder
     if not stays_inside(workspace, folder / relative, folder):
         raise Refusal(f"{folder / relative} leads outside APX's storage, so nothing is written there.")
-    return Target(folder / relative, owner)
+    return StorageTarget(folder / relative, owner)
 
 
-def _plan_file(workspace: Workspace, path: Path, stray: Stray, target: Target) -> Plan:
+def _plan_file(workspace: Workspace, path: Path, runtime_path: RuntimePath, target: StorageTarget) -> Plan:
     if workspace.disk.resolve(path) != workspace.disk.resolve(path.parent) / path.name:
         raise Refusal(f"{workspace.name_of(path)} is a link. Move what it leads to by hand.")
-    merge = stray.category.merge
+    merge = runtime_path.category.merge
     if not workspace.disk.exists(target.path):
         source = workspace.file(path) if merge in ("memory", "json") else File(path)
         # APX reads only UTF-8, and finds neither a heading that ends in CR nor JSON after a BOM.
@@ -165,7 +162,7 @@ def _plan_file(workspace: Workspace, path: Path, stray: Stray, target: Target) -
             return Plan("move", "", transfers=(Transfer(path, target.path),))
         destination = Change(target.path, None, with_lf(source.text))
         return Plan("move", "", destinations=(destination,), sources=(Change(path, source, None),))
-    source, existing = workspace.file(path), editable(workspace, target.path)
+    source, existing = workspace.file(path), read_for_change(workspace, target.path)
     if source.problem or not existing:
         raise Refusal(
             f"{target.path} exists already, and {path.name} cannot be merged into it. {source.problem}"
@@ -178,15 +175,16 @@ def _plan_file(workspace: Workspace, path: Path, stray: Stray, target: Target) -
 
 
 def _joined(workspace: Workspace, source: File, existing: File, merge: str | None) -> str:
+    """Merge a file's text into the one that is in its place already, or refuse."""
     if source.text == existing.text:
         return existing.text
     if merge == "memory":
-        return merged(existing.text, entries_in(source.text, _today(workspace)))
+        return merged(existing.text, notes_in(source.text, _today(workspace)))
     if merge == "lines" and source.path.suffix == ".jsonl":
         lines = list((Counter(filter(None, source.lines)) - Counter(existing.lines)).elements())
         ending = "\n" if lines and existing.text and not existing.text.endswith("\n") else ""
         return existing.text + ending + "".join(f"{line}\n" for line in lines)
-    if merge == "json" and not flaw_of(source) and not flaw_of(existing):
+    if merge == "json" and not tree_of(source).object_error and not tree_of(existing).object_error:
         theirs = tree_of(existing).root.value
         union = _union(theirs, tree_of(source).root.value, existing.path, "")
         return existing.text if union == theirs else dumps(union) + "\n"
@@ -196,6 +194,7 @@ def _joined(workspace: Workspace, source: File, existing: File, merge: str | Non
 
 
 def _union(theirs: Any, ours: Any, path: Path, key: str) -> Any:
+    """Merge two JSON values, and refuse where they disagree."""
     # Half of one MCP server and half of another would be neither.
     if isinstance(theirs, dict) and isinstance(ours, dict) and not key.startswith(".mcpServers."):
         return theirs | {

@@ -15,7 +15,9 @@ _BULLET = re.compile(r"[-*+] ")
 _TITLE = re.compile(r"\s*# (?:Routine memory(?: [—–-] .*)?|Memory(?: [—–-] [\w-]+)?)[ \t]*(?:\n|\Z)")
 
 
-class Entry(NamedTuple):
+class MemoryNote(NamedTuple):
+    """One note, and the heading that it stands under."""
+
     heading: str
     """A whole line, such as `## 2026-07-24`."""
     text: str
@@ -23,12 +25,13 @@ class Entry(NamedTuple):
 
 
 def title_for(name: str) -> str:
+    """Return the first line of a new memory, as APX writes it."""
     title: str = bundled("apx")["memory"]["title"]
     return f"{title} — {' '.join(name.split())}\n" if name else f"{title}\n"
 
 
-def entries_in(text: str, today: str) -> Iterator[Entry]:
-    """Everything but APX's title. What stands under no heading is today's."""
+def notes_in(text: str, today: str) -> Iterator[MemoryNote]:
+    """Yield everything but APX's title, note by note. What stands under no heading is dated `today`."""
     text = with_lf(text)
     title = _TITLE.match(text)
     for block in _BEFORE_BLOCK.split(text[title.end() :] if title else text):
@@ -36,15 +39,12 @@ def entries_in(text: str, today: str) -> Iterator[Entry]:
         notes = [note.strip("\n") for note in _notes(body) if note.strip()]
         if not notes and block.startswith("## ") and not _DAY.fullmatch(heading):
             notes = [""]
-        yield from (Entry(heading.rstrip(), note) for note in notes)
+        yield from (MemoryNote(heading.rstrip(), note) for note in notes)
 
 
-def merged(memory: str, entries: Iterable[Entry]) -> str:
-    """By APX's rule: at the end of the last block with just that heading, else in a new block at the end.
-
-    What the day already holds is not added again.
-    """
-    held = Counter(line for entry in entries_in(memory, "") for line in _lines_of(entry))
+def merged(memory: str, entries: Iterable[MemoryNote]) -> str:
+    """Add the notes that the memory lacks, each at the end of its day's last block as APX does."""
+    held = Counter(line for entry in notes_in(memory, "") for line in _lines_of(entry))
     headings = {line.rstrip() for line in split_keeping_ends(memory)}
     new: dict[str, list[str]] = {}
     for entry in entries:
@@ -68,13 +68,16 @@ def merged(memory: str, entries: Iterable[Entry]) -> str:
     return "".join(blocks)
 
 
-class Archived(NamedTuple):
+class ArchiveSplit(NamedTuple):
     kept: str
-    entries: list[Entry]
+    entries: list[MemoryNote]
 
 
-def without_oldest(memory: str, limit: int, target: int) -> Archived:
-    """Take whole days, oldest first, down to `target`. Cut into the newest only if it exceeds `limit`."""
+def without_oldest(memory: str, limit: int, target: int) -> ArchiveSplit:
+    """Take whole days out, oldest first, down to `target` units.
+
+    The newest day loses notes only if the rest would still exceed `limit`.
+    """
     blocks = _BEFORE_BLOCK.split(memory)
     dated = {
         n: day[1]
@@ -83,11 +86,11 @@ def without_oldest(memory: str, limit: int, target: int) -> Archived:
     }
     order = sorted(dated, key=dated.__getitem__)
     size = javascript.length(javascript.trim(memory))
-    entries: list[Entry] = []
+    entries: list[MemoryNote] = []
     for index in order[:-1]:
         if size > target:
             size -= javascript.length(blocks[index])
-            entries += entries_in(blocks[index], "")
+            entries += notes_in(blocks[index], "")
             blocks[index] = ""
     if order and javascript.length(javascript.trim("".join(blocks))) > limit:
         heading, *lines = split_keeping_ends(blocks[order[-1]])
@@ -95,17 +98,17 @@ def without_oldest(memory: str, limit: int, target: int) -> Archived:
         while size > target and taken < len(notes) - 1:
             size -= javascript.length(notes[taken])
             taken += 1
-        entries += entries_in(heading + "".join(notes[:taken]), "")
+        entries += notes_in(heading + "".join(notes[:taken]), "")
         blocks[order[-1]] = heading + "".join(notes[taken:])
-    return Archived("".join(blocks), entries)
+    return ArchiveSplit("".join(blocks), entries)
 
 
-def _lines_of(entry: Entry) -> list[tuple[str, str]]:
+def _lines_of(entry: MemoryNote) -> list[tuple[str, str]]:
     return [(entry.heading, line) for line in entry.text.split("\n") if line.strip()]
 
 
 def _notes(body: str) -> list[str]:
-    """Cut before each bullet. Nothing is left out."""
+    """Cut the text before each bullet, leaving nothing out."""
     notes: list[list[str]] = []
     for line in split_keeping_ends(body):
         if not notes or _BULLET.match(line):

@@ -5,32 +5,34 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from lsp_server.apc.layout import Stray
-from lsp_server.apc.project import Project
+from lsp_server.apc.layout import RuntimePath
+from lsp_server.apc.project import ApcProject
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
+from lsp_server.core.patterns import matcher
 from lsp_server.core.plan import Change, Plan, Refusal
 from lsp_server.core.text import newline_of
 from lsp_server.core.workspace import Workspace
 
 
-def is_ignored(workspace: Workspace, project: Project, name: str) -> bool:
-    """`name` is from `.apc/`. The nearest `.gitignore` that speaks of it decides."""
+def is_ignored(workspace: Workspace, project: ApcProject, name: str) -> bool:
+    """Whether git ignores `name`, a path from `.apc/`. The nearest `.gitignore` that matches decides."""
     for path, prefix in _ignore_files(project, workspace.root):
         file = workspace.disk.read(path)
-        if file and (verdict := _judge(file)(prefix + name)) is not None:
+        if file and (verdict := _matcher(file)(prefix + name)) is not None:
             return verdict
     return False
 
 
-def ignore_line(stray: Stray) -> str:
-    """Anchored, or `cache/` would also hide a skill's folder of that name."""
-    escaped = re.sub(r"[*?\[\\]| $", r"\\\g<0>", stray.name)
+def ignore_line(runtime_path: RuntimePath) -> str:
+    """Return the pattern for a path. It is anchored, or `cache/` would also hide a skill's folder."""
+    escaped = re.sub(r"[*?\[\\]| $", r"\\\g<0>", runtime_path.name)
     return escaped if "/" in escaped[:-1] and escaped[0] not in "#!" else f"/{escaped}"
 
 
-def plan_ignore(workspace: Workspace, project: Project, stray: Stray) -> Plan:
-    path, line = project.folder / ".gitignore", ignore_line(stray)
+def plan_ignore(workspace: Workspace, project: ApcProject, runtime_path: RuntimePath) -> Plan:
+    """Plan to add the path to `.apc/.gitignore`."""
+    path, line = project.folder / ".gitignore", ignore_line(runtime_path)
     file = workspace.disk.read(path)
     text = file.text if file else ""
     if file and line in file.lines:
@@ -40,13 +42,14 @@ def plan_ignore(workspace: Workspace, project: Project, stray: Stray) -> Plan:
     newline = newline_of(text)
     after = text + (newline if text and not text.endswith(("\n", "\r")) else "") + line + newline
     summary = f"Added {line} to .apc/.gitignore"
-    if not workspace.disk.tracked_under(project.folder).isdisjoint(stray.files):
+    if not workspace.disk.tracked_under(project.folder).isdisjoint(runtime_path.files):
         summary += "; git tracks it until you run `git rm -r --cached` on it"
     return Plan("ignore", summary, destinations=(Change(path, file, after),))
 
 
 @cached_on
-def _ignore_files(project: Project, root: Path) -> list[tuple[Path, str]]:
+def _ignore_files(project: ApcProject, root: Path) -> list[tuple[Path, str]]:
+    """List the `.gitignore` files that apply, nearest first, each with the way from it to `.apc/`."""
     above = (folder for folder in project.folder.parents if folder.is_relative_to(root))
     prefixed = [
         (folder / ".gitignore", project.folder.relative_to(folder).as_posix() + "/") for folder in above
@@ -55,11 +58,6 @@ def _ignore_files(project: Project, root: Path) -> list[tuple[Path, str]]:
 
 
 @cached_on
-def _judge(file: File) -> Callable[[str], bool | None]:
-    from pathspec import GitIgnoreSpec  # slow to load, and needed only once there is something to report
-
-    try:
-        patterns = GitIgnoreSpec.from_lines(file.lines)
-    except (ValueError, re.error):
-        return lambda _: None
-    return cache(lambda name: patterns.check_file(name).include)
+def _matcher(file: File) -> Callable[[str], bool | None]:
+    # Each keystroke asks about the same few names again.
+    return cache(matcher(tuple(file.lines)))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from lsp_server.apc.listing import Pair, Routines, routines_of
 from lsp_server.apc.project import project_holding, projects_near
-from lsp_server.apc.records import RoutinesFile, composed, records_of, routines_file_at
-from lsp_server.apc.report import Report, report_on, report_on_orphan
+from lsp_server.apc.routines.catalog import Catalog, RecordPair, catalog_of
+from lsp_server.apc.routines.records import RoutinesFile, nfc, records_of, routines_file_at
+from lsp_server.apc.routines.report import RoutineReport, report_on, report_on_orphan
 from lsp_server.core.text import Position, Span
 from lsp_server.core.workspace import Workspace
 
@@ -20,14 +20,15 @@ _UNLIKE_A_WORD = re.compile(r"[a-z].*[_0-9]|[0-9].*[a-z_]", re.IGNORECASE)
 _REACH = 500
 
 
-class Mention(NamedTuple):
+class RoutineMention(NamedTuple):
     span: Span
-    report: Report
+    report: RoutineReport
     memory_path: Path | None
     """Only if there is a memory to open."""
 
 
-def mention_at(workspace: Workspace, path: Path, position: Position) -> Mention | None:
+def mention_at(workspace: Workspace, path: Path, position: Position) -> RoutineMention | None:
+    """Find the routine whose name or id is at the position, in a `routines.json` or in Markdown."""
     if found := routines_file_at(workspace, path):
         return _in_routines_file(workspace, found, position)
     is_ours = workspace.set_of(path) or (
@@ -36,48 +37,48 @@ def mention_at(workspace: Workspace, path: Path, position: Position) -> Mention 
     return _in_markdown(workspace, path, position) if is_ours and workspace.apc_folders else None
 
 
-def _in_routines_file(workspace: Workspace, found: RoutinesFile, position: Position) -> Mention | None:
+def _in_routines_file(workspace: Workspace, found: RoutinesFile, position: Position) -> RoutineMention | None:
     records = records_of(found.file)
     offset = records.tree.offset(position)
     for record in (record for record in records.all if record.node.start <= offset <= record.node.end):
         for node in filter(None, map(record.node.member, ("name", "id"))):
             if node.outer_start <= offset <= node.end:
-                routines = routines_of(workspace, found.project, found.storage)
+                routines = catalog_of(workspace, found.project, found.storage)
                 if found.is_stored:
                     defined = routines.definitions.by_name if routines.definitions else {}
                     # Also while the file is half typed, when APX would find nothing in it.
-                    routines = Routines(
-                        workspace, found.project, found.storage, routines.definitions, records
-                    )
-                    pair = Pair(defined.get(record.name), record)
+                    routines = Catalog(workspace, found.project, found.storage, routines.definitions, records)
+                    pair = RecordPair(defined.get(record.name), record)
                 else:
-                    pair = Pair(record, routines.store.by_name.get(record.name) if routines.store else None)
+                    pair = RecordPair(
+                        record, routines.store.by_name.get(record.name) if routines.store else None
+                    )
                 start = node.start if offset >= node.start else node.outer_start
                 return _mention(records.tree.span(start, node.end), routines, pair)
     return None
 
 
-def _in_markdown(workspace: Workspace, path: Path, position: Position) -> Mention | None:
+def _in_markdown(workspace: Workspace, path: Path, position: Position) -> RoutineMention | None:
     lines = workspace.file(path).lines
     for span, text, is_code in _words_at(
         lines[position.line] if position.line < len(lines) else "", position
     ):
         for project in projects_near(workspace, path):
-            routines = routines_of(workspace, project)
+            routines = catalog_of(workspace, project)
             if pair := routines.find(name=text if is_code else None, routine_id=text):
                 return _mention(span, routines, pair)
             if orphan := next((orphan for orphan in routines.orphans() if orphan.id == text), None):
-                return Mention(span, report_on_orphan(orphan), orphan.memory_path)
+                return RoutineMention(span, report_on_orphan(orphan), orphan.memory_path)
     return None
 
 
 def _words_at(line: str, position: Position) -> Iterator[tuple[Span, str, bool]]:
-    """The code span and the id-like word under the cursor."""
+    """Yield the code span and the id-like word under the cursor, and whether each is code."""
     number, column = position
     start, end = max(0, column - _REACH), column + _REACH
     for pattern, group in ((_CODE_SPAN, 2), (_WORD, 0)):
         for found in pattern.finditer(line, start, end):
-            text = composed(found[group].strip())
+            text = nfc(found[group].strip())
             if found.start() <= column <= found.end() and (group or _UNLIKE_A_WORD.match(text)):
                 yield (
                     Span(Position(number, found.start(group)), Position(number, found.end(group))),
@@ -86,6 +87,6 @@ def _words_at(line: str, position: Position) -> Iterator[tuple[Span, str, bool]]
                 )
 
 
-def _mention(span: Span, routines: Routines, pair: Pair) -> Mention:
+def _mention(span: Span, routines: Catalog, pair: RecordPair) -> RoutineMention:
     routine = routines.routine(pair)
-    return Mention(span, report_on(routine, routines), routine.memory_path if routine.memory else None)
+    return RoutineMention(span, report_on(routine, routines), routine.memory_path if routine.memory else None)

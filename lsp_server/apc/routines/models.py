@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from lsp_server.core.data import bundled
 
-Kind = Literal["super_agent", "watch", "exec_agent", "telegram", "shell", "heartbeat"]
+RoutineKind = Literal["super_agent", "watch", "exec_agent", "telegram", "shell", "heartbeat"]
 PermissionMode = Literal["total", "automatico", "permiso"]
 SkipMode = Literal["signal", "pre_failure", "pre_success", "always", "never"]
 Signal = Literal[
@@ -33,7 +33,7 @@ MEANINGS = {
 }
 
 
-class Model(BaseModel):
+class StrictModel(BaseModel):
     model_config = ConfigDict(strict=True, defer_build=True)
 
 
@@ -41,7 +41,7 @@ def _about(description: str, default: Any = ..., **options: Any) -> Any:
     return Field(default, description=description, **options)
 
 
-class SuperAgentSpec(Model):
+class SuperAgentSpec(StrictModel):
     prompt: _Text = _about("What to do. `{{pre_output}}` stands for the output of `pre_commands`.")
     suppress_tools: list[str] | None = _about("Tools to withhold from this routine.", None)
     anchor: bool | None = _about("Deliver it as a message that the user has asked for.", None)
@@ -57,24 +57,24 @@ class ExecAgentSpec(SuperAgentSpec):
     no_tools: bool | None = _about("Answer in one turn, without tools.", None)
 
 
-class TelegramSpec(Model):
+class TelegramSpec(StrictModel):
     text: _Text = _about("The message. `{{pre_output}}` stands for the output of `pre_commands`.")
     channel: str | None = _about("The Telegram channel to send by.", None)
     chat_id: Any = _about("The chat to send to.", None)
 
 
-class ShellSpec(Model):
+class ShellSpec(StrictModel):
     command: str | None = _about("The command, run in the project's root.", None)
     cmd: str | None = _about("Another name for `command`.", None)
     timeout_ms: float | None = _about("When to stop it.", bundled("apx")["routine"]["shell_timeout_ms"])
 
 
-class HeartbeatSpec(Model):
+class HeartbeatSpec(StrictModel):
     channel: str | None = _about("The channel to log to.", None)
     message: str | None = _about("What to log.", None)
 
 
-SPECS: dict[str, type[Model]] = {
+SPECS: dict[str, type[StrictModel]] = {
     "super_agent": SuperAgentSpec,
     "watch": WatchSpec,
     "exec_agent": ExecAgentSpec,
@@ -84,11 +84,11 @@ SPECS: dict[str, type[Model]] = {
 }
 
 
-class Definition(Model):
+class Definition(StrictModel):
     """One scheduled job."""
 
     name: _Text = _about("What joins this definition to APX's stored record. Case counts.")
-    kind: Kind = _about("What a run does.")
+    kind: RoutineKind = _about("What a run does.")
     schedule: str = _about(
         "Cron, `every:<number><s|m|h|d>`, `once:<time>` or `manual`. Times are in the daemon's zone.",
         examples=["0 9 * * 1-5", "every:30m", "@daily", "manual"],
@@ -107,7 +107,26 @@ class Definition(Model):
     id: str | None = _about("Names the memory's folder. APX chooses it.", None)
 
 
-class RoutinesDocument(Model):
+class RoutinesDocument(StrictModel):
     """The routines of a project."""
 
     routines: list[Definition] = _about("The project's scheduled jobs.")
+
+
+def routines_schema() -> dict[str, Any]:
+    """Build the JSON Schema, for editors and tools that do not run onehome."""
+    schema = RoutinesDocument.model_json_schema()
+    specs = {model.__name__: model.model_json_schema() for model in SPECS.values()}
+    specs["ShellSpec"]["anyOf"] = [{"required": ["command"]}, {"required": ["cmd"]}]
+    schema["$defs"] |= specs
+    schema["$defs"]["Definition"]["allOf"] = [
+        {
+            "if": {"properties": {"kind": {"const": kind}}, "required": ["kind"]},
+            "then": {
+                "properties": {"spec": {"$ref": f"#/$defs/{model.__name__}"}},
+                "required": ["spec"] if specs[model.__name__].keys() & {"required", "anyOf"} else [],
+            },
+        }
+        for kind, model in SPECS.items()
+    ]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "routines.json"}

@@ -3,17 +3,21 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
-from lsp_server.apc import models
-from lsp_server.apc.json_edits import dumps
-from lsp_server.apc.json_tree import Node, Tree
+from lsp_server.apc.json.edits import dumps
+from lsp_server.apc.json.tree import JsonTree, Node
 from lsp_server.apc.layout import layout_of
-from lsp_server.apc.records import RoutinesFile, records_of
-from lsp_server.apc.schedule import parse_schedule
+from lsp_server.apc.routines import models
+from lsp_server.apc.routines.records import RoutinesFile, records_of
+from lsp_server.apc.schedule.schedule import parse_schedule
 from lsp_server.core.data import bundled
 from lsp_server.core.text import Edit, Position
 from lsp_server.core.workspace import Workspace
 
-_CHOICES = {"kind": models.Kind, "permission_mode": models.PermissionMode, "skip_prompt_on": models.SkipMode}
+_CHOICES = {
+    "kind": models.RoutineKind,
+    "permission_mode": models.PermissionMode,
+    "skip_prompt_on": models.SkipMode,
+}
 
 
 class Completion(NamedTuple):
@@ -24,6 +28,7 @@ class Completion(NamedTuple):
 
 
 def completions_at(workspace: Workspace, found: RoutinesFile, position: Position) -> list[Completion]:
+    """List the keys or values that fit at the position."""
     records = records_of(found.file)
     tree, offset = records.tree, records.tree.offset(position)
     chain = list(_containers(tree, offset))
@@ -53,15 +58,15 @@ def completions_at(workspace: Workspace, found: RoutinesFile, position: Position
     ]
 
 
-def _containers(tree: Tree, offset: int) -> Iterator[Node]:
-    """Those around the offset, outermost first."""
+def _containers(tree: JsonTree, offset: int) -> Iterator[Node]:
+    """Yield the objects and arrays around the offset, outermost first."""
     candidates: Sequence[Node] = [tree.root]
     while node := next((each for each in candidates if _is_around(tree, each, offset)), None):
         yield node
         candidates = node.children
 
 
-def _is_around(tree: Tree, node: Node, offset: int) -> bool:
+def _is_around(tree: JsonTree, node: Node, offset: int) -> bool:
     if not isinstance(node.value, dict | list):
         return False
     closer = "}" if isinstance(node.value, dict) else "]"
@@ -71,8 +76,8 @@ def _is_around(tree: Tree, node: Node, offset: int) -> bool:
     return node.start < offset < node.end + (not is_closed)
 
 
-def _slot(tree: Tree, holder: Node, offset: int) -> tuple[Node | None, Node | None, Node | None]:
-    """The key being typed, the value being typed, and the member whose value is due."""
+def _slot(tree: JsonTree, holder: Node, offset: int) -> tuple[Node | None, Node | None, Node | None]:
+    """Return the key being typed, the value being typed, and the member whose value is due."""
     for child in holder.children:
         if child.key and child.key.start <= offset <= child.key.end:
             return child.key, None, None
@@ -89,8 +94,8 @@ def _slot(tree: Tree, holder: Node, offset: int) -> tuple[Node | None, Node | No
     return None, None, None
 
 
-def _typed(tree: Tree, node: Node | None, offset: int) -> tuple[int, int]:
-    """What a completion replaces. A string that is not closed yet runs on to the end of its line."""
+def _typed(tree: JsonTree, node: Node | None, offset: int) -> tuple[int, int]:
+    """Return the offsets that a completion replaces. An unclosed string ends at the cursor."""
     if not node or isinstance(node.value, dict | list):
         return offset, offset
     typed = tree.text[node.start : node.end]
@@ -98,7 +103,7 @@ def _typed(tree: Tree, node: Node | None, offset: int) -> tuple[int, int]:
     return node.start, offset if is_open else node.end
 
 
-def _model(within: Sequence[Node]) -> type[models.Model] | None:
+def _model(within: Sequence[Node]) -> type[models.StrictModel] | None:
     if len(within) == 1:
         return models.Definition
     kind = within[0].value.get("kind") if isinstance(within[0].value, dict) else None
@@ -106,7 +111,7 @@ def _model(within: Sequence[Node]) -> type[models.Model] | None:
 
 
 def _keys(
-    tree: Tree, model: type[models.Model], holder: Node, key: Node | None, offset: int
+    tree: JsonTree, model: type[models.StrictModel], holder: Node, key: Node | None, offset: int
 ) -> Iterator[Completion]:
     start, end = _typed(tree, key, offset)
     colon = "" if tree.text[end : end + 80].lstrip().startswith(":") else ": "

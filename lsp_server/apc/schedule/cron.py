@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lsp_server.apc.dates import MONTHS
 from lsp_server.apc.javascript import WHITESPACE
+from lsp_server.apc.schedule.dates import MONTHS
 from lsp_server.core.data import bundled
 from lsp_server.core.text import shortened
 
@@ -19,16 +19,16 @@ class CronError(Exception):
 
 class Cron(NamedTuple):
     expression: str
-    """For cronsim."""
+    """In cronsim's dialect."""
     is_random: bool
     """It has an `H`, for which the expression has the least value."""
-    doubts: tuple[str, ...]
+    warnings: tuple[str, ...]
     """Why it may not mean what was intended."""
-    corners: tuple[str, ...]
-    """Faults that only older versions of cron-parser let pass."""
+    tolerated_errors: tuple[str, ...]
+    """Errors that only older versions of cron-parser let pass."""
 
 
-class _Field(NamedTuple):
+class _CronField(NamedTuple):
     name: str
     low: int
     high: int
@@ -36,9 +36,16 @@ class _Field(NamedTuple):
 
 
 _WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
-_DAY, _MONTH = _Field("day of the month", 1, 31), _Field("month", 1, 12, MONTHS)
-_WEEKDAY = _Field("weekday", 0, 7, _WEEKDAYS)
-_FIELDS = (_Field("second", 0, 59), _Field("minute", 0, 59), _Field("hour", 0, 23), _DAY, _MONTH, _WEEKDAY)
+_DAY, _MONTH = _CronField("day of the month", 1, 31), _CronField("month", 1, 12, MONTHS)
+_WEEKDAY = _CronField("weekday", 0, 7, _WEEKDAYS)
+_FIELDS = (
+    _CronField("second", 0, 59),
+    _CronField("minute", 0, 59),
+    _CronField("hour", 0, 23),
+    _DAY,
+    _MONTH,
+    _WEEKDAY,
+)
 _DAYS_IN_MONTH = (0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _UNSET = ("*", "?")
 _LONGEST = 1024
@@ -51,7 +58,7 @@ _TERM = re.compile(r"(?:([*?])|(\d+)(?:-(\d+)(-\d+)?)?)?(?:/(\d+))?", re.ASCII)
 
 
 def parse_cron(text: str) -> Cron:
-    """`text` is trimmed. Raises `CronError`."""
+    """Parse a trimmed cron expression, or raise `CronError`."""
     if len(text) > _LONGEST:
         raise CronError(f"It is longer than {_LONGEST} characters.")
     if _TIME_ZONE.search(text):
@@ -59,10 +66,10 @@ def parse_cron(text: str) -> Cron:
     typed = _SPACE.split(bundled("apx")["cron"]["aliases"].get(text, text or "* * * * *"))
     if len(typed) > 6:
         raise CronError(f"It has {len(typed)} fields; cron has five, or six with the second first.")
-    reader = _Reader()
+    reader = _CronReader()
     short = f"It has {len(typed)} of cron's five fields, and APX fills in the missing ones on the left"
     if len(typed) < 5 or not text:
-        reader.doubts.append(short if text else "It is blank")
+        reader.warnings.append(short if text else "It is blank")
     texts = ["0", "*", "*", "*", "*"][: 6 - len(typed)] + typed
     try:
         expression = reader.expression(texts)
@@ -70,13 +77,15 @@ def parse_cron(text: str) -> Cron:
         if len(typed) < 5:
             raise CronError(f"{short}. {error}") from None
         raise
-    return Cron(expression, reader.is_random, tuple(reader.doubts), tuple(reader.corners))
+    return Cron(expression, reader.is_random, tuple(reader.warnings), tuple(reader.tolerated_errors))
 
 
-class _Reader:
+class _CronReader:
+    """Translates the six fields, and collects what is doubtful about them."""
+
     def __init__(self) -> None:
-        self.doubts: list[str] = []
-        self.corners: list[str] = []
+        self.warnings: list[str] = []
+        self.tolerated_errors: list[str] = []
         self.is_random = False
         self._most_days = _DAY.high
 
@@ -86,7 +95,7 @@ class _Reader:
         months, _ = self._values(_MONTH, numbered[4])
         self._most_days = _DAYS_IN_MONTH[min(months)] if len(months) == 1 else _DAY.high
         read = [self._values(field, text) for field, text in zip(_FIELDS, numbered, strict=True)]
-        fields = [_spelt(field, *values) for field, values in zip(_FIELDS, read, strict=True)]
+        fields = [_shortest_form(field, *values) for field, values in zip(_FIELDS, read, strict=True)]
         (days, last_day), _, (weekdays, _) = read[3:]
         if nth:
             fields[5] = ",".join(f"{day}#{nth}" for day in sorted(weekdays))
@@ -97,15 +106,17 @@ class _Reader:
         return " ".join(fields[1:] if fields[0] == "0" else fields)
 
     def _no_such_day(self, day: int, months: int, has_no_weekday: bool) -> None:
-        fault = f"No month that it names has a day {day}"
+        message = f"No month that it names has a day {day}"
         if not has_no_weekday:
-            self.doubts.append(f"{fault}, and older versions of APX's cron library reject that")
+            self.warnings.append(f"{message}, and older versions of APX's cron library reject that")
         elif months > 1:
-            self.corners.append(f"{fault}.")
+            self.tolerated_errors.append(f"{message}.")
         else:
-            raise CronError(f"{fault}.")
+            raise CronError(f"{message}.")
 
-    def _numbered(self, field: _Field, text: str) -> str:
+    def _numbered(self, field: _CronField, text: str) -> str:
+        """Replace the names of months and weekdays by their numbers."""
+
         def number(found: re.Match[str]) -> str:
             name = found.group().lower()
             owner = next((each for each in (_MONTH, _WEEKDAY) if name in each.names), None)
@@ -113,13 +124,13 @@ class _Reader:
                 raise CronError(f"{_quoted(text)} is not a valid {field.name}; names have three letters.")
             before, after = text[: found.start()][-1:], text[found.end() :][:1]
             if owner is not field or before.isalnum() or before == "/" or after.isdigit():
-                self.corners.append(f"{_quoted(text)} is not a valid {field.name}.")
+                self.tolerated_errors.append(f"{_quoted(text)} is not a valid {field.name}.")
             return str(owner.names.index(name) + owner.low)
 
         return _NAME.sub(number, text)
 
-    def _values(self, field: _Field, text: str) -> tuple[set[int], list[str]]:
-        """The numbers, and the terms that have an `L`."""
+    def _values(self, field: _CronField, text: str) -> tuple[set[int], list[str]]:
+        """Return the numbers that a field allows, and its terms that have an `L`."""
         terms = text.split(",")
         lasts = [term for term in terms if "L" in term and field in (_DAY, _WEEKDAY)]
         plain = set(terms).difference(lasts)
@@ -129,47 +140,51 @@ class _Reader:
         values: list[int | str] = [*sorted(possible), *lasts] or [*sorted(numbers)]
         if len(set(values)) < len(values):
             twice = next(value for index, value in enumerate(values) if value in values[:index])
-            fault = f"The {field.name} {_quoted(text)} names {twice} twice."
+            message = f"The {field.name} {_quoted(text)} names {twice} twice."
             if twice:
-                raise CronError(fault)
-            self.corners.append(fault)
+                raise CronError(message)
+            self.tolerated_errors.append(message)
         wrapped = {number % 7 if field is _WEEKDAY else number for number in numbers}
         return wrapped, [self._last(field, term) for term in lasts]
 
-    def _last(self, field: _Field, term: str) -> str:
+    def _last(self, field: _CronField, term: str) -> str:
         if re.fullmatch("L" if field is _DAY else "[0-7]L", term):
             return term
-        fault = f"{_quoted(term)} is not a valid {field.name}: `L` is the last day, and `5L` the last Friday."
+        message = (
+            f"{_quoted(term)} is not a valid {field.name}: `L` is the last day, and `5L` the last Friday."
+        )
         if not re.fullmatch(r"[0-9]{0,2}L", term):
-            raise CronError(fault)
-        self.corners.append(fault)
+            raise CronError(message)
+        self.tolerated_errors.append(message)
         return "L" if field is _DAY else "0L"
 
-    def _term(self, field: _Field, term: str) -> Iterable[int]:
+    def _term(self, field: _CronField, term: str) -> Iterable[int]:
         if hashed := _HASHED.fullmatch(term):
             return self._hashed(field, *(int(part) if part else None for part in hashed.groups()))
         found = _TERM.fullmatch(term)
-        fault = (
+        message = (
             f"{_quoted(term)} is not a valid {field.name}."
             if term
             else f"The {field.name} has a stray comma."
         )
         if not term or not found:
-            raise CronError(fault)
+            raise CronError(message)
         star, first, last, third, step = found.groups()
         if third or not (star or first):
-            self.corners.append(fault)
+            self.tolerated_errors.append(message)
         low = int(first or field.low)
         high = int(last) if last else field.high if star or step else low
         _check_range(field, term, low, high, int(step or 1))
         if step and int(step) > field.high + 1:
-            self.doubts.append(f"The step of {step} is wider than its field, and does not carry over")
+            self.warnings.append(f"The step of {step} is wider than its field, and does not carry over")
         numbers = list(range(low, high + 1, int(step or 1)))
         if field is _WEEKDAY and 7 in numbers:
             return [0] if not (star or last or step) else sorted({0, *numbers})
         return numbers
 
-    def _hashed(self, field: _Field, first: int | None, last: int | None, step: int | None) -> Iterable[int]:
+    def _hashed(
+        self, field: _CronField, first: int | None, last: int | None, step: int | None
+    ) -> Iterable[int]:
         self.is_random = True
         low, high = max(first or 0, field.low), field.high if last is None else min(last, field.high)
         _check_range(field, "H", low, high, 1 if step is None else step)
@@ -177,13 +192,14 @@ class _Reader:
 
 
 def _split_nth(weekday: str) -> tuple[str, int]:
+    """Split `MON#2` into the weekday and its number, which is 0 without a `#`."""
     day, mark, nth = weekday.partition("#")
     if mark and (not re.fullmatch("0*[1-5]", nth) or re.search("[,/-]|L$", day)):
         raise CronError("`#` takes one weekday and a number from 1 to 5, as in `MON#2`.")
     return day, int(nth or 0)
 
 
-def _check_range(field: _Field, term: str, low: int, high: int, step: int) -> None:
+def _check_range(field: _CronField, term: str, low: int, high: int, step: int) -> None:
     if not (field.low <= low <= field.high and field.low <= high <= field.high):
         raise CronError(f"The {field.name} {_quoted(term)} is outside {field.low}-{field.high}.")
     if low > high:
@@ -192,8 +208,8 @@ def _check_range(field: _Field, term: str, low: int, high: int, step: int) -> No
         raise CronError(f"The {field.name} {_quoted(term)} has a step of 0.")
 
 
-def _spelt(field: _Field, numbers: set[int], lasts: list[str]) -> str:
-    """The shortest spelling, since the description in words follows it."""
+def _shortest_form(field: _CronField, numbers: set[int], lasts: list[str]) -> str:
+    """Write a field's values as briefly as possible, since the description in words follows that form."""
     values = sorted(numbers)
     if len(values) == (7 if field is _WEEKDAY else field.high - field.low + 1):
         return "*"

@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from lsp_server.apc.credentials import has_credential
-from lsp_server.apc.dates import stamp, zone_of
-from lsp_server.apc.definition import definition_of, differences
 from lsp_server.apc.javascript import is_truthy
-from lsp_server.apc.json_edits import addition, replacement
-from lsp_server.apc.json_tree import Tree
-from lsp_server.apc.pasted import run_state_removals
-from lsp_server.apc.project import Project, Storage
-from lsp_server.apc.records import Record, Records, composed, records_at, records_of
-from lsp_server.apc.schedule import next_run, parse_schedule
+from lsp_server.apc.json.edits import addition, replacement
+from lsp_server.apc.json.tree import JsonTree
+from lsp_server.apc.project import ApcProject, Storage
+from lsp_server.apc.routines.definition import definition_of, differences
+from lsp_server.apc.routines.records import ParsedRoutines, Record, nfc, records_at, records_of
+from lsp_server.apc.routines.run_state import run_state_removals
+from lsp_server.apc.schedule.dates import stamp, zone_of
+from lsp_server.apc.schedule.schedule import next_run, parse_schedule
 from lsp_server.core.file import File
 from lsp_server.core.plan import Change, Plan, Refusal
 from lsp_server.core.spelling import did_you_mean
@@ -29,10 +29,13 @@ _ID_DIGITS = string.digits + string.ascii_lowercase
 _EMPTY = '{\n  "routines": []\n}\n'
 
 
-def plan_install(workspace: Workspace, project: Project, name: str) -> Plan:
-    """Always disabled: APX would run an enabled copy, shell commands and all, within seconds."""
+def plan_install(workspace: Workspace, project: ApcProject, name: str) -> Plan:
+    """Plan to copy a definition into APX's storage.
+
+    It is disabled there: APX would run an enabled copy, shell commands and all, within seconds.
+    """
     storage = project.writable_storage()
-    definition = _installable(workspace, project, composed(name))
+    definition = _installable(workspace, project, nfc(name))
     file, store = _to_change(workspace, storage.routines_path, is_stored=True)
     stored = store.by_name.get(definition.name)
     shown = shortened(definition.name, 60)
@@ -49,8 +52,8 @@ def plan_install(workspace: Workspace, project: Project, name: str) -> Plan:
     )
 
 
-def plan_export(workspace: Workspace, project: Project) -> Plan:
-    """Definitions that only the repository has stay, and so does all that is equal in both."""
+def plan_export(workspace: Workspace, project: ApcProject) -> Plan:
+    """Plan to copy APX's definitions into the repository, changing only the fields that differ."""
     if not project.storage:
         raise Refusal(project.why_no_storage)
     _, store = _to_change(workspace, project.storage.routines_path, is_stored=True)
@@ -76,8 +79,8 @@ def plan_export(workspace: Workspace, project: Project) -> Plan:
     return Plan("export", summary, destinations=(Change(project.definitions_path, file, text),))
 
 
-def why_not_installable(records: Records, definition: Record) -> str | None:
-    from lsp_server.apc.validation import errors_in  # pydantic is slow to load
+def why_not_installable(records: ParsedRoutines, definition: Record) -> str | None:
+    from lsp_server.apc.routines.validation import errors_in  # pydantic is slow to load
 
     schedule = parse_schedule(definition.fields.get("schedule"), None)
     if definition.node.broken:
@@ -88,12 +91,12 @@ def why_not_installable(records: Records, definition: Record) -> str | None:
     return errors[0] if errors else None
 
 
-def _installable(workspace: Workspace, project: Project, name: str) -> Record:
+def _installable(workspace: Workspace, project: ApcProject, name: str) -> Record:
     records = records_at(workspace, project.definitions_path)
     if not records:
         raise Refusal("There is no .apc/routines.json to install from.")
     definition = records.by_name.get(name)
-    if records.unusable and (records.tree.faults or not definition):
+    if records.unusable and (records.tree.errors or not definition):
         raise Refusal(f".apc/routines.json {records.unusable}. Mend it first.")
     if not definition:
         raise Refusal(f".apc/routines.json has no routine `{name}`.{did_you_mean(name, records.by_name)}")
@@ -102,15 +105,16 @@ def _installable(workspace: Workspace, project: Project, name: str) -> Record:
     return definition
 
 
-def _to_change(workspace: Workspace, path: Path, *, is_stored: bool) -> tuple[File | None, Records]:
+def _to_change(workspace: Workspace, path: Path, *, is_stored: bool) -> tuple[File | None, ParsedRoutines]:
+    """Read a `routines.json` that is to be edited, and refuse if an edit could lose any of it."""
     file = workspace.disk.read(path)
     records = records_of(file or File(path, _EMPTY))
-    if records.unusable and (is_stored or records.tree.faults or not records.array):
+    if records.unusable and (is_stored or records.tree.errors or not records.array):
         raise Refusal(f"{workspace.name_of(path)} {records.unusable}, so it was left alone. Mend it first.")
     return file, records
 
 
-def _appending(records: Records, new: list[dict[str, Any]]) -> Edit:
+def _appending(records: ParsedRoutines, new: list[dict[str, Any]]) -> Edit:
     if records.array:
         return addition(records.tree, records.array, new)
     return addition(records.tree, records.tree.root, {"routines": new})
@@ -119,6 +123,7 @@ def _appending(records: Records, new: list[dict[str, Any]]) -> Edit:
 def _stored_form(
     workspace: Workspace, definition: Record, old: Record | None, routine_id: str
 ) -> dict[str, Any]:
+    """Build the record that APX would save, with the run state of the one that it replaces."""
     now, before = workspace.now, old.fields if old else {}
     due = next_run(parse_schedule(definition.fields["schedule"], zone_of(now)), now)
     record = {
@@ -135,8 +140,8 @@ def _stored_form(
     return record | {key: value for key, value in before.items() if key not in record}
 
 
-def _new_id(workspace: Workspace, storage: Storage, store: Records, definition: Record) -> str:
-    """The definition's own, if it has APX's form, since notes and memory may already go by it."""
+def _new_id(workspace: Workspace, storage: Storage, store: ParsedRoutines, definition: Record) -> str:
+    """Choose an id: the definition's own if it has APX's form, since a memory may already go by it."""
     taken = {record.id for record in store.all}
     if definition.id and _ID.fullmatch(definition.id) and definition.id not in taken:
         return definition.id
@@ -151,7 +156,7 @@ def _new_id(workspace: Workspace, storage: Storage, store: Records, definition: 
     )
 
 
-def _updates(tree: Tree, definition: Record, stored: Record) -> Iterator[Edit]:
+def _updates(tree: JsonTree, definition: Record, stored: Record) -> Iterator[Edit]:
     wanted = definition_of(stored)
     changed = dict.fromkeys(field.partition(".")[0] for field in differences(stored, definition))
     yield from (

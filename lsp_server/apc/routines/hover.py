@@ -2,7 +2,7 @@
 
 import re
 
-from lsp_server.apc.report import Excerpt, Link, Part, Quoted, Report
+from lsp_server.apc.routines.report import Excerpt, FileLink, Part, Quoted, RoutineReport
 from lsp_server.core.text import shortened, with_lf
 
 # Controls, half surrogate pairs, line separators and the marks that reverse the direction of text.
@@ -11,7 +11,7 @@ _BACKTICKS = re.compile(r"`+")
 _WIDEST_QUOTE = 400
 
 
-def as_markdown(report: Report) -> str:
+def as_markdown(report: RoutineReport) -> str:
     name, *details = map(_part, report.title)
     rows = (f"**{row.label}:** {''.join(map(_part, row.parts))}" for row in report.rows)
     title = " · ".join([f"**Routine** {name}", *details])
@@ -19,7 +19,7 @@ def as_markdown(report: Report) -> str:
 
 
 def _part(part: Part) -> str:
-    if isinstance(part, Link):
+    if isinstance(part, FileLink):
         return f"[memory.md]({part.path.as_uri()})"
     if isinstance(part, Quoted):
         text = _UNSHOWABLE.sub("\ufffd", shortened(part.text, _WIDEST_QUOTE)) or " "

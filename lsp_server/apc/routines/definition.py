@@ -4,12 +4,12 @@ import json
 import unicodedata
 from typing import Any
 
-from lsp_server.apc.records import Record
+from lsp_server.apc.routines.records import Record
 from lsp_server.core.data import bundled
 
 
 def definition_of(record: Record) -> dict[str, Any]:
-    """In the order that APX writes. Without `enabled`, which is each machine's choice."""
+    """Return the definition's fields in APX's order, without `enabled`, which is each machine's choice."""
     fields = record.fields
     deliver_to = fields.get("deliver_to")
     return {
@@ -24,12 +24,13 @@ def definition_of(record: Record) -> dict[str, Any]:
 
 
 def differences(one: Record, other: Record) -> tuple[str, ...]:
-    """The fields in which two routines would behave differently, as `schedule` or `spec.prompt`."""
+    """List the fields in which two routines would behave differently, as `schedule` or `spec.prompt`."""
     ours, theirs = _comparable(one), _comparable(other)
     return tuple(key for key in ours | theirs if ours.get(key, "null") != theirs.get(key, "null"))
 
 
 def channels_in(value: object) -> list[str]:
+    """List the channels of a `deliver_to`, which may be a list or a string with commas."""
     parts = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
     return [part.strip().lower() for part in parts if isinstance(part, str) and part.strip()]
 

@@ -5,13 +5,13 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from lsp_server.apc import models
-from lsp_server.apc.definition import channels_in
 from lsp_server.apc.javascript import is_truthy
-from lsp_server.apc.json_edits import dumps, replacement
-from lsp_server.apc.json_tree import Node
-from lsp_server.apc.pasted import holds_memory
-from lsp_server.apc.records import Record, Records, records_of
+from lsp_server.apc.json.edits import dumps, replacement
+from lsp_server.apc.json.tree import Node
+from lsp_server.apc.routines import models
+from lsp_server.apc.routines.definition import channels_in
+from lsp_server.apc.routines.records import ParsedRoutines, Record, records_of
+from lsp_server.apc.routines.run_state import holds_memory
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Related
@@ -21,7 +21,7 @@ from lsp_server.core.text import TOP, Edit, Span, shortened
 from lsp_server.core.vocabulary import Code, Severity
 
 _CHOICES: dict[str, tuple[Any, Severity, str]] = {
-    "kind": (models.Kind, Severity.ERROR, "so every run fails"),
+    "kind": (models.RoutineKind, Severity.ERROR, "so every run fails"),
     "permission_mode": (models.PermissionMode, Severity.ERROR, "so APX blocks no tool at all"),
     "skip_prompt_on": (models.SkipMode, Severity.WARNING, "so APX takes it as `never`"),
     "types": (models.Signal, Severity.WARNING, "so APX passes over it"),
@@ -38,33 +38,38 @@ _OPTIONS = frozenset(name for model in models.SPECS.values() for name in model.m
 
 @cached_on
 def problems_in(file: File, agents: tuple[str, ...] | None, is_stored: bool) -> list[Finding]:
-    """`agents` is None where they cannot be known."""
+    """Check a `routines.json`. `agents` are the project's slugs, or None if they cannot be known."""
     if file.problem:  # in the repository, that is `unreadable-file`
         message = f"This file was not checked. {file.problem}"
         return [Finding(Code.INVALID_ROUTINE, Severity.ERROR, message, file.path, TOP)] if is_stored else []
     records = records_of(file)
-    judge = _Judge(records, agents, is_stored)
+    validator = _Validator(records, agents, is_stored)
     whole = [record for record in records.all if not record.node.broken]
-    return [*judge.form(file), *judge.syntax(), *(found for each in whole for found in judge.routine(each))]
+    return [
+        *validator.form(file),
+        *validator.syntax(),
+        *(found for each in whole for found in validator.routine(each)),
+    ]
 
 
-def errors_in(records: Records, record: Record) -> list[str]:
-    """What APX would fail on, wherever the routine is installed."""
-    findings = _Judge(records, None, is_stored=False).routine(record)
+def errors_in(records: ParsedRoutines, record: Record) -> list[str]:
+    """List what APX would fail on in one routine, wherever it is installed."""
+    findings = _Validator(records, None, is_stored=False).routine(record)
     return [finding.message for finding in findings if finding.severity is Severity.ERROR]
 
 
-class _Judge:
-    def __init__(self, records: Records, agents: Collection[str] | None, is_stored: bool) -> None:
+class _Validator:
+    def __init__(self, records: ParsedRoutines, agents: Collection[str] | None, is_stored: bool) -> None:
         self.records, self.tree, self.agents, self.is_stored = records, records.tree, agents, is_stored
 
     def form(self, file: File) -> Iterator[Finding]:
+        """Check the file's encoding, and the shape of its top level."""
         root, array = self.tree.root, self.records.array
         outcome = "reads no routine from such a file, and replaces it when it next saves one"
         if file.bom or file.encoding != "utf-8":
             message = f"This file {self.records.unusable}. APX {outcome}. Save it as UTF-8 without a BOM."
             yield self._finding(file.span(0, 0), message)
-        if self.tree.faults:
+        if self.tree.errors:
             return
         if array is root:
             start, end = self.tree.span_of(root)
@@ -85,19 +90,20 @@ class _Judge:
                 yield self._finding(entry, f"A routine must be an object.{stops}")
 
     def syntax(self) -> Iterator[Finding]:
-        """Up to the first fault that may have caused the others."""
+        """Report syntax errors, up to the first that may have caused the others."""
         if not self.tree.text.strip():
             yield self._finding(self.tree.root, 'This file is empty. Write `{"routines": []}`, or delete it.')
             return
-        for start, end, message, is_surplus in self.tree.faults:
+        for start, end, message, is_recoverable in self.tree.errors:
             span = self.tree.span(start, end)
-            is_comma = is_surplus and self.tree.text[start] == ","
+            is_comma = is_recoverable and self.tree.text[start] == ","
             fix = Fix("Remove the comma", (Edit(span, ""),)) if is_comma else None
             yield self._finding(span, f"Invalid JSON. {message}", fix=fix)
-            if not is_surplus:
+            if not is_recoverable:
                 return
 
     def routine(self, record: Record) -> Iterator[Finding]:
+        """Check one routine's fields."""
         node, kind = record.node, record.text("kind")
         first = self.records.by_name.get(record.name, record)
         if first != record:
@@ -107,24 +113,26 @@ class _Judge:
             related = Related(self.records.path, self.tree.span_of(first.label), "The first of that name")
             yield self._finding(record.label, message, related=(related,))
         yield from self._object(models.Definition, node, record.label, "A routine")
-        yield from self._traps(record)
+        yield from self._silent_failures(record)
         if kind not in models.SPECS:
             return
         spec = node.member("spec")
         if spec and isinstance(spec.value, dict):
             yield from self._object(models.SPECS[kind], spec, spec.key or spec, f"The `spec` of `{kind}`")
             yield from self._agent(record)
-        elif not (spec and is_truthy(spec.value)) and not self._slips(node, ["spec"]):
-            for name in _lacking(models.SPECS[kind], {}):
+        elif not (spec and is_truthy(spec.value)) and not self._misspelt_keys(node, ["spec"]):
+            for name in _missing_fields(models.SPECS[kind], {}):
                 message = f"A `{kind}` routine needs `spec.{name}`, or every run fails."
                 yield self._finding(node.member("kind") or node, message)
 
-    def _object(self, model: type[models.Model], node: Node, anchor: Node, owner: str) -> Iterator[Finding]:
-        lacking = _lacking(model, node.value)
-        slips = self._slips(node, [name for name in lacking if name not in node.value])
-        for name in lacking:
-            if name in slips:
-                yield self._misspelt(slips[name], f"{owner} needs `{name}`.", [name])
+    def _object(
+        self, model: type[models.StrictModel], node: Node, anchor: Node, owner: str
+    ) -> Iterator[Finding]:
+        missing = _missing_fields(model, node.value)
+        misspelt = self._misspelt_keys(node, [name for name in missing if name not in node.value])
+        for name in missing:
+            if name in misspelt:
+                yield self._misspelt(misspelt[name], f"{owner} needs `{name}`.", [name])
             elif name != "schedule" or name not in node.value:  # its value is another rule's
                 empty = node.member(name)
                 yield self._finding(
@@ -134,11 +142,11 @@ class _Judge:
             model.model_validate({key: node.value[key] for key in model.model_fields if key in node.value})
         except ValidationError as error:
             for details in error.errors(include_url=False):
-                if details["loc"][0] not in (*lacking, "schedule"):
+                if details["loc"][0] not in (*missing, "schedule"):
                     yield from self._wrong_value(node, details["loc"], details["type"])
         yield from self._repeated_keys(node)
         for child in node.children:
-            if child.key and child.name not in model.model_fields and child.key not in slips.values():
+            if child.key and child.name not in model.model_fields and child.key not in misspelt.values():
                 yield from self._unknown_key(model, child, child.key)
 
     def _wrong_value(self, holder: Node, location: Sequence[int | str], error: str) -> Iterator[Finding]:
@@ -171,7 +179,7 @@ class _Judge:
         meant = is_on and str(node.value).strip().lower() not in ("false", "no", "off", "0")
         return self._finding(node, message, fix=self._change(node, meant))
 
-    def _unknown_key(self, model: type[models.Model], member: Node, key: Node) -> Iterator[Finding]:
+    def _unknown_key(self, model: type[models.StrictModel], member: Node, key: Node) -> Iterator[Finding]:
         name, known = member.name, bundled("apx")["routine"]
         if name in known["run_state"] + known["remarks"] or name.startswith(("$", "_", "/", "x-")):
             return
@@ -188,7 +196,7 @@ class _Judge:
             message = f"APX does not know {_quoted(name)}, so it has no effect."
             yield self._misspelt(key, message, [near] if near else [], Severity.WARNING)
 
-    def _traps(self, record: Record) -> Iterator[Finding]:
+    def _silent_failures(self, record: Record) -> Iterator[Finding]:
         if self.is_stored and "enabled" not in record.fields:
             message = 'Without `enabled`, APX never runs a stored routine. Add `"enabled": true` or `false`.'
             yield self._finding(record.label, message, Severity.WARNING)
@@ -216,8 +224,8 @@ class _Judge:
                 message = f"{_quoted(child.name)} is given again below, so this one has no effect."
                 yield self._finding(child.key, message, Severity.WARNING)
 
-    def _slips(self, node: Node, wanted: Collection[str]) -> dict[str, Node]:
-        """The keys that look like a wanted one, by that one."""
+    def _misspelt_keys(self, node: Node, wanted: Collection[str]) -> dict[str, Node]:
+        """Map each wanted name to an unknown key that looks like it."""
         known = _OPTIONS.union(models.Definition.model_fields)
         keys = (child.key for child in node.children if wanted and child.key and child.name not in known)
         return {near: key for key in keys if (near := closest(key.value[:100], wanted))}
@@ -251,8 +259,8 @@ class _Judge:
         )
 
 
-def _lacking(model: type[models.Model], given: dict[str, Any]) -> list[str]:
-    """APX takes an empty value as a missing one."""
+def _missing_fields(model: type[models.StrictModel], given: dict[str, Any]) -> list[str]:
+    """List the required fields that are absent or empty, which to APX is the same."""
     if model is models.ShellSpec:
         return [] if given.get("command") or given.get("cmd") else ["command"]
     return [

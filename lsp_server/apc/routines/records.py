@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lsp_server.apc.json_tree import Node, Tree, tree_of
+from lsp_server.apc.json.tree import JsonTree, Node, tree_of
 from lsp_server.apc.project import (
-    Project,
+    ApcProject,
     Storage,
     project_holding,
     project_using,
@@ -22,6 +22,8 @@ from lsp_server.core.workspace import Workspace
 
 
 class Record(NamedTuple):
+    """One routine's JSON object."""
+
     node: Node
 
     @property
@@ -31,7 +33,7 @@ class Record(NamedTuple):
 
     @property
     def name(self) -> str:
-        return composed(self.text("name") or "")
+        return nfc(self.text("name") or "")
 
     @property
     def id(self) -> str | None:
@@ -40,22 +42,26 @@ class Record(NamedTuple):
 
     @property
     def label(self) -> Node:
-        """Where to mark the routine as a whole."""
+        """The node to underline for the routine as a whole."""
         return self.node.member("name") or self.node
 
     def text(self, key: str) -> str | None:
+        """Return a field if it is a string."""
         value = self.fields.get(key)
         return value if isinstance(value, str) else None
 
     def option(self, key: str) -> Node | None:
+        """Return a member of `spec`."""
         spec = self.node.member("spec")
         return spec.member(key) if spec else None
 
 
 @dataclass(frozen=True, eq=False)
-class Records:
+class ParsedRoutines:
+    """The records of one `routines.json`."""
+
     path: Path
-    tree: Tree
+    tree: JsonTree
     array: Node | None
     all: tuple[Record, ...]
     unusable: str | None
@@ -63,7 +69,7 @@ class Records:
 
     @cached_property
     def by_name(self) -> Mapping[str, Record]:
-        """In file order. Of two with one name APX updates the first."""
+        """The records in file order. Of two with one name, the first, which is the one that APX updates."""
         named: dict[str, Record] = {}
         for record in self.all:
             if record.name:
@@ -72,14 +78,16 @@ class Records:
 
 
 class RoutinesFile(NamedTuple):
+    """A `routines.json`, and the project and storage that it belongs to."""
+
     file: File
-    project: Project | None
+    project: ApcProject | None
     storage: Storage | None
     is_stored: bool
 
 
 def routines_files(workspace: Workspace) -> Iterator[RoutinesFile]:
-    """Each `.apc/routines.json`, and APX's stored ones that are open."""
+    """Yield each `.apc/routines.json`, and those of APX's stored ones that are open."""
     for project in projects_of(workspace):
         if file := workspace.disk.read(project.definitions_path):
             yield RoutinesFile(file, project, project.storage, is_stored=False)
@@ -99,40 +107,40 @@ def routines_file_at(workspace: Workspace, path: Path) -> RoutinesFile | None:
     return None
 
 
-def records_at(workspace: Workspace, path: Path) -> Records | None:
+def records_at(workspace: Workspace, path: Path) -> ParsedRoutines | None:
     file = workspace.disk.read(path)
     return records_of(file) if file else None
 
 
-def stored_records(workspace: Workspace, storage: Storage | None) -> Records | None:
-    """What APX runs. None if it has no such file, or finds nothing in it."""
+def stored_records(workspace: Workspace, storage: Storage | None) -> ParsedRoutines | None:
+    """Return what APX runs. None if it has no such file, or finds nothing in it."""
     records = records_at(workspace, storage.routines_path) if storage else None
     return None if records and records.unusable else records
 
 
-def composed(name: str) -> str:
-    """Hangul may be saved decomposed in one file and not in the other."""
+def nfc(name: str) -> str:
+    """Normalise a name, since Hangul may be saved decomposed in one file and not in the other."""
     return unicodedata.normalize("NFC", name)
 
 
 @cached_on
-def records_of(file: File) -> Records:
+def records_of(file: File) -> ParsedRoutines:
     tree = tree_of(file)
     holder = tree.root.member("routines") or tree.root
     array = holder if isinstance(holder.value, list) else None
     records = tuple(Record(node) for node in array.children if isinstance(node.value, dict)) if array else ()
-    return Records(file.path, tree, array, records, _why_unusable(file, tree, array))
+    return ParsedRoutines(file.path, tree, array, records, _why_unusable(file, tree, array))
 
 
-def _why_unusable(file: File, tree: Tree, array: Node | None) -> str | None:
+def _why_unusable(file: File, tree: JsonTree, array: Node | None) -> str | None:
     if file.problem:
         return "cannot be read"
     if file.encoding != "utf-8":
         return f"is in {file.encoding.upper()}"
     if file.bom:
         return "starts with a byte order mark"
-    if tree.faults:
-        return f"is not valid JSON (line {tree.position(tree.faults[0].start).line + 1})"
+    if tree.errors:
+        return f"is not valid JSON (line {tree.position(tree.errors[0].start).line + 1})"
     if array is tree.root:
         return "is a bare array"
     return None if array or tree.root.value == {} else "has no `routines` list"

@@ -5,29 +5,29 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from lsp_server.apc.dates import zone_of
-from lsp_server.apc.listing import Orphan, Routine, Routines
-from lsp_server.apc.memory import Memory, given_to, prompt_limit
-from lsp_server.apc.schedule import clock_time
+from lsp_server.apc.memory.prompt_slice import Memory, given_to, prompt_limit
+from lsp_server.apc.routines.catalog import Catalog, OrphanedMemory, Routine
+from lsp_server.apc.schedule.dates import zone_of
+from lsp_server.apc.schedule.schedule import clock_time
 from lsp_server.core.text import counted, shortened
 
 _METER_CELLS = 10
 
 
 class Quoted(NamedTuple):
-    """Someone else's words, which must stay text."""
+    """Text from a user's file, which must not be read as markup."""
 
     text: str
 
 
-class Link(NamedTuple):
+class FileLink(NamedTuple):
     path: Path
 
 
-Part = str | Quoted | Link
+Part = str | Quoted | FileLink
 
 
-class Row(NamedTuple):
+class ReportRow(NamedTuple):
     label: str
     parts: tuple[Part, ...]
 
@@ -35,33 +35,34 @@ class Row(NamedTuple):
 class Excerpt(NamedTuple):
     heading: str
     text: str
-    """Someone else's words too."""
+    """Untrusted, like `Quoted`."""
 
 
-class Report(NamedTuple):
+class RoutineReport(NamedTuple):
     title: tuple[Quoted, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[ReportRow, ...]
     excerpts: tuple[Excerpt, ...]
 
 
-def report_on(routine: Routine, routines: Routines) -> Report:
+def report_on(routine: Routine, routines: Catalog) -> RoutineReport:
+    """Describe a routine: its schedule, its runs and its memory."""
     now = routines.workspace.now
     schedule = (" · ", Quoted(routine.schedule)) if routine.schedule else ()
     rows = (
-        Row("Schedule", (routine.schedule_words, *schedule)),
-        Row("Next run", (next_run_words(routine, now),)),
-        *([Row("Last run", _last_run(routine, now))] if routine.stored_at else []),
+        ReportRow("Schedule", (routine.schedule_words, *schedule)),
+        ReportRow("Next run", (next_run_words(routine, now),)),
+        *([ReportRow("Last run", _last_run(routine, now))] if routine.stored_at else []),
         *_memory_rows(routine, routines),
-        *(Row("Note", note) for note in _notes(routine)),
+        *(ReportRow("Note", note) for note in _notes(routine)),
     )
     title = tuple(Quoted(text) for text in (routine.name or "(no name)", routine.id, routine.kind) if text)
-    return Report(title, rows, tuple(_excerpts(routine.memory, routine.is_given_memory)))
+    return RoutineReport(title, rows, tuple(_excerpts(routine.memory, routine.is_given_memory)))
 
 
-def report_on_orphan(orphan: Orphan) -> Report:
+def report_on_orphan(orphan: OrphanedMemory) -> RoutineReport:
     note = "No routine owns this memory. APX leaves the folder when a routine is deleted."
-    rows = (Row("Memory", (Link(orphan.memory_path),)), Row("Note", (note,)))
-    return Report((Quoted(orphan.id),), rows, tuple(_excerpts(orphan.memory, is_given=False)))
+    rows = (ReportRow("Memory", (FileLink(orphan.memory_path),)), ReportRow("Note", (note,)))
+    return RoutineReport((Quoted(orphan.id),), rows, tuple(_excerpts(orphan.memory, is_given=False)))
 
 
 def next_run_words(routine: Routine, now: datetime) -> str:
@@ -75,14 +76,14 @@ def next_run_words(routine: Routine, now: datetime) -> str:
 
 
 def usage_words(memory: Memory) -> str:
-    """`2,609 of 1,500 units (174%)`."""
+    """Format a memory's size as `2,609 of 1,500 units (174%)`."""
     if memory.is_estimate:
         return f"over {memory.units:,} of {prompt_limit():,} units"
     return f"{memory.units:,} of {prompt_limit():,} units ({-(-memory.units * 100 // prompt_limit())}%)"
 
 
 def dropped_words(memory: Memory) -> str:
-    """`the newest 17 lines`."""
+    """Name what is cut off, as `the newest 17 lines`."""
     if memory.is_estimate or not memory.dropped_lines:
         return "the newest lines"
     return f"the newest {memory.dropped_lines:,} lines" if memory.dropped_lines > 1 else "the newest line"
@@ -97,19 +98,23 @@ def _last_run(routine: Routine, now: datetime) -> tuple[Part, ...]:
     return (when, " · ", Quoted(shortened(outcome[:1000], 300))) if outcome else (when,)
 
 
-def _memory_rows(routine: Routine, routines: Routines) -> Iterator[Row]:
+def _memory_rows(routine: Routine, routines: Catalog) -> Iterator[ReportRow]:
     memory, path = routine.memory, routine.memory_path
     if not memory or not path:
-        yield Row("Memory", (f"None. {routine.why_no_memory}",))
+        yield ReportRow("Memory", (f"None. {routine.why_no_memory}",))
         if routines.storage:
-            yield Row("Looked in", (Quoted(str(path or routines.storage.routines_path)),))
+            yield ReportRow("Looked in", (Quoted(str(path or routines.storage.routines_path)),))
     elif not routine.is_given_memory:
-        yield Row("Memory", (Link(path),))
+        yield ReportRow("Memory", (FileLink(path),))
     else:
         filled = min(_METER_CELLS, -(-memory.units * _METER_CELLS // prompt_limit()))
-        yield Row("Memory", (Link(path), f" · {'▰' * filled:▱<{_METER_CELLS}} {usage_words(memory)}"))
+        yield ReportRow(
+            "Memory", (FileLink(path), f" · {'▰' * filled:▱<{_METER_CELLS}} {usage_words(memory)}")
+        )
         if memory.is_truncated:
-            yield Row("Truncated", (f"APX keeps the oldest notes, so no run sees {dropped_words(memory)}.",))
+            yield ReportRow(
+                "Truncated", (f"APX keeps the oldest notes, so no run sees {dropped_words(memory)}.",)
+            )
 
 
 def _notes(routine: Routine) -> Iterator[tuple[Part, ...]]:

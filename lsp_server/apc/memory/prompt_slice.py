@@ -14,6 +14,8 @@ _MOST_DROPPED_SHOWN = 3000
 
 
 class Memory(NamedTuple):
+    """A memory file, divided into what reaches the prompt and what does not."""
+
     slice: str
     """As the next run receives it. It may hold half a surrogate pair."""
     units: int
@@ -31,7 +33,7 @@ class Memory(NamedTuple):
 
 
 def read_memory(workspace: Workspace, path: Path) -> Memory | None:
-    """As Node reads it: as UTF-8 whatever it is, and at any size. None if there is nothing to read."""
+    """Read a memory as Node does: as UTF-8 whatever it is, and at any size. None if it is absent."""
     file = workspace.disk.read(path)
     if file is None:
         return None
@@ -42,6 +44,7 @@ def read_memory(workspace: Workspace, path: Path) -> Memory | None:
 
 
 def memory_of(text: str) -> Memory:
+    """Cut a memory's text as APX does."""
     body = javascript.trim(text)
     units = javascript.length(body)
     if units <= prompt_limit():
@@ -65,7 +68,7 @@ def prompt_limit() -> int:
 
 
 def given_to(kind: str | None) -> str:
-    """What a run of this kind gets of its memory: `slice`, `path` or `nothing`."""
+    """Return what a run of this kind gets of its memory: `slice`, `path` or `nothing`."""
     given: str = bundled("apx")["memory"]["given"].get(kind, "nothing")
     return given
 

@@ -31,14 +31,14 @@ _LAST_YEAR = 275_759
 _LONGEST = 200
 
 
-class Moment(NamedTuple):
+class ParsedDate(NamedTuple):
     time: datetime
-    doubt: str | None = None
+    warning: str | None = None
     """Why this may not be the time that was meant."""
 
 
-def parse_date(text: str, zone: tzinfo | None) -> Moment | None:
-    """`zone` is that of a time which names none; None for the machine's own."""
+def parse_date(text: str, zone: tzinfo | None) -> ParsedDate | None:
+    """Parse a date as V8 does. `zone` applies if the text names none; None is the machine's own."""
     try:
         if len(text) > _LONGEST:
             return None
@@ -48,17 +48,17 @@ def parse_date(text: str, zone: tzinfo | None) -> Moment | None:
 
 
 def stamp(time: datetime) -> str:
-    """The one form that APX stores, and compares as text."""
+    """Format a time in the one form that APX stores, and compares as text."""
     return time.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
 
 
 def zone_of(now: datetime) -> tzinfo | None:
-    """None if `now` is in the machine's zone, whose offset may be another by the time of a run."""
+    """Return the zone of `now`, or None for the machine's, whose offset may differ by the next run."""
     local = now.astimezone()
     return None if (local.tzname(), local.utcoffset()) == (now.tzname(), now.utcoffset()) else now.tzinfo
 
 
-def _iso(found: re.Match[str], zone: tzinfo | None) -> Moment:
+def _iso(found: re.Match[str], zone: tzinfo | None) -> ParsedDate:
     year, month, day, *clock, offset = found.groups()
     if offset or clock[0] is None:
         zone = UTC if offset in (None, "Z", "z") else _offset(offset)
@@ -66,7 +66,7 @@ def _iso(found: re.Match[str], zone: tzinfo | None) -> Moment:
 
 
 @dataclass
-class _Parts:
+class _DateParts:
     zone: tzinfo | None
     numbers: list[int] = field(default_factory=list)
     month: int = 0
@@ -74,8 +74,9 @@ class _Parts:
     is_utc: bool = False
 
 
-def _loose(text: str, zone: tzinfo | None) -> Moment:
-    parts = _Parts(zone)
+def _loose(text: str, zone: tzinfo | None) -> ParsedDate:
+    """Parse a date that is not ISO 8601, by the rules of V8's legacy parser."""
+    parts = _DateParts(zone)
     for found in _PART.finditer(_MERE_SEPARATOR.sub(r"\1 ", text)):
         begun = bool(parts.numbers or parts.clock)
         if found["clock"] and not parts.clock:
@@ -93,7 +94,7 @@ def _loose(text: str, zone: tzinfo | None) -> Moment:
     return _assembled(parts)
 
 
-def _read_word(parts: _Parts, word: str, begun: bool, touches_number: bool) -> None:
+def _read_word(parts: _DateParts, word: str, begun: bool, touches_number: bool) -> None:
     if word in ("am", "pm") and parts.clock and parts.clock[0] <= 12:
         parts.clock[0] = parts.clock[0] % 12 + 12 * (word == "pm")
     elif word[:3] in MONTHS:
@@ -104,7 +105,7 @@ def _read_word(parts: _Parts, word: str, begun: bool, touches_number: bool) -> N
         raise ValueError
 
 
-def _assembled(parts: _Parts) -> Moment:
+def _assembled(parts: _DateParts) -> ParsedDate:
     if not 1 <= len(parts.numbers) <= 3:
         raise ValueError
     first, second, third = [*parts.numbers, 1, 1][:3]
@@ -116,17 +117,17 @@ def _assembled(parts: _Parts) -> Moment:
     year += 2000 if year < 50 else 1900 if year < 100 else 0
     moment = _moment(year, month, day, parts.clock or [0, 0, 0], parts.zone)
     is_whole = len(parts.numbers) + bool(parts.month) >= 3
-    return moment if is_whole else moment._replace(doubt="It is not a whole date")
+    return moment if is_whole else moment._replace(warning="It is not a whole date")
 
 
-def _moment(year: int, month: int, day: int, clock: list[int], zone: tzinfo | None) -> Moment:
+def _moment(year: int, month: int, day: int, clock: list[int], zone: tzinfo | None) -> ParsedDate:
     hour, minute, second = clock
     if abs(year) > _LAST_YEAR or not 1 <= day <= 31 or max(minute, second) > 59 or clock > [24, 0, 0]:
         raise ValueError
     date = datetime(min(max(year, 2), 9998), month, 1) + timedelta(days=day - 1)
     time = date + timedelta(hours=hour, minutes=minute, seconds=second)
-    doubt = None if date.month == month else "That month has no such day"
-    return Moment(time.replace(tzinfo=zone).astimezone(UTC), doubt)
+    warning = None if date.month == month else "That month has no such day"
+    return ParsedDate(time.replace(tzinfo=zone).astimezone(UTC), warning)
 
 
 def _offset(text: str) -> tzinfo:

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from lsp_server.apc.installing import plan_export
 from lsp_server.apc.project import project_at
+from lsp_server.apc.routines.install import plan_export
 from lsp_server.core.plan import Refusal
 from tests.apc.samples import (
     DEFINITIONS,

@@ -32,7 +32,7 @@ _CHARACTER = re.compile(r"(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\u[0-9
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """A value at its offsets. One that has yet to be typed is an empty `None`."""
+    """A JSON value and its offsets. A missing value is `None`, with no width."""
 
     start: int
     end: int
@@ -41,7 +41,7 @@ class Node:
     key: "Node | None" = None
     """For a member of an object."""
     broken: bool = False
-    """There is a fault in it, so `value` is a guess."""
+    """There is a syntax error in it, so `value` is a guess."""
 
     @property
     def name(self) -> str:
@@ -52,27 +52,37 @@ class Node:
         return self.key.start if self.key else self.start
 
     def member(self, name: str) -> "Node | None":
-        """Of two with one name, the last counts."""
+        """Return the object's member of that name: the last, if there are two, as in `JSON.parse`."""
         return next((child for child in reversed(self.children) if child.key and child.name == name), None)
 
 
-class Fault(NamedTuple):
+class JsonError(NamedTuple):
     start: int
     end: int
     message: str
-    is_surplus: bool = False
+    is_recoverable: bool = False
     """A comment or a comma too many: what follows was still read as it was meant."""
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class JsonTree:
+    """A parsed JSON text, with its syntax errors."""
+
     text: str
     root: Node
-    faults: Sequence[Fault]
+    errors: Sequence[JsonError]
 
     @cached_property
     def _line_starts(self) -> list[int]:
         return line_starts(self.text)
+
+    @property
+    def object_error(self) -> JsonError | None:
+        """The first reason why the text is not a valid JSON object."""
+        if self.errors:
+            return self.errors[0]
+        is_object = isinstance(self.root.value, dict)
+        return None if is_object else JsonError(self.root.start, self.root.end, "It must be a JSON object.")
 
     def position(self, offset: int) -> Position:
         line = bisect_right(self._line_starts, offset) - 1
@@ -89,7 +99,7 @@ class Tree:
         return self.span(node.start, node.end)
 
     def offsets_in(self, string: Node) -> list[int]:
-        """Where each character of a string's value was typed, and where the last one ends."""
+        """Return the offset of each character of a string's value, and then of its closing quote."""
         offsets: list[int] = []
         done = string.start + 1
         for escape in _CHARACTER.finditer(self.text, done, string.end - 1):
@@ -99,37 +109,38 @@ class Tree:
 
 
 @cached_on
-def tree_of(file: File) -> Tree:
+def tree_of(file: File) -> JsonTree:
     return parse(file.text)
 
 
-def parse(text: str) -> Tree:
-    parser = _Parser(text)
+def parse(text: str) -> JsonTree:
+    """Parse as much of the text as can be, and collect the errors."""
+    parser = _JsonParser(text)
     root = parser.value(())
     if parser.token.kind != "end":
         parser.complain("Nothing may follow the end of the JSON. Is there a bracket too many above?")
-    return Tree(text, root, sorted(parser.faults, key=lambda fault: fault.start))
+    return JsonTree(text, root, sorted(parser.errors, key=lambda error: error.start))
 
 
-class _Token(NamedTuple):
+class _JsonToken(NamedTuple):
     kind: str
     """A punctuation mark itself, `string`, `word` or `end`."""
     start: int
     end: int
 
 
-class _Parser:
+class _JsonParser:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.faults: list[Fault] = []
-        self._errors = 0
+        self.errors: list[JsonError] = []
+        self._fatal_errors = 0
         self._tokens = self._scan()
-        self.previous = _Token("end", 0, 0)
+        self.previous = _JsonToken("end", 0, 0)
         self.token = next(self._tokens)
 
     def value(self, closers: tuple[str, ...]) -> Node:
-        """`closers` are the brackets that the containers around it wait for."""
-        errors = self._errors
+        """Parse one value. `closers` are the brackets that the containers around it wait for."""
+        errors = self._fatal_errors
         if self.token.kind in ("{", "["):
             node = self._container(closers)
         elif self.token.kind in ("string", "word"):
@@ -137,30 +148,32 @@ class _Parser:
         else:
             self._complain_after("A value is missing here.")
             node = Node(self.previous.end, self.previous.end, None)
-        node.broken = self._errors > errors
+        node.broken = self._fatal_errors > errors
         return node
 
-    def complain(self, message: str, token: _Token | None = None) -> None:
+    def complain(self, message: str, token: _JsonToken | None = None) -> None:
         _, start, end = token or self.token
-        self._errors += 1
-        self.faults.append(Fault(start, end, message))
+        self._fatal_errors += 1
+        self.errors.append(JsonError(start, end, message))
 
     def _complain_after(self, message: str) -> None:
         self.complain(message, self.previous)
 
-    def _scan(self) -> Iterator[_Token]:
+    def _scan(self) -> Iterator[_JsonToken]:
         done = 0
         # After so many errors the text is not JSON at all, and reading on would only take time.
-        while self._errors < _MOST_ERRORS and (found := _TOKEN.match(self.text, done)):
+        while self._fatal_errors < _MOST_ERRORS and (found := _TOKEN.match(self.text, done)):
             kind, done = str(found.lastgroup), found.end()
             if kind == "comment":
-                self.faults.append(Fault(found.start(kind), done, "JSON has no comments.", is_surplus=True))
+                self.errors.append(
+                    JsonError(found.start(kind), done, "JSON has no comments.", is_recoverable=True)
+                )
             else:
-                yield _Token(found[kind] if kind == "mark" else kind, found.start(kind), done)
+                yield _JsonToken(found[kind] if kind == "mark" else kind, found.start(kind), done)
         while True:
-            yield _Token("end", len(self.text), len(self.text))
+            yield _JsonToken("end", len(self.text), len(self.text))
 
-    def _take(self) -> _Token:
+    def _take(self) -> _JsonToken:
         self.previous, self.token = self.token, next(self._tokens)
         return self.previous
 
@@ -169,7 +182,7 @@ class _Parser:
         closer = "}" if opener.kind == "{" else "]"
         if len(outer) >= _MOST_NESTING:
             self.complain(f"This is nested more than {_MOST_NESTING} deep. Flatten it.", opener)
-            self._errors += _MOST_ERRORS
+            self._fatal_errors += _MOST_ERRORS
             self._take()
         children = list(self._children(closer, outer))
         if self.token.kind == closer:
@@ -186,7 +199,7 @@ class _Parser:
         # In a list of objects, a `{` in place of a key starts the next one.
         ends = {"end", *inner, *("{" if closer == "}" and "]" in outer else "")}
         starts = ("string", "word") if closer == "}" else ("string", "word", "{", "[")
-        comma: _Token | None = None
+        comma: _JsonToken | None = None
         needs_comma = False
         while self.token.kind not in ends:
             if self.token.kind == "," and needs_comma:
@@ -201,7 +214,7 @@ class _Parser:
                 self._take()
         if comma and self.token.kind == closer:
             message = f"JSON allows no comma before `{closer}`."
-            self.faults.append(Fault(comma.start, comma.end, message, is_surplus=True))
+            self.errors.append(JsonError(comma.start, comma.end, message, is_recoverable=True))
 
     def _member(self, closers: tuple[str, ...]) -> Node:
         if self.token.kind == "string":

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from cronsim import CronSim
 
-from lsp_server.apc.cron import CronError, parse_cron
-from lsp_server.apc.dates import parse_date, zone_of
 from lsp_server.apc.javascript import WHITESPACE, trim
+from lsp_server.apc.schedule.cron import CronError, parse_cron
+from lsp_server.apc.schedule.dates import parse_date, zone_of
 from lsp_server.core.data import bundled
 from lsp_server.core.text import counted
 
@@ -37,7 +37,7 @@ class Schedule(NamedTuple):
 
 
 def parse_schedule(text: object, zone: tzinfo | None) -> Schedule:
-    """The forms are tried in APX's order. `zone` is the daemon's; None for the machine's own."""
+    """Try each form in APX's order. `zone` is the daemon's; None is the machine's own."""
     if not isinstance(text, str) or not text:
         return _invalid(f"It is {'empty' if text == '' else 'not a string'}. {_FORMS}")
     if trim(text).lower() == "manual":
@@ -51,6 +51,7 @@ def parse_schedule(text: object, zone: tzinfo | None) -> Schedule:
 
 
 def next_run(schedule: Schedule, now: datetime, last_run: datetime | None = None) -> datetime | None:
+    """Compute when the schedule is next due, or None if it never is."""
     try:
         if schedule.kind == "every":
             return max(now, (last_run or now) + timedelta(seconds=schedule.seconds))
@@ -65,7 +66,7 @@ def next_run(schedule: Schedule, now: datetime, last_run: datetime | None = None
 
 
 def likely_meant(text: str) -> str | None:
-    """A valid schedule for a common slip."""
+    """Suggest a valid schedule for a common mistake, such as `every:5min`."""
     plain = " ".join(text.strip("\"' ").lower().split())
     if found := _LOOSE_INTERVAL.fullmatch(plain):
         seconds = float(found[1]) * (7 * 86400 if found[2][0] == "w" else _UNITS[found[2][0]][1])
@@ -84,7 +85,7 @@ def likely_meant(text: str) -> str | None:
 
 
 def clock_time(time: datetime, zone: tzinfo | None) -> str:
-    """`Mon 2026-07-27 09:00 KST`."""
+    """Format a time as `Mon 2026-07-27 09:00 KST`."""
     local = time.astimezone(zone)
     return f"{local:%a %Y-%m-%d %H:%M}{f':{local:%S}' if local.second else ''} {local:%Z}"
 
@@ -105,7 +106,7 @@ def _once(text: str, zone: tzinfo | None) -> Schedule:
     moment = parse_date(text, zone)
     if not moment:
         return _invalid("`once:` takes a date and time, as in `once:2026-08-01T09:00:00Z`.")
-    return Schedule("once", f"Once, on {clock_time(moment.time, zone)}", moment.doubt, time=moment.time)
+    return Schedule("once", f"Once, on {clock_time(moment.time, zone)}", moment.warning, time=moment.time)
 
 
 def _cron(text: str) -> Schedule:
@@ -114,13 +115,13 @@ def _cron(text: str) -> Schedule:
     except CronError as error:
         looks_like_cron = re.match(r"[0-9*?H][^ :]* |[*/]", text)
         return _invalid(str(error) if looks_like_cron or " * " in text else _FORMS)
-    if cron.corners:
-        return _invalid(cron.corners[0])._replace(is_certain=False)
+    if cron.tolerated_errors:
+        return _invalid(cron.tolerated_errors[0])._replace(is_certain=False)
     words = CronSim(cron.expression, datetime.min).explain()
     words = re.sub(r"\b([23]1|22|23)th", lambda day: day[1] + ("st", "nd", "rd")[int(day[1][1]) - 1], words)
     if cron.is_random:
         words += ", or later: APX draws `H` at random"
-    return Schedule("cron", words, next(iter(cron.doubts), None), cron=cron.expression)
+    return Schedule("cron", words, next(iter(cron.warnings), None), cron=cron.expression)
 
 
 def _invalid(problem: str) -> Schedule:

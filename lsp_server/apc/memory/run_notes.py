@@ -20,15 +20,23 @@ _TITLE = re.compile(r"#+\s+Routine memory(?:\s+[—–-]\s+(.+))?\s*$", re.IGNOR
 _TRIMMINGS = " \t*_])`:—–-,."
 # Beyond this a line says nothing more about what it is.
 _LOOKED_AT = 2000
+# An unannounced dialogue with fewer turns is more often an example than a transcript.
+_LEAST_TURNS = 4
+_MOST_LINES_IN_A_TURN = 6
+# A longer line that ends in a colon is a sentence of the instructions.
+_LONGEST_LABEL = 60
+_MOST_WORDS_IN_A_LABEL = 6
 
 
-class Note(NamedTuple):
+class RunNote(NamedTuple):
     day: str | None
     """`2026-07-24`."""
     text: str
 
 
-class InternedItem(NamedTuple):
+class NoteBlock(NamedTuple):
+    """The lines, first to last, that tell of past runs."""
+
     first: int
     last: int
     is_transcript: bool = False
@@ -40,7 +48,8 @@ class InternedItem(NamedTuple):
     """The name in a title of APX's."""
 
 
-def passages_in(typed: Sequence[str], today: date) -> Iterator[InternedItem]:
+def note_blocks_in(typed: Sequence[str], today: date) -> Iterator[NoteBlock]:
+    """Find the run notes and transcripts among the lines. Nothing after `today` is a past run."""
     lines = [unicodedata.normalize("NFC", line[:_LOOKED_AT]) for line in typed]
     heading, lead, number = "", None, 0
     while number < len(lines):
@@ -54,10 +63,10 @@ def passages_in(typed: Sequence[str], today: date) -> Iterator[InternedItem]:
         end, is_found, is_transcript = _block_at(lines, number, is_announced, today)
         if is_found and not is_exempt:
             yield _with_label(
-                lines, InternedItem(number, end - 1, is_transcript), lead if is_announced else None
+                lines, NoteBlock(number, end - 1, is_transcript), lead if is_announced else None
             )
         elif not is_exempt and (inline := _inline().search(line)) and not _cue("exemptions").search(line):
-            yield InternedItem(number, number, column=_typed_column(typed[number], line[: inline.start()]))
+            yield NoteBlock(number, number, column=_typed_column(typed[number], line[: inline.start()]))
         title = _HEADING.match(line)
         if title and end == number + 1:
             heading = "" if title[1] == "#" else line  # a file's own title says nothing about its parts
@@ -66,10 +75,10 @@ def passages_in(typed: Sequence[str], today: date) -> Iterator[InternedItem]:
         number = end
 
 
-def notes_from(lines: Iterable[str]) -> Iterator[Note]:
-    """One note for each bullet, dated line or turn, in the words that it has."""
+def notes_from(lines: Iterable[str]) -> Iterator[RunNote]:
+    """Yield one note for each bullet, dated line or turn, in its own words."""
     day: str | None = None
-    pending: Note | None = None
+    pending: RunNote | None = None
     for line in lines:
         plain = unicodedata.normalize("NFC", line)
         if pending and line[:1].isspace() and line.strip() and not _DATED.match(plain):
@@ -87,7 +96,7 @@ def notes_from(lines: Iterable[str]) -> Iterator[Note]:
         elif not day and (found := _ANY_DATE.search(plain)):
             own_day = _day(found)
         pending = (
-            Note(own_day, words)
+            RunNote(own_day, words)
             if words and not _TITLE.match(plain) and not _FENCE.fullmatch(plain)
             else None
         )
@@ -96,7 +105,7 @@ def notes_from(lines: Iterable[str]) -> Iterator[Note]:
 
 
 def _block_at(lines: Sequence[str], start: int, is_announced: bool, today: date) -> tuple[int, bool, bool]:
-    """Where what starts here ends, whether it tells of past runs, and whether it is a transcript."""
+    """Return where the block that starts here ends, whether it is notes, and whether a transcript."""
     if fence := _FENCE.match(lines[start]):
         closers = (n for n in range(start + 1, len(lines)) if lines[n].strip().startswith(fence[1]))
         end = next(closers, len(lines) - 1) + 1
@@ -105,24 +114,28 @@ def _block_at(lines: Sequence[str], start: int, is_announced: bool, today: date)
     if _turn().match(lines[start]):
         end, turns = _turns(lines, start)
         is_dialogue = len({turn["speaker"].lower() for turn in turns}) > 1
-        return end, is_dialogue and (is_announced or len(turns) >= 4 or bool(turns[0]["time"])), True
-    entries = list(_entries(lines, start))
-    if not entries:
+        return (
+            end,
+            is_dialogue and (is_announced or len(turns) >= _LEAST_TURNS or bool(turns[0]["time"])),
+            True,
+        )
+    dated = list(_dated_blocks(lines, start))
+    if not dated:
         return start + 1, False, False
-    is_past = all(entry.day <= today.isoformat() for entry in entries)
-    telling = sum(bool(_cue("outcomes").search("\n".join(lines[each.first : each.end]))) for each in entries)
-    is_log = is_announced or entries[0].is_certain or (len(entries) > 1 and telling * 2 >= len(entries))
-    return entries[-1].end, is_past and is_log, False
+    is_past = all(each.day <= today.isoformat() for each in dated)
+    telling = sum(bool(_cue("outcomes").search("\n".join(lines[each.first : each.end]))) for each in dated)
+    is_log = is_announced or dated[0].is_certain or (len(dated) > 1 and telling * 2 >= len(dated))
+    return dated[-1].end, is_past and is_log, False
 
 
-class _Entry(NamedTuple):
+class _DatedBlock(NamedTuple):
     first: int
     end: int
     day: str
     is_certain: bool
 
 
-def _entries(lines: Sequence[str], number: int) -> Iterator[_Entry]:
+def _dated_blocks(lines: Sequence[str], number: int) -> Iterator[_DatedBlock]:
     while number < len(lines):
         line = lines[number]
         if found := _day_heading(line):
@@ -136,18 +149,18 @@ def _entries(lines: Sequence[str], number: int) -> Iterator[_Entry]:
             end, is_certain = _end_of_item(lines, number + 1), found.re is _LOG_ROW
         else:
             return
-        yield _Entry(number, end, _day(found), is_certain)
+        yield _DatedBlock(number, end, _day(found), is_certain)
         number = _next_text(lines, end)
 
 
 def _day_heading(line: str) -> re.Match[str] | None:
-    """A heading or a label that is about one day."""
-    is_label = len(line) <= 60 and line.rstrip(" *").endswith(":") and not _BULLET.match(line)
+    """Match the date of a heading or label that is about one day."""
+    is_label = len(line) <= _LONGEST_LABEL and line.rstrip(" *").endswith(":") and not _BULLET.match(line)
     return _ANY_DATE.search(line) if is_label or _HEADING.match(line) else None
 
 
 def _end_of_day(lines: Sequence[str], start: int) -> int:
-    """A list, or else one paragraph: whatever follows that is an instruction again."""
+    """Return the end of a day's list, or else of one paragraph: what follows is an instruction again."""
     end, number = start, _next_text(lines, start)
     while number < len(lines) and _BULLET.match(lines[number]):
         end = _end_of_item(lines, number + 1)
@@ -172,7 +185,7 @@ def _turns(lines: Sequence[str], start: int) -> tuple[int, list[re.Match[str]]]:
         if turn := _turn().match(lines[number]):
             turns.append(turn)
             end, since_turn = _end_of_item(lines, number + 1), 0
-        elif (since_turn := since_turn + 1) > 6 or _is_boundary(lines[number]):
+        elif (since_turn := since_turn + 1) > _MOST_LINES_IN_A_TURN or _is_boundary(lines[number]):
             break
     return end, turns
 
@@ -181,16 +194,16 @@ def _is_boundary(line: str) -> bool:
     return bool(_HEADING.match(line) or _FENCE.match(line) or _day_heading(line))
 
 
-def _with_label(lines: Sequence[str], passage: InternedItem, lead: int | None) -> InternedItem:
-    """The label goes too, unless it is an instruction as well, or heads more than the passage."""
+def _with_label(lines: Sequence[str], block: NoteBlock, lead: int | None) -> NoteBlock:
+    """Extend the block over its label, unless that is an instruction too, or heads more than the block."""
     if lead is None:
-        return passage
-    title, after = _TITLE.match(lines[lead]), _next_text(lines, passage.last + 1)
+        return block
+    title, after = _TITLE.match(lines[lead]), _next_text(lines, block.last + 1)
     heads_more = lines[lead].startswith("#") and after < len(lines) and not lines[after].startswith("#")
-    if not title and (heads_more or len(lines[lead].split()) > 6 or ". " in lines[lead]):
-        return passage
+    if not title and (heads_more or len(lines[lead].split()) > _MOST_WORDS_IN_A_LABEL or ". " in lines[lead]):
+        return block
     name = title[1].strip() if title and title[1] else None
-    return passage._replace(first=lead, label_lines=passage.first - lead, routine=name)
+    return block._replace(first=lead, label_lines=block.first - lead, routine=name)
 
 
 def _next_text(lines: Sequence[str], start: int) -> int:
@@ -202,13 +215,13 @@ def _day(found: re.Match[str]) -> str:
 
 
 def _after_date(rest: str, whole: str) -> str:
-    """Without the date only where a plain separator follows it: `T09:00` and `'s run` need theirs."""
+    """Drop a note's date if a plain separator follows it. `T09:00` and `'s run` need theirs."""
     separator = re.match(r"[*_\])`.]*(?:\s*[:—–]\s*|\s+-\s+|\s+)[*_]*\s*", rest)
     return rest[separator.end() :].strip() if separator and rest[separator.end() :].strip() else whole.strip()
 
 
 def _typed_column(typed: str, before: str) -> int:
-    """The column after `before`, which is composed while the line may not be."""
+    """Return the column after `before`, which is in NFC while the line may not be."""
     return len(before) if typed.startswith(before) else len(unicodedata.normalize("NFD", before))
 
 
@@ -219,7 +232,7 @@ def _cue(name: str) -> re.Pattern[str]:
 
 @cache
 def _inline() -> re.Pattern[str]:
-    """`Last run (2026-07-24): …`, at the start of a sentence."""
+    """Match `Last run (2026-07-24): …` at the start of a sentence."""
     date = re.sub(r"\?P<\w+>", "?:", _DATE)
     label = rf"(?:^\s*(?:[-*+•] )?|(?<=[.!?] ))[*_]*(?:{_cue('labels').pattern})[^.:]{{0,24}}?"
     return re.compile(

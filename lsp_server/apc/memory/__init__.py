@@ -1,0 +1,1 @@
+"""Memory files: their notes, the part that reaches a prompt, and their archive."""

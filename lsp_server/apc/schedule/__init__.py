@@ -1,0 +1,1 @@
+"""Schedules as APX reads them: intervals, dates and cron."""
