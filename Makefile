@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 VENV := .venv/.installed
 NODE_MODULES := vscode-client/node_modules/.installed
 
-.PHONY: help demo test lint vsix docs screenshots bench clean
+.PHONY: help demo test lint vsix docs screenshots bench accuracy clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -37,6 +37,9 @@ screenshots: vsix ## Retake docs/images in a real VS Code
 bench: $(VENV) ## Time the server against rumdl's
 	$(PIP) --editable '.[bench]'
 	$(BIN)/python -m tests.benchmarks
+
+accuracy: $(VENV) ## Score against labelled files: CORPUS='DIR ...', or else the written sample
+	$(BIN)/python -m tests.accuracy $(CORPUS) $(ACCURACY_FLAGS)
 
 clean: ## Remove all that the other targets made
 	rm -rf .venv dist vscode-client/node_modules vscode-client/out

@@ -1,0 +1,73 @@
+import functools
+
+import pytest
+
+from tests.accuracy.corpus import REAL, RIGHT_HOMES, SAMPLE, read_corpus
+from tests.accuracy.scoring import figures, score_workspace
+
+# About a tenth worse than `python -m tests.accuracy` gives, so that a loss of a fifth fails. When a figure
+# improves, move its bound with it.
+FLOORS = {
+    "found_unconfigured": 0.66,
+    "placement_precision": 0.85,
+    "placement_recall": 0.68,
+    "split_precision": 0.76,
+    "split_recall": 0.66,
+    "brief_given": 0.5,
+    "brief_true": 0.75,
+    "exact_found": 0.87,
+    "reworded_found": 0.66,
+    "conflict_found": 0.66,
+}
+CEILINGS = {
+    "current_flagged": 0.06,
+    "split_current_moved": 0.17,
+    "split_torn": 0.17,
+    "distinct_flagged": 0.1,
+}
+
+
+@functools.cache
+def sample_figures():
+    return figures([score_workspace(workspace) for workspace in read_corpus([SAMPLE])])
+
+
+@pytest.mark.parametrize("name", FLOORS)
+def test_a_figure_stays_above_its_floor(name):
+    assert sample_figures()[name] >= FLOORS[name]
+
+
+@pytest.mark.parametrize("name", CEILINGS)
+def test_a_figure_stays_below_its_ceiling(name):
+    assert sample_figures()[name] <= CEILINGS[name]
+
+
+def test_every_line_of_the_sample_has_a_label():
+    for workspace in read_corpus([SAMPLE]):
+        [path] = workspace.sessions
+        kinds = workspace.kinds(path)
+        assert {line for line, text in workspace.lines(path).items() if text} <= set(kinds)
+        assert set(kinds.values()) <= {*RIGHT_HOMES, "structure", "unsure"}
+
+
+def test_the_check_part_gives_figures_but_no_misses(tmp_path):
+    for name in ("one", "two", "three", "four"):
+        (tmp_path / "workspaces" / name).mkdir(parents=True)
+        (tmp_path / "workspaces" / name / "notes.md").write_text("# Notes\n\nSome words.\n")
+    rows = {"sources": ("path\trole", "notes.md\tsession"), "missions": ("path\tlines", "notes.md\t")}
+    for table, (header, row) in rows.items():
+        body = "".join(f"{name}\t{row}\n" for name in ("one", "two", "three", "four"))
+        (tmp_path / f"{table}.tsv").write_text(f"workspace\t{header}\n{body}")
+
+    scores = [score_workspace(workspace) for workspace in read_corpus([tmp_path])]
+
+    assert {(score.workspace.part, bool(score.misses)) for score in scores} == {
+        ("tune", True),
+        ("check", False),
+    }
+    assert figures(scores)["found_unconfigured"] == 0
+
+
+def test_a_folder_without_tables_is_read_with_those_of_the_real_files(tmp_path):
+    names = [workspace.name for workspace in read_corpus([tmp_path])]
+    assert names == [workspace.name for workspace in read_corpus([REAL])]
