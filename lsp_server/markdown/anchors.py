@@ -1,4 +1,4 @@
-"""The anchors by which a link can name a place in a file."""
+"""The anchors by which a link can name a place in a file, and the redirection of links to them."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ _NOT_SHOWN = re.compile(r"(?<=\])\([^()]*\)|</?[a-zA-Z][^<>]*>|<!--.*?-->|(?<!\w
 
 
 def anchors_of(file: File) -> dict[int, list[str]]:
-    """By line: GitHub's for a heading first, then those given by hand."""
+    """The anchors of each line: GitHub's for a heading first, then explicit ones."""
     anchors: dict[int, list[str]] = {}
     seen: Counter[str] = Counter()
     for section in document_of(file).sections:

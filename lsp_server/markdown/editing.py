@@ -17,6 +17,7 @@ from lsp_server.markdown.ranges import is_blank
 from lsp_server.markdown.shapes import Shape, shapes_of
 
 _DIVIDER = "<!-- -->"
+# Each round widens a seam by one step, and one mended seam can uncover the next.
 _MOST_ROUNDS = 6
 
 
@@ -34,7 +35,7 @@ class InsertedLines(NamedTuple):
     gap: Gap = Gap.BLANK
     """The least space above it."""
     name: Hashable = None
-    """By which to ask where it ended up."""
+    """A key for `Spliced.placed`."""
 
 
 class Spliced(NamedTuple):
@@ -42,29 +43,30 @@ class Spliced(NamedTuple):
     kept: Mapping[int, int]
     """From each old line that is left to its new number."""
     placed: Mapping[Hashable, int]
-    """The first line of each named piece."""
+    """The first line of each named insertion."""
 
     def then(self, edit: "Spliced") -> "Spliced":
         """Both edits as one."""
         return edit._replace(kept={old: edit.kept[new] for old, new in self.kept.items() if new in edit.kept})
 
 
-def splice(
+def edit_lines(
     file: File,
     removed: Collection[int] = (),
     inserted: Mapping[int, Sequence[InsertedLines]] | None = None,
     gaps: Mapping[int, Gap] | None = None,
     newline: str = "\n",
 ) -> Spliced:
-    """Pieces go before the line that is their key. `gaps` is the least space above lines that stay.
+    """Remove and insert lines. New ones go before the line that is their key.
 
-    Kept lines keep their bytes. New ones end like the file's first, or with `newline` if it has none.
+    `gaps` is the least space above lines that stay. Kept lines keep their bytes.
+    New ones end like the file's first, or with `newline` if it has none.
     """
     ending = newline_of(file.text + " " + newline)
     widened: dict[Hashable, Gap] = {}
     for _ in range(_MOST_ROUNDS):
         draft = _Draft(ending, widened)
-        draft.weave(file, removed, inserted or {}, gaps or {})
+        draft.build(file, removed, inserted or {}, gaps or {})
         after = replace(file, text="".join(draft.raw))
         if problem := document_of(after).problem:
             raise Refusal(f"{file.path.name} could not be read after that. {problem}")
@@ -97,7 +99,7 @@ class _Draft:
     placed: dict[Hashable, int] = field(default_factory=dict)
     last_text: int = -1
 
-    def weave(
+    def build(
         self,
         file: File,
         removed: Collection[int],
@@ -106,8 +108,8 @@ class _Draft:
     ) -> None:
         shapes, disturbed = shapes_of(file), False
         for number, raw in enumerate([*split_keeping_ends(file.text), ""]):
-            for index, piece in enumerate(inserted.get(number, ())):
-                self._add_piece((number, index), piece)
+            for index, new in enumerate(inserted.get(number, ())):
+                self._insert((number, index), new)
                 disturbed = True
             if number in removed:
                 disturbed = True
@@ -131,10 +133,10 @@ class _Draft:
             self.widened[seam.key] = Gap(seam.gap + 1)
         return bool(chosen)
 
-    def _add_piece(self, key: Hashable, piece: InsertedLines) -> None:
-        self._seam(key, piece.gap)
-        self.placed.setdefault(piece.name, len(self.raw))
-        for line, shape in zip(piece.lines, piece.shapes, strict=True):
+    def _insert(self, key: Hashable, new: InsertedLines) -> None:
+        self._seam(key, new.gap)
+        self.placed.setdefault(new.name, len(self.raw))
+        for line, shape in zip(new.lines, new.shapes, strict=True):
             self._add(line, shape)
 
     def _seam(self, key: Hashable, least: Gap) -> None:

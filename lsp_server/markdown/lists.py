@@ -34,7 +34,7 @@ class Marker(NamedTuple):
 
 
 def marker_of(line: str) -> Marker:
-    """Of the first line of a list item."""
+    """The marker on the first line of a list item."""
     found = _MARKER.match(line)
     return Marker(*found.groups()) if found else Marker("", "-", "")
 

@@ -1,4 +1,4 @@
-"""Which lines make a block: something that can move as a whole."""
+"""Find the items, sections and whole blocks on a range of lines."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -40,7 +40,7 @@ def folds_in(section: Section) -> list[tuple[int, int]]:
 
 
 def tags_opened_by(item: Item) -> int:
-    """Less those that it closes."""
+    """How many container tags such as `<details>` the item opens, less those that it closes."""
     return sum(-1 if slash else 1 for slash in _CONTAINER.findall(item.text)) if item.kind is Kind.HTML else 0
 
 
@@ -87,7 +87,7 @@ def lines_of(item: Item) -> range:
 
 
 def is_bare(document: Document, section: Section) -> bool:
-    """A heading that owns nothing."""
+    """Whether the section is a heading that owns nothing."""
     return bool(section.body.heading_lines) and not section.body.items and len(document.subtree(section)) == 1
 
 

@@ -31,8 +31,8 @@ def definitions_of(file: File) -> Mapping[str, Item]:
     return definitions
 
 
-def definitions_left_idle(file: File, gone: Collection[int], remainder: str = "") -> set[int]:
-    """The lines of the definitions that only lines that are gone use. `remainder` takes their place."""
+def orphaned_definitions(file: File, gone: Collection[int], remainder: str = "") -> set[int]:
+    """The lines of the definitions that only removed lines use. `remainder` is text that replaces those."""
     definitions = definitions_of(file)
     if not definitions:
         return set()
@@ -53,7 +53,7 @@ def rebased_definitions(source: File, lines: Iterable[str], destination: Path) -
 
 @dataclass
 class LinkRewriter:
-    """Respells text from one file so that its links and footnotes mean the same in another."""
+    """Rewrites text from one file so that its links and footnotes mean the same in another."""
 
     source: File
     destination: File
@@ -65,23 +65,28 @@ class LinkRewriter:
         text = with_targets(text, lambda target: rebased(target, self.source.path, self.destination.path))
         return _relabelled(text, definitions_of(self.source), self._label_for)
 
+    def rewritten_lines(self, lines: Iterable[str]) -> list[str]:
+        return self.rewritten("\n".join(lines)).split("\n")
+
     def definitions_for(self, lines: Iterable[str]) -> Iterator[tuple[Item, str]]:
         """The definitions that these lines of the source need and the destination lacks, with their text."""
         needed = _needed(self.source, lines) if definitions_of(self.source) else set()
         for label, item in definitions_of(self.source).items():
             if label in needed:
-                written, body = _parted(self.source, item)
+                written, body = _label_and_body(self.source, item)
                 new = self._label_for(label)
                 if label in self._missing:
-                    yield item, f"[{written if new == label else new}]:{self._adapted_body(label, body)}"
+                    yield item, f"[{written if new == label else new}]:{self._rewritten_body(label, body)}"
 
-    def _adapted_body(self, label: str, body: str) -> str:
+    def _rewritten_body(self, label: str, body: str) -> str:
         return self.rewritten(f"[{'^' * label.startswith('^')}\1]:{body}").partition("]:")[2]
 
     def _label_for(self, label: str) -> str:
         if label not in self.labels:
             self.labels[label] = label  # a footnote may refer to itself
-            body = self._adapted_body(label, _parted(self.source, definitions_of(self.source)[label])[1])
+            body = self._rewritten_body(
+                label, _label_and_body(self.source, definitions_of(self.source)[label])[1]
+            )
             same = self._labels_by_body.get((label.startswith("^"), _normal_body(body)), [])
             if same and (label in same or label in self._taken):
                 self.labels[label] = label if label in same else same[0]
@@ -111,7 +116,7 @@ class LinkRewriter:
     def _labels_by_body(self) -> dict[tuple[bool, str], list[str]]:
         labels: dict[tuple[bool, str], list[str]] = {}
         for label, item in definitions_of(self.destination).items():
-            body = _normal_body(_parted(self.destination, item)[1])
+            body = _normal_body(_label_and_body(self.destination, item)[1])
             labels.setdefault((label.startswith("^"), body), []).append(label)
         return labels
 
@@ -153,8 +158,8 @@ def _relabelled(text: str, defined: Collection[str], label_for: Callable[[str], 
     return "".join([*pieces, text[done:]])
 
 
-def _parted(file: File, definition: Item) -> tuple[str, str]:
-    """Its label as written, and all after the colon."""
+def _label_and_body(file: File, definition: Item) -> tuple[str, str]:
+    """A definition's label as written, and all after the colon."""
     label, _, body = "\n".join(file.lines[definition.first : definition.last + 1]).partition("]:")
     return label.lstrip()[1:], body
 

@@ -9,9 +9,9 @@ from lsp_server.core.workspace import Workspace
 
 # Each is `(workspace, arguments) -> Plan`, and raises `Refusal`. They are loaded when first used.
 PLANNERS: Mapping[str, str] = {
-    "move": "lsp_server.handoff.move.planners.selection:plan_move_request",
+    "move": "lsp_server.handoff.move.planners.move_or_discard:plan_move_request",
     "init": "lsp_server.handoff.homes.templates:plan_init_request",
-    "discard": "lsp_server.handoff.move.planners.whole_block:plan_discard_request",
+    "discard": "lsp_server.handoff.move.planners.move_or_discard:plan_discard_request",
     "makeMission": "lsp_server.handoff.move.planners.new_mission:plan_mission_request",
     "applySplit": "lsp_server.handoff.split.planner:plan_split_request",
     "removeCopy": "lsp_server.handoff.move.planners.copy_removal:plan_removal_request",

@@ -1,1 +1,5 @@
-"""Plans that carry text from one home to another, and the proof that they lose nothing."""
+"""Plan the move of text from one home to another.
+
+`pipeline.py` runs the stages: extract, route, locate, render, splice, verify. `planners/` turns what a
+user asks for into a run of it, and `context/` and `comparison.py` are what several stages read.
+"""

@@ -1,6 +1,7 @@
-"""What a file says, block by block, in a form that can be compared with another file's."""
+"""Forms of a block's text in which two copies compare equal."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -15,39 +16,39 @@ from lsp_server.markdown.lists import content_of
 from lsp_server.markdown.ranges import own_part, with_nested
 from lsp_server.markdown.shapes import closer_of
 
-_FEWEST_TELLING_WORDS = 3
+_FEWEST_DISTINCTIVE_WORDS = 3
 _WORD = re.compile(r"\w+")
 _CELL_PADDING = re.compile(r" ?\| ?")
 
 
-class Content(NamedTuple):
+class TextBlock(NamedTuple):
     section: Section
     first: int
     last: int
     kind: Kind
 
 
-def contents_of(file: File) -> Iterator[Content]:
+def text_blocks(file: File) -> Iterator[TextBlock]:
     """Every item, nested ones too. A bold line counts, whether or not it acts as a heading just now."""
     for section in document_of(file).sections:
         if section.body.level == PSEUDO and section.body.heading_lines:
-            yield Content(section, section.first, section.first, Kind.PARAGRAPH)
+            yield TextBlock(section, section.first, section.first, Kind.PARAGRAPH)
         for item in with_nested(section.items):
-            yield Content(section, item.first, item.last, item.kind)
+            yield TextBlock(section, item.first, item.last, item.kind)
 
 
 @cached_on
-def said_by(file: File) -> Mapping[str, Sequence[Content]]:
-    """By `statement_of`."""
-    said: dict[str, list[Content]] = {}
-    for content in (*contents_of(file), *_without_children(file)):
+def blocks_by_text(file: File) -> Mapping[str, Sequence[TextBlock]]:
+    """The file's blocks, by their `comparable_text`."""
+    said: dict[str, list[TextBlock]] = {}
+    for content in (*text_blocks(file), *_without_children(file)):
         lines = file.lines[content.first : content.last + 1]
-        said.setdefault(statement_of(lines, content.kind), []).append(content)
+        said.setdefault(comparable_text(lines, content.kind), []).append(content)
     return said
 
 
-def statement_of(lines: Sequence[str], kind: Kind | None) -> str:
-    """Equal for two blocks that differ only in list style, wrapping, or the file that an anchor is in."""
+def comparable_text(lines: Sequence[str], kind: Kind | None) -> str:
+    """Text that is equal for blocks that differ only in list style, wrapping or an anchor's file."""
     lines = without_notes(lines) if kind is Kind.LIST_ITEM else lines
     text = content_of([*lines, *closer_of(lines, kind)], kind is Kind.LIST_ITEM)
     if "#" in text:
@@ -59,24 +60,24 @@ def statement_of(lines: Sequence[str], kind: Kind | None) -> str:
 
 
 def loosely(text: str) -> str:
-    """Without wrapping, a capital at the start or a full stop at the end."""
+    """The text without wrapping, a capital at the start or a full stop at the end."""
     text = " ".join(text.split()).removesuffix(".")
     return text[:1].lower() + text[1:]
 
 
-def is_telling(statement: str, item: Item | None = None) -> bool:
-    """Whether it means the same wherever it stands. `None`, `Add tests` or a command does not."""
+def is_distinctive(text: str, item: Item | None = None) -> bool:
+    """Whether the text means the same wherever it stands. `None`, `Add tests` or a command does not."""
     if item and (item.introduces or item.kind in (Kind.CODE, Kind.HTML)):
         return False
-    return len(_WORD.findall(statement[:200])) >= _FEWEST_TELLING_WORDS
+    return len(_WORD.findall(text[:200])) >= _FEWEST_DISTINCTIVE_WORDS
 
 
-def _without_children(file: File) -> Iterator[Content]:
-    """An item that has gained details still says what it said."""
+def _without_children(file: File) -> Iterator[TextBlock]:
+    """Each item that has children, without them: a copy may have gained details."""
     for section in document_of(file).sections:
         for item in with_nested(section.items):
             if item.children:
-                yield Content(section, item.first, own_part(file, item).last, item.kind)
+                yield TextBlock(section, item.first, own_part(file, item).last, item.kind)
 
 
 def _anchor_alone(target: str) -> str:
@@ -84,3 +85,9 @@ def _anchor_alone(target: str) -> str:
     # Headings move between homes. In any other file, one anchor may name two things.
     is_heading = mark and ":" not in path and (not path or may_be_home(path))
     return "#" + re.sub(r"-\d+$", "", anchor) if is_heading else target
+
+
+def columns_of(line: str) -> tuple[str, ...]:
+    """The column names of a table's header line, without case, padding or emphasis."""
+    cells = unicodedata.normalize("NFC", line).casefold().strip().strip("|").split("|")
+    return tuple(" ".join(cell.split()).strip("*_") for cell in cells)

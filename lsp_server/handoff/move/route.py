@@ -1,4 +1,4 @@
-"""Choose the file that each moved goes to, and the headings that it should stand under there."""
+"""Stage 2, route: choose the file that each item goes to, and the headings that it should stand under."""
 
 import re
 import sys
@@ -11,19 +11,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.file import File
+from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.move.comparison import is_telling, said_by, statement_of
-from lsp_server.handoff.move.context.days import days_of
+from lsp_server.handoff.move.comparison import blocks_by_text, comparable_text, is_distinctive
+from lsp_server.handoff.move.context.days import days_of, is_only_date
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
 from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_of
-from lsp_server.handoff.move.extract import Choice, MovedItem, is_within
+from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem, is_within
 from lsp_server.handoff.move.phrases import phrases_for, plain
-from lsp_server.language.dates import date_in, dates_in
+from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document, Section, document_of
 
-_LONGEST_NAME = 48
-_FEWEST_LINES = 5
+_LONGEST_FILE_NAME = 48
+_FEWEST_LINES_FOR_A_FILE = 5
 _TARGET = re.compile(r"\]\([^()]*\)")
 _ASIDE = re.compile(r"\s*\([^()]*\)|\s+[—–-]\s.*")
 # Windows cannot have these files, and agent tools or onehome itself would take the others for something else.
@@ -31,6 +32,8 @@ _RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d|readme|agents|claude|gemi
 
 
 class Route(NamedTuple):
+    """Where an item goes, as far as that can be said without reading the destination."""
+
     path: Path
     role: Role
     title: str
@@ -40,26 +43,39 @@ class Route(NamedTuple):
     in_folder: bool = False
 
 
-def routes_for(
+def route(
+    workspace: Workspace, homes: HomeSet, source: File, items: Sequence[MovedItem], meanings: HeadingMeanings
+) -> dict[Path, list[tuple[MovedItem, Route]]]:
+    """The items that go to each file, with their routes. Discarded items have none."""
+    by_path: dict[Path, list[tuple[MovedItem, Route]]] = {}
+    for moved, its_route in _routes(workspace, homes, source, items, meanings):
+        by_path.setdefault(its_route.path, []).append((moved, its_route))
+    for path in by_path:
+        if workspace.disk.resolve(path) == workspace.disk.resolve(source.path):
+            raise Refusal(f"That is already in {workspace.name_of(path)}.")
+    return by_path
+
+
+def _routes(
     workspace: Workspace,
     homes: HomeSet,
     source: File,
-    moved_items: Sequence[MovedItem],
+    items: Sequence[MovedItem],
     meanings: HeadingMeanings,
 ) -> Iterator[tuple[MovedItem, Route]]:
-    days = days_of(
-        source, [each for each in moved_items if each.choice.home is Role.RUNS], workspace.now.date()
-    )
+    history = [each for each in items if each.choice.home is Role.RUNS]
+    dates_of_history = days_of(source, [(each.section, each.item) for each in history], workspace.now.date())
+    days = dict(zip(history, dates_of_history, strict=True))
     folders = {role: _Folder(workspace, homes, role, source) for role in Role}
     headings_of = cache(partial(_headings, document_of(source)))
     sizes: Counter[str | None] = Counter()
-    for moved in moved_items:
+    for moved in items:
         if moved.choice.home is Role.INBOX and not moved.choice.by_hand:
             sizes[_topic(headings_of(moved.section, moved.choice), meanings)] += len(moved.lines)
     # A split that would make several files of a few lines each gathers them in one.
-    slight = {topic for topic, lines in sizes.items() if lines < _FEWEST_LINES}
-    slight = slight if len(slight) > 1 else set()
-    for moved in moved_items:
+    small = {topic for topic, lines in sizes.items() if lines < _FEWEST_LINES_FOR_A_FILE}
+    small = small if len(small) > 1 else set()
+    for moved in items:
         if not (role := moved.choice.home):
             continue
         headings, day = headings_of(moved.section, moved.choice), days.get(moved)
@@ -72,17 +88,10 @@ def routes_for(
             yield moved, Route(folders[role].file_for_day(day), role, name, headings, day, in_folder=True)
         else:
             topic = _topic(headings, meanings)
-            if not topic or (topic in slight and not folders[role].has_file_for(topic)):
+            if not topic or (topic in small and not folders[role].has_file_for(topic)):
                 topic = str(phrases_for(source)["notes"])
-            path = folders[role].file_that_says(moved) or folders[role].file_for_topic(topic)
+            path = folders[role].file_with_copy(moved) or folders[role].file_for_topic(topic)
             yield moved, Route(path, role, topic, headings, in_folder=True)
-
-
-def is_only_date(title: str, day: date | None) -> bool:
-    written = next(dates_in(title), None)
-    if not written or written.day != day:
-        return False
-    return not any(map(str.isalnum, title[: written.start] + title[written.end :]))
 
 
 def _headings(document: Document, section: Section, choice: Choice) -> tuple[PathHeading, ...]:
@@ -103,7 +112,7 @@ def _topic(headings: Sequence[PathHeading], meanings: HeadingMeanings) -> str | 
 
 
 class _Folder:
-    """The files of `runs/` or `inbox/`. One that exists is preferred to a rival spelt another way."""
+    """Chooses files in `runs/` or `inbox/`. One that exists is preferred to a new one spelt another way."""
 
     def __init__(self, workspace: Workspace, homes: HomeSet, role: Role, source: File) -> None:
         self._workspace, self._path = workspace, homes.destinations[role].path
@@ -123,12 +132,12 @@ class _Folder:
         name = _file_name(topic)
         return self._by_name.setdefault(plain(name), self._path / f"{name}.md")
 
-    def file_that_says(self, moved: MovedItem) -> Path | None:
-        statement = statement_of(moved.lines, moved.kind)
-        if not is_telling(statement, moved.item):
+    def file_with_copy(self, moved: MovedItem) -> Path | None:
+        text = comparable_text(moved.lines, moved.kind)
+        if not is_distinctive(text, moved.item):
             return None
         others = (path for path in self._members if path != self._source)
-        return next((path for path in others if statement in said_by(self._workspace.file(path))), None)
+        return next((path for path in others if text in blocks_by_text(self._workspace.file(path))), None)
 
 
 def _file_name(topic: str) -> str:
@@ -140,6 +149,6 @@ def _file_name(topic: str) -> str:
         "-".join(word for word in words if word.encode(encoding, "ignore").decode(encoding) == word)
         or "notes"
     )
-    if len(name) > _LONGEST_NAME:
-        name = name[: _LONGEST_NAME + 1].rpartition("-")[0] or name[:_LONGEST_NAME]
+    if len(name) > _LONGEST_FILE_NAME:
+        name = name[: _LONGEST_FILE_NAME + 1].rpartition("-")[0] or name[:_LONGEST_FILE_NAME]
     return f"{name}-notes" if _RESERVED.fullmatch(name) else name

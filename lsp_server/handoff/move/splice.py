@@ -1,71 +1,111 @@
-"""Stage 5, splice: edit the source and the destinations."""
+"""Stage 5, splice: put the rendered lines into each destination, and redirect links to moved headings."""
 
-from collections.abc import Collection, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
 
 from lsp_server.core.file import File
-from lsp_server.markdown.document import document_of
-from lsp_server.markdown.editing import Gap, Spliced, splice
-from lsp_server.markdown.items import Item, Kind
-from lsp_server.markdown.lists import marker_of
-from lsp_server.markdown.ranges import is_blank, items_touching
-from lsp_server.markdown.shapes import shapes_of
+from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.move.extract.moved_item import MovedItem
+from lsp_server.handoff.move.locate.location import Location
+from lsp_server.handoff.move.render.rendering import Rendering
+from lsp_server.markdown.anchors import anchors_of, redirected
+from lsp_server.markdown.document import Section
+from lsp_server.markdown.editing import Spliced, edit_lines
+from lsp_server.markdown.links import comparable
+
+_Line = tuple[Path, int]
 
 
-def remove_lines(file: File, gone: Collection[int]) -> Spliced:
-    """Remove these lines, the rules that then part nothing, and the blank lines that are then too many."""
-    text_lines = [line for line, text in enumerate(file.lines) if line not in gone and not is_blank(text)]
-    stray = _stray_rules(file, text_lines, gone)
-    removed = {*gone, *stray}
-    gaps = {}
-    for above, below in pairwise([-1, *(line for line in text_lines if line not in stray), len(file.lines)]):
-        between = range(above + 1, below)
-        if cut := [line for line in between if line in removed]:
-            before, after = range(above + 1, cut[0]), range(cut[-1] + 1, below)
-            spared = after if below == len(file.lines) else before if before or above < 0 else after
-            removed.update(line for line in between if line not in spared)
-            if _would_count_on(file, above, below):
-                gaps[below] = Gap.DIVIDER
-    return splice(file, removed, gaps=gaps)
+class DestinationEdit(NamedTuple):
+    spliced: Spliced
+    spans: Mapping[MovedItem, tuple[int, int]]
+    """The first and last line of each item in the result. One that joined its copy is listed by parts."""
+    already_there: Collection[MovedItem]
+    headings: Mapping[Section, int]
+    """The line in the result of each source heading that was made or matched."""
+
+    def then(self, edit: Spliced) -> "DestinationEdit":
+        """This edit and a further one of its result, as one."""
+        lines = edit.kept
+        return DestinationEdit(
+            self.spliced.then(edit),
+            {moved: (lines[first], lines[last]) for moved, (first, last) in self.spans.items()},
+            self.already_there,
+            {section: lines[line] for section, line in self.headings.items() if line in lines},
+        )
 
 
-def _stray_rules(file: File, text_lines: Sequence[int], gone: Collection[int]) -> set[int]:
-    shapes = shapes_of(file)
-
-    def kind(line: int) -> Kind | None:
-        shape = shapes[line] if 0 <= line < len(shapes) else None
-        return shape.kind if shape else None
-
-    stray = set()
-    shown = (line for line in text_lines if kind(line) not in (Kind.DEFINITION, Kind.COMMENT))
-    runs = [(is_rule, list(run)) for is_rule, run in groupby(shown, lambda n: kind(n) is Kind.RULE)]
-    for index, (is_rule, run) in enumerate(runs):
-        if not is_rule:
-            continue
-        above = runs[index - 1][1][-1] if index else -1
-        below = runs[index + 1][1][0] if index + 1 < len(runs) else len(shapes)
-        # No kind above: the top of the file, its front matter or a heading.
-        opens = kind(above) is None and _any_between(gone, above, run[0])
-        closes = below == len(shapes) and _any_between(gone, run[0], below)
-        if opens or closes:
-            stray.update(run)
-        elif _any_between(gone, run[0], run[-1]):
-            stray.update(run[1:])
-    return stray
+def splice(location: Location, rendering: Rendering) -> DestinationEdit:
+    """Edit one destination, and record where each item and heading is in it now."""
+    spliced = edit_lines(location.file, inserted=rendering.inserted, gaps=rendering.gaps)
+    kept, placed = spliced.kept, spliced.placed.items()
+    spans = {moved: (kept[copy.first], kept[copy.last]) for moved, copy in location.copies.items()}
+    spans |= {
+        name: (line, line + len(name.lines) - 1) for name, line in placed if isinstance(name, MovedItem)
+    }
+    headings = {ours: kept[theirs.first] for ours, theirs in location.matched.items()}
+    headings |= {name: line for name, line in placed if isinstance(name, Section)}
+    return DestinationEdit(spliced, spans, location.copies, headings)
 
 
-def _any_between(lines: Collection[int], above: int, below: int) -> bool:
-    return any(line in lines for line in range(above + 1, below))
+def redirect_links(
+    workspace: Workspace, source: File, remainder: Spliced, edits: Mapping[Path, DestinationEdit]
+) -> dict[Path, File]:
+    """The final text of the source, the destinations, and any other file of the set whose links change."""
+    redirects = dict(_redirects(workspace, source, remainder, edits))
+    edited = {source.path: remainder.file} | {path: each.spliced.file for path, each in edits.items()}
+    members = {
+        path: None for homes in workspace.sets if source.path in homes.members for path in homes.members
+    }
+    others = [workspace.file(path) for path in members if redirects and path not in edited]
+    return {path: redirected(file, redirects) for path, file in edited.items()} | {
+        file.path: new for file in others if (new := redirected(file, redirects)) is not file
+    }
 
 
-def _would_count_on(file: File, above: int, below: int) -> bool:
-    """Whether two numbered lists would run together, so that the second would show other numbers."""
-    upper, lower = _numbered_item(file, above), _numbered_item(file, below)
-    return upper is not None and lower is not None and upper.group != lower.group
+def _redirects(
+    workspace: Workspace, source: File, remainder: Spliced, edits: Mapping[Path, DestinationEdit]
+) -> Iterator[tuple[tuple[str, str], tuple[Path, str]]]:
+    """Each anchor that is now in another file or has another name, with where it is."""
+    now = {path: anchors_of(each.spliced.file) for path, each in edits.items()}
+    now[source.path] = anchors_of(remainder.file)
+    places = _new_lines(source, remainder, edits)
+    for file in (source, *map(workspace.file, edits)):
+        for line, anchors in anchors_of(file).items():
+            if (file.path, line) not in places:
+                continue
+            path, new_line = places[file.path, line]
+            new_anchors = now[path].get(new_line, [""])
+            for anchor in anchors:
+                new = anchor if anchor in new_anchors else new_anchors[0]
+                if (path, new) != (file.path, anchor):
+                    yield (comparable(file.path), anchor.lower()), (path, new)
 
 
-def _numbered_item(file: File, line: int) -> Item | None:
-    section = document_of(file).section_at(line)
-    items = items_touching(section.items, line, line) if section else ()
-    is_numbered = items and items[0].kind is Kind.LIST_ITEM and marker_of(items[0].text).number is not None
-    return items[0] if is_numbered else None
+def _new_lines(source: File, remainder: Spliced, edits: Mapping[Path, DestinationEdit]) -> dict[_Line, _Line]:
+    """From lines of the source and the destinations to where they are after the move."""
+    places = {(source.path, old): (source.path, new) for old, new in remainder.kept.items()}
+    for path, edit in edits.items():
+        places |= {(path, old): (path, new) for old, new in edit.spliced.kept.items()}
+        for old, new in _moved_lines(edit):
+            places.setdefault((source.path, old), (path, new))
+    for path, edit in edits.items():
+        # A heading that did not come along leads to the file that has its text.
+        for moved in edit.spans:
+            for section in _enclosing(moved.section):
+                places.setdefault((source.path, section.first), (path, -1))
+    return places
+
+
+def _moved_lines(edit: DestinationEdit) -> Iterator[tuple[int, int]]:
+    """Lines of the source, each with the line that it became."""
+    yield from ((section.first, line) for section, line in edit.headings.items())
+    for moved, (first, last) in edit.spans.items():
+        yield from enumerate(range(first, last + 1), moved.first) if len(moved.lines) > last - first else ()
+
+
+def _enclosing(section: Section | None) -> Iterator[Section]:
+    while section:
+        yield section
+        section = section.parent

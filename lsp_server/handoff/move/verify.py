@@ -1,7 +1,8 @@
-"""Compare a block with its copy. Each difference must be a known kind of rewrite, or the move is refused."""
+"""Stage 6, verify: compare each item with its copy, and refuse the move if it did not arrive intact."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.file import File
@@ -9,10 +10,12 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.text import shortened
 from lsp_server.handoff.move.comparison import loosely
 from lsp_server.handoff.move.context.parents import without_notes
-from lsp_server.handoff.move.extract import MovedItem
+from lsp_server.handoff.move.extract.moved_item import MovedItem
+from lsp_server.handoff.move.splice import DestinationEdit
 from lsp_server.markdown.items import Kind
 from lsp_server.markdown.links import targets_in, with_targets
 from lsp_server.markdown.lists import content_of, marker_of
+from lsp_server.markdown.references import rebased_definitions
 from lsp_server.markdown.shapes import closer_of, shapes_of
 
 _LABEL = re.compile(r"\[\^[^\[\]]*\]|(?<=\])\[[^\[\]]*\]")
@@ -26,7 +29,21 @@ class Rewrite(NamedTuple):
     after: str
 
 
-def rewrites_between(moved: MovedItem, result: File, span: tuple[int, int], was_there: bool) -> list[Rewrite]:
+def verify(
+    source: File, edits: Mapping[Path, DestinationEdit], files: Mapping[Path, File]
+) -> dict[MovedItem, list[Rewrite]]:
+    """How each item differs from its copy in `files`. Refuses a difference that is no known rewrite."""
+    return {
+        moved: [
+            *_rewrites_of(moved, files[path], span, was_there=moved in edit.already_there),
+            *(Rewrite("link", *targets) for targets in rebased_definitions(source, moved.lines, path)),
+        ]
+        for path, edit in edits.items()
+        for moved, span in edit.spans.items()
+    }
+
+
+def _rewrites_of(moved: MovedItem, result: File, span: tuple[int, int], was_there: bool) -> list[Rewrite]:
     lines, shape = result.lines[span[0] : span[1] + 1], shapes_of(result)[span[0]]
     is_item, is_still_item = moved.kind is Kind.LIST_ITEM, bool(shape and shape.kind is Kind.LIST_ITEM)
     rewrites = []
@@ -61,4 +78,5 @@ def link_rewrites(before: str, after: str) -> Iterator[Rewrite]:
 
 
 def _bare(text: str) -> str:
+    """The text without link targets and reference labels."""
     return _LABEL.sub("", with_targets(text, lambda _: "_"))

@@ -1,4 +1,4 @@
-"""Hold the files as they are now against the receipt of a split: is each block there exactly once?"""
+"""Compare the files with the receipt of a split: is each block there exactly once?"""
 
 import posixpath
 from collections import Counter
@@ -36,6 +36,7 @@ class Audited(NamedTuple):
 
 
 def audit(workspace: Workspace, receipt: Mapping[str, Any], discarded: Collection[str]) -> list[Audited]:
+    """Look for each block of the receipt. `discarded` are the texts that the journal keeps."""
     if receipt.get("version") != RECEIPT_VERSION:
         raise Refusal("That split was made by a newer onehome. Upgrade to audit it.")
     auditor = _Auditor(workspace, receipt, discarded)
@@ -100,7 +101,7 @@ class _Auditor:
                 other, moved = next(iter(others.items()))
                 return Result.OK, f"{other}:{moved[0].first + 1} (moved since)"
             return Result.MISSING, f"changed in, or gone from, {name}"
-        if here[0].is_telling:
+        if here[0].is_distinctive:
             # A later day's log may say the same again. The files of the split may not.
             written = {other: each for other, each in found.items() if other in self._written}
             is_doubled = len(here) > copies or sum(map(len, written.values())) > copies + elsewhere

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.move.bookmark import sha256
-from lsp_server.handoff.move.comparison import contents_of, is_telling
+from lsp_server.handoff.move.comparison import is_distinctive, text_blocks
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import Kind
 from lsp_server.markdown.lists import content_of
@@ -17,17 +17,17 @@ class Fingerprint(NamedTuple):
     first: int
     last: int
     section: int
-    is_telling: bool
+    is_distinctive: bool
 
 
 @cached_on
 def fingerprints_of(file: File) -> Sequence[Fingerprint]:
     """In file order, each item before those nested in it."""
     found = []
-    for section, first, last, kind in contents_of(file):
+    for section, first, last, kind in text_blocks(file):
         text = content_of(file.lines[first : last + 1], kind is Kind.LIST_ITEM)
-        telling = kind is not Kind.CODE and is_telling(text)
-        found.append(Fingerprint(sha256(text), first, last, section.index, telling))
+        specific = kind is not Kind.CODE and is_distinctive(text)
+        found.append(Fingerprint(sha256(text), first, last, section.index, specific))
     return found
 
 
@@ -44,7 +44,7 @@ def openings(file: File, length: int) -> Mapping[str, int]:
     """The line of each longer item, by the SHA-256 that its first lines would have alone."""
     return {
         sha256(content_of(file.lines[first : first + length], kind is Kind.LIST_ITEM)): first
-        for _, first, last, kind in contents_of(file)
+        for _, first, last, kind in text_blocks(file)
         if last - first >= length
     }
 

@@ -15,9 +15,9 @@ from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.move.bookmark import version_of
-from lsp_server.handoff.move.extract import Choice, extract
-from lsp_server.handoff.move.pipeline import MoveResult, Report, carry, silently
-from lsp_server.handoff.move.planners.whole_block import listed
+from lsp_server.handoff.move.extract.moved_item import Choice
+from lsp_server.handoff.move.pipeline import MoveResult, Progress, no_progress, plan_of, run_move
+from lsp_server.handoff.move.planners.move_or_discard import listed
 from lsp_server.handoff.move.preconditions import homes_of, readable
 from lsp_server.handoff.split.proposal import (
     DISCARD,
@@ -38,7 +38,7 @@ def plan_split(
     path: Path,
     sha256: str,
     choices: Mapping[str, str],
-    report: Report = silently,
+    report: Progress = no_progress,
 ) -> Plan:
     """`choices` says what becomes of lines such as `12-18` of the version of the file with that hash."""
     file, homes = readable(workspace, path), homes_of(workspace, path)
@@ -55,16 +55,15 @@ def plan_split(
     ]
     if not leaving:
         raise Refusal(f"Every block stays in {workspace.name_of(path)}, so there is nothing to do.")
-    extraction = extract(file, leaving, with_lead_ins=False)
-    result = carry(workspace, file, extraction, report)
+    result = run_move(workspace, file, leaving, with_lead_ins=False, report=report)
     report("Checking every block")
     kept = [(first, last) for first, last, word in blocks if word in staying]
     return replace(
-        result.as_plan(workspace, "split", _summary(workspace, result, leaving)),
+        plan_of(workspace, result, "split", _summary(workspace, result, leaving)),
         discarded=tuple(
             "\n".join(file.lines[each.first : each.last + 1]) for each in leaving if not each.home
         ),
-        receipt=receipt_for(workspace, result, extraction.moved_items, kept),
+        receipt=receipt_for(workspace, result, kept),
     )
 
 
@@ -105,9 +104,9 @@ def block_named(file: File, lines: str) -> tuple[int, int]:
 def _summary(workspace: Workspace, result: MoveResult, leaving: Sequence[Choice]) -> str:
     source = result.source
     moved = sum(choice.home is not None for choice in leaving)
-    outcomes = [f"{counted(moved, 'block')} went to {listed(workspace, result.landings)}"] if moved else []
+    outcomes = [f"{counted(moved, 'block')} went to {listed(workspace, result.edits)}"] if moved else []
     outcomes += [f"{len(leaving) - moved:,} discarded"] if moved < len(leaving) else []
-    lines = f"{counted(len(source.lines), 'line')} to {len(result.left.file.lines):,}"
+    lines = f"{counted(len(source.lines), 'line')} to {len(result.extraction.remainder.file.lines):,}"
     return f"Split {workspace.name_of(source.path)} from {lines}: {'; '.join(outcomes)}"
 
 

@@ -1,4 +1,4 @@
-"""What a split did to each block, as plain JSON for the journal. `audit.py` holds the files against it."""
+"""What a split did to each block, as plain JSON that the journal keeps for the audit."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -11,7 +11,7 @@ from typing import Any
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.move.bookmark import sha256
 from lsp_server.handoff.move.context.heading_path import path_to
-from lsp_server.handoff.move.extract import Choice, MovedItem
+from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem
 from lsp_server.handoff.move.pipeline import MoveResult
 from lsp_server.handoff.move.preconditions import homes_of
 from lsp_server.handoff.move.verify import Rewrite, link_rewrites
@@ -30,20 +30,19 @@ Json = dict[str, Any]
 def receipt_for(
     workspace: Workspace,
     result: MoveResult,
-    moved_items: Sequence[MovedItem],
     kept: Sequence[tuple[int, int]],
 ) -> Json:
-    """`kept` are blocks that stay. Any other item that stays is a block by itself."""
-    source = result.source
-    clerk = _Clerk(workspace, result)
+    """The receipt of a split. `kept` are blocks that stay; any other item that stays is its own block."""
+    source, moved_items = result.source, result.extraction.items
+    writer = _ReceiptWriter(workspace, result)
     blocks = [
-        clerk.moved(choice, list(group)) for choice, group in groupby(moved_items, lambda each: each.choice)
+        writer.moved(choice, list(group)) for choice, group in groupby(moved_items, lambda each: each.choice)
     ]
     staying = [[item for _, item in items_within(source, *block)] for block in kept]
     listed = {item.first for items in staying for item in items} | {moved.first for moved in moved_items}
-    blocks += [clerk.kept(block, items) for block, items in zip(kept, staying, strict=True)]
+    blocks += [writer.kept(block, items) for block, items in zip(kept, staying, strict=True)]
     others = (item for item in document_of(source).items if item.first not in listed)
-    blocks += [clerk.kept((item.first, item.last), [item]) for item in others]
+    blocks += [writer.kept((item.first, item.last), [item]) for item in others]
     return {
         "version": RECEIPT_VERSION,
         "source": workspace.name_of(source.path),
@@ -52,7 +51,7 @@ def receipt_for(
 
 
 @dataclass
-class _Clerk:
+class _ReceiptWriter:
     workspace: Workspace
     result: MoveResult
     _landed: dict[Choice, list[tuple[MovedItem, Path]]] = field(default_factory=dict)
@@ -61,15 +60,15 @@ class _Clerk:
     _names: dict[Path, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for path, landing in self.result.landings.items():
-            for moved in landing.spans:
+        for path, edit in self.result.edits.items():
+            for moved in edit.spans:
                 self._landed.setdefault(moved.choice, []).append((moved, path))
-            for section, line in landing.headings.items():
+            for section, line in edit.headings.items():
                 self._headings.setdefault(section, []).append((path, line))
-        results = self.result.results
-        self._names = {path: self.workspace.name_of(path) for path in results}
-        for path in {*homes_of(self.workspace, self.result.source.path).members, *results}:
-            file = results.get(path) or self.workspace.file(path)
+        files = self.result.files
+        self._names = {path: self.workspace.name_of(path) for path in files}
+        for path in {*homes_of(self.workspace, self.result.source.path).members, *files}:
+            file = files.get(path) or self.workspace.file(path)
             self._everywhere.update(each.sha256 for each in fingerprints_of(file))
 
     def moved(self, choice: Choice, moved_items: Sequence[MovedItem]) -> Json:
@@ -85,18 +84,18 @@ class _Clerk:
                 block["parts"].append(part)
                 rewrites += its_rewrites
         for moved, path in sorted(self._landed.get(choice, ()), key=lambda pair: pair[0].first):
-            block["parts"] += self._parts(path, *self.result.landings[path].spans[moved])
+            block["parts"] += self._parts(path, *self.result.edits[path].spans[moved])
             rewrites += self.result.rewrites[moved]
         return block | {"rewrites": [list(each) for each in dict.fromkeys(rewrites)]}
 
     def kept(self, lines: tuple[int, int], items: Sequence[Item]) -> Json:
-        source, numbers = self.result.source, self.result.left.kept
+        source, numbers = self.result.source, self.result.extraction.remainder.kept
         block = self._block(lines, KEEP, items)
         for item in items:
             first, last = numbers[item.first], numbers[item.last]
             block["parts"] += self._parts(source.path, first, last)
             before = source.lines[item.first : item.last + 1]
-            after = self.result.results[source.path].lines[first : last + 1]
+            after = self.result.files[source.path].lines[first : last + 1]
             if before != after:
                 block["rewrites"] += map(list, link_rewrites("\n".join(before), "\n".join(after)))
         return block
@@ -118,7 +117,7 @@ class _Clerk:
         }
 
     def _parts(self, path: Path, first: int, last: int) -> Iterator[Json]:
-        file = self.result.results[path]
+        file = self.result.files[path]
         for found in _covering(fingerprints_of(file), first, last):
             copies = len(by_digest(file)[found.sha256])
             elsewhere = self._everywhere[found.sha256] - copies
@@ -135,14 +134,14 @@ class _Clerk:
         for heading in path_to(moved.section, None):
             old = heading.section
             for path, line in self._headings.pop(old, ()) if old else ():
-                if old and (new := document_of(self.result.results[path]).section_at(line)):
+                if old and (new := document_of(self.result.files[path]).section_at(line)):
                     part = {"path": self._names[path], "heading": sha256(new.body.title)}
                     if new.first == line:
                         yield part, list(_heading_rewrites(old, new))
 
 
 def _covering(fingerprints: Sequence[Fingerprint], first: int, last: int) -> Iterator[Fingerprint]:
-    """One item, as a rule. The lines of a paragraph can group differently beside new neighbours."""
+    """The outermost items on these lines: one, unless a paragraph regrouped beside new neighbours."""
     index = bisect_left(fingerprints, first, key=lambda each: each.first)
     if index == len(fingerprints) or fingerprints[index].first > first:
         index -= 1

@@ -8,7 +8,6 @@ from datetime import date
 from itertools import groupby
 
 from lsp_server.core.file import File
-from lsp_server.handoff.move.extract import MovedItem
 from lsp_server.handoff.move.phrases import in_any_language, plain
 from lsp_server.language.dates import date_in, dates_in, day_of_year_in
 from lsp_server.markdown.document import Section, document_of
@@ -27,14 +26,17 @@ _OPENING_DAY = re.compile(
 _ONE_DIGIT = re.compile(r"(?<=[-/])(?=\d$)")
 
 
-def days_of(file: File, moved_items: Sequence[MovedItem], today: date) -> dict[MovedItem, date]:
-    """An item's own date, else its heading's, its file's or today. What reads as one piece keeps one day."""
+def days_of(file: File, items: Sequence[tuple[Section, Item | None]], today: date) -> list[date]:
+    """The day of each item: its own date, else its heading's, its file's or today.
+
+    None stands for a heading that owns nothing. Items that read as one piece share a day.
+    """
     undated = min(stamp_of(file) or today, today)
-    days: dict[MovedItem, date] = {}
-    for section, run in groupby(moved_items, key=lambda moved: moved.section):
-        together = list(run)
-        days.update(zip(together, _days_in_section(section, together, today, undated), strict=True))
-    return days
+    return [
+        day
+        for section, run in groupby(items, key=lambda pair: pair[0])
+        for day in _days_in_section(section, [item for _, item in run], today, undated)
+    ]
 
 
 def stamp_of(file: File) -> date | None:
@@ -52,7 +54,7 @@ def stamp_in(line: str) -> date | None:
 
 
 def heading_day(section: Section | None, latest: date | None = None) -> date | None:
-    """From the nearest heading that has one. A day without a year counts if `latest` is given."""
+    """The day of the nearest heading that has one. A day without a year counts if `latest` is given."""
     if not section:
         return None
     title = section.body.title
@@ -60,22 +62,25 @@ def heading_day(section: Section | None, latest: date | None = None) -> date | N
 
 
 def title_day(title: str, latest: date) -> date | None:
+    """The day that a heading names. One without a year is the last such day up to `latest`."""
     # Of a day in figures alone, only one that opens the title will do.
     return date_in(title) or _opening_day(title, latest) or _day_up_to(latest, f": {title[:200]}")
 
 
 def leading_day(item: Item, latest: date) -> date | None:
+    """The day that the item opens with."""
     first = next(dates_in(item.text[: 3 * _LEADING_WIDTH]), None)
     return first.day if first and first.start <= _LEADING_WIDTH else _opening_day(item.text, latest)
 
 
 def is_newest_first(days: Sequence[date | None], declared: bool) -> bool:
+    """Whether the days run backwards. `declared` decides when they do not tell."""
     known = [day for day in days if day]
     return known[0] > known[-1] if known and known[0] != known[-1] else declared
 
 
 def place_among(days: Sequence[date | None], day: date, newest_first: bool) -> int:
-    """The index of the entry that a new one goes before. Of one day's entries it counts as the latest."""
+    """The index at which an entry of this day goes in. It counts as the latest of its day."""
     following = (
         index for index, other in enumerate(days) if other and (other <= day if newest_first else other > day)
     )
@@ -83,9 +88,8 @@ def place_among(days: Sequence[date | None], day: date, newest_first: bool) -> i
 
 
 def _days_in_section(
-    section: Section, moved_items: Sequence[MovedItem], today: date, undated: date
+    section: Section, items: Sequence[Item | None], today: date, undated: date
 ) -> list[date]:
-    items = [moved.item for moved in moved_items]
     from_heading = heading_day(section, undated)
     mentioned = [
         item and _mentioned_day(item, today, undated, only_leading=bool(from_heading)) for item in items
@@ -93,7 +97,7 @@ def _days_in_section(
     known = [day for day in mentioned if day]
     entries = sum(item is not None and item.kind is not Kind.CODE for item in items)
     introduced = any(item and item.introduces and day for item, day in zip(items, mentioned, strict=True))
-    fallback = from_heading or _lead_in_day(section, moved_items[0].first, undated)
+    fallback = from_heading or _lead_in_day(section, (items[0] or section).first, undated)
     is_folded = any(item and tags_opened_by(item) for item in items)
     if is_folded or (2 * len(known) < entries and not introduced):
         return [fallback or max(known, default=undated)] * len(items)
@@ -146,3 +150,11 @@ def _lead_in_day(section: Section, line: int, latest: date) -> date | None:
             return date_in(text) or _opening_day(text.strip(), latest)
         lead_in = group[-1] if group[-1].introduces else None
     return None
+
+
+def is_only_date(title: str, day: date | None) -> bool:
+    """Whether the title is this day's date and nothing else."""
+    written = next(dates_in(title), None)
+    if not written or written.day != day:
+        return False
+    return not any(map(str.isalnum, title[: written.start] + title[written.end :]))

@@ -1,7 +1,6 @@
 """Headings as the context that travels with an item."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
@@ -13,7 +12,6 @@ from lsp_server.markdown.items import PREAMBLE, PSEUDO
 DEEPEST = 6
 # A title is now and then written with `##`. It then stands above several sections.
 _FEWEST_PARTS = 3
-_ATX = re.compile(r" {0,3}#{1,6}(?=[ \t]|$)")
 
 
 class PathHeading(NamedTuple):
@@ -54,11 +52,3 @@ def title_of(document: Document) -> Section | None:
     """The heading that names the whole file. It is no context, and stays when all below it leaves."""
     index = _title_index(document)
     return None if index is None else document.sections[index]
-
-
-def at_level(lines: Sequence[str], old_level: int, level: int) -> list[str]:
-    if level == old_level:
-        return list(lines)
-    if hashes := _ATX.match(lines[0]):
-        return ["#" * level + lines[0][hashes.end() :]]
-    return ["#" * level + " " + " ".join(line.strip() for line in lines[:-1])]

@@ -17,7 +17,7 @@ _NOTE = re.compile(r"[ \t]+<!-- (\w+): (.*) -->\s*")
 _STEP = " › "
 
 
-class Context(NamedTuple):
+class ParentContext(NamedTuple):
     parents: Sequence[str] = ()
     """The words of the items that hold it, outermost first, then those of its notes."""
     lead_in: str = ""
@@ -27,30 +27,32 @@ class Context(NamedTuple):
     """The parents that its own notes name."""
 
 
-def context_at(section: Section, line: int) -> Context:
-    """Of the innermost item at the line."""
+def context_at(section: Section, line: int) -> ParentContext:
+    """The context of the innermost item at the line."""
     around = items_around(section, line)
     if not around:
-        return Context()
+        return ParentContext()
     parents: list[str] = []
     for item in around:
         noted = [step for text in _own_lines(item) for step in _steps_of(text)]
         parents += noted if item is around[-1] else [*noted, words_of(item)]
-    return Context(parents, _lead_in(section, around[0]), around[-1].header, noted)
+    return ParentContext(parents, _lead_in(section, around[0]), around[-1].header, noted)
 
 
 def words_of(item: Item) -> str:
-    """An item without its children, on one line."""
+    """An item's text without its children, on one line."""
     lines = without_notes(_own_lines(item))
     return shortened(content_of(lines, item.kind is Kind.LIST_ITEM)[: 4 * _LONGEST], _LONGEST)
 
 
 def note_of(word: str, steps: Sequence[str]) -> str:
+    """The comment that records where text stood: `<!-- from: Billing › Bugs -->`."""
     path = re.sub(r"-(?=-)", "- ", _STEP.join(steps))
     return f"<!-- {word}: {path} -->" if steps else ""
 
 
 def without_notes(lines: Sequence[str]) -> list[str]:
+    """An item's lines without such comments."""
     return [*lines[:1], *(line for line in lines[1:] if not _steps_of(line))]
 
 

@@ -1,1 +1,1 @@
-"""Stage 3, locate: find where each item belongs in its destination."""
+"""Stage 3, locate: find where each item belongs in its destination. It starts in `location.py`."""

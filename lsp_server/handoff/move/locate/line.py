@@ -1,274 +1,231 @@
 """Choose the lines of a destination at which new items, headings and definitions go in."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
+from typing import NamedTuple
 
-from lsp_server.handoff.move.comparison import Content
+from lsp_server.core.file import File
+from lsp_server.handoff.move.comparison import TextBlock, columns_of
 from lsp_server.handoff.move.context.days import is_newest_first, leading_day, place_among
-from lsp_server.handoff.move.context.heading_path import DEEPEST, PathHeading, at_level
-from lsp_server.handoff.move.extract import MovedItem, suppressions_above
+from lsp_server.handoff.move.context.heading_path import DEEPEST, PathHeading
+from lsp_server.handoff.move.extract.remainder import suppressions_above
+from lsp_server.handoff.move.locate.heading_tree import Branch, HeadingTree, LocatedItem
 from lsp_server.handoff.move.locate.section import DestinationOutline
 from lsp_server.handoff.move.locate.section_end import end_of, end_of_own_text
-from lsp_server.handoff.move.render.list_items import (
-    ListStyle,
-    Load,
-    header_of,
-    nested_pieces,
-    pieces_of,
-    style_of_file,
-    style_of_list,
-)
-from lsp_server.markdown.document import Section
-from lsp_server.markdown.editing import Gap, InsertedLines
+from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.items import PSEUDO, Item, Kind
 from lsp_server.markdown.ranges import items_around
-from lsp_server.markdown.references import LinkRewriter
-from lsp_server.markdown.shapes import Shape, block_shapes, closer_of, shapes_of
-
-_RULE = InsertedLines(["---"], [Shape(Kind.RULE)])
 
 
-@dataclass
-class Branch:
-    """What goes under one heading."""
+class NewItems(NamedTuple):
+    """Items that stand by themselves."""
 
-    loads: list[Load] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-    children: dict[PathHeading, "Branch"] = field(default_factory=dict)
+    items: Sequence[LocatedItem]
 
 
-class Insertions:
-    def __init__(self, outline: DestinationOutline, links: LinkRewriter) -> None:
-        self._outline, self._links = outline, links
-        self._file, self._document = outline.file, outline.document
-        self._style = style_of_file(outline.file)
-        self._found: list[tuple[tuple[int, int], Sequence[InsertedLines]]] = []
-        self.gaps: dict[int, Gap] = {}
+class JoiningItems(NamedTuple):
+    """Items that join a list or table, before its item with that index or at its end."""
 
-    def add(self, section: Section, branch: Branch) -> None:
-        self._add_loads(section, branch.loads)
-        self._put(end_of(self._file, [section]), section, _remarks(branch))
-        inner = self._outline.children_of(section)
-        bold = [(heading, child) for heading, child in branch.children.items() if heading.is_pseudo]
-        real = [(heading, child) for heading, child in branch.children.items() if not heading.is_pseudo]
-        own = [section, *(each for each in inner if each.body.level == PSEUDO)]
-        self._add_headings(section, bold, own[1:], end_of(self._file, own))
-        siblings = [each for each in inner if each.body.level < PSEUDO]
-        if section is self._outline.root and all(self._outline.day_of(heading.title) for heading, _ in real):
-            siblings = [each for each in self._outline.entries if each.body.level < PSEUDO] or siblings
-        whole = [*own, *(self._document.subtree(siblings[-1]) if siblings else ())]
-        self._add_headings(section, real, siblings, end_of(self._file, whole))
+    items: Sequence[LocatedItem]
+    group: Sequence[Item]
+    before: int
 
-    def add_children(self, parent: Content, loads: Sequence[Load]) -> None:
-        around = items_around(parent.section, parent.first)
-        item, depth = around[-1], len(around)
-        siblings = item.children
-        style = style_of_list(self._file, siblings, len(siblings)) if siblings else None
-        pieces = list(nested_pieces(loads, self._file.lines[item.first], depth, style))
-        line = (siblings[-1] if siblings else item).last + 1
-        self._found.append(((line, -len(self._document.sections) - depth), pieces))
 
-    def add_definitions(self, source_lines: Iterable[str]) -> None:
-        texts = [text.split("\n") for _, text in self._links.definitions_for(source_lines)]
-        end = max(line for line, text in enumerate(self._file.lines) if text.strip()) + 1
-        last = shapes_of(self._file)[end - 1]
-        is_tight = last == Shape(Kind.DEFINITION) and all(line < end for (line, _), _ in self._found)
-        for lines in texts:
-            shapes = block_shapes(Shape(Kind.DEFINITION), len(lines))
-            self._found.append(
-                ((end, 1), [InsertedLines(lines, shapes, Gap.NONE if is_tight else Gap.BLANK)])
-            )
-            is_tight = len(lines) == 1
+class NewChildren(NamedTuple):
+    items: Sequence[LocatedItem]
+    parent: Item
+    depth: int
 
-    def pieces(self) -> Mapping[int, Sequence[InsertedLines]]:
-        by_line: dict[int, list[InsertedLines]] = {}
-        for (line, _), pieces in sorted(self._found, key=lambda found: found[0]):
-            by_line.setdefault(line, []).extend(pieces)
-        for last in self._document.items[-1:]:
-            closer = closer_of(self._file.lines[last.first : last.last + 1], last.kind)
-            if closer and last.last + 1 in by_line:
-                by_line[last.last + 1].insert(0, InsertedLines(closer, [None], Gap.NONE))
-        return by_line
 
-    def _put(
-        self, line: int, section: Section, pieces: Iterable[InsertedLines], below: Gap = Gap.BLANK
-    ) -> None:
-        # Where a section ends together with its parent, the section's own text comes first.
-        if found := list(pieces):
-            self._found.append(((line, -section.index), found))
-            self.gaps[line] = max(below, self.gaps.get(line, Gap.NONE))
+class NewSection(NamedTuple):
+    heading: PathHeading
+    branch: Branch
+    level: int
+    follows_bold_line: bool
+    rule_above: bool
+    rule_below: bool
 
-    def _add_loads(self, section: Section, loads: Sequence[Load]) -> None:
-        groups = [list(group) for _, group in groupby(section.items, key=lambda item: item.group)]
-        tables = {header_of(group[0].header): group for group in groups if group[0].kind is Kind.ROW}
-        end = end_of_own_text(self._file, section)
-        lists = [group for group in groups if group[0].kind is Kind.LIST_ITEM and group[0].first < end]
-        rest: list[Load] = []
-        for header, run in groupby(loads, key=_header):
-            if header not in tables:
-                rest += run
-                continue
-            # A comment would end the table, so any that come along stand below it.
-            rows = list(run)
-            self._join(section, tables[header], [row._replace(origin="", above=()) for row in rows])
-            origins = dict.fromkeys(row.origin for row in rows if row.origin and not row.moved.choice.by_hand)
-            comments = [lines for row in rows for kind, lines in row.above if kind is Kind.COMMENT]
-            self._put(end, section, map(_comment, [*([each] for each in origins), *comments]))
-        rest = _lists_first(rest) if lists else rest
-        if rest and lists and _joins(section, groups, lists[-1], rest, end):
-            self._join(section, lists[-1], rest)
-        else:
-            self._put(end, section, pieces_of(rest, self._style))
 
-    def _join(self, section: Section, group: Sequence[Item], loads: Sequence[Load]) -> None:
-        """Add to a list or table, by date if it is in order of date."""
-        days = [leading_day(item, self._outline.today) for item in group]
-        newest_first = is_newest_first(days, self._outline.declares_newest_first)
-        fits = all(load.moved.kind is group[0].kind for load in loads)
-        spots: dict[int, list[Load]] = {}
-        if fits and 2 * sum(map(bool, days)) > len(days):
-            for day, of_day in groupby(sorted(loads, key=_day_of, reverse=newest_first), key=_day_of):
-                spots.setdefault(place_among(days, day, newest_first), []).extend(of_day)
-        else:
-            spots[len(group)] = list(loads)
-        for index, together in spots.items():
-            style = (
-                style_of_list(self._file, group, index) if group[0].kind is Kind.LIST_ITEM else ListStyle()
-            )
-            pieces = list(pieces_of(together, self._style, style))
-            if index == len(group):
-                self._put(group[-1].last + 1, section, pieces, Gap.NONE if fits else Gap.BLANK)
-            else:
-                pieces[0] = pieces[0]._replace(gap=Gap.NONE)
-                line = self._start_of(group[index].first)
-                self._put(line, section, pieces, Gap.BLANK if style.is_loose else Gap.NONE)
+class Comments(NamedTuple):
+    lost_headings: Sequence[tuple[str, ...]]
+    """Heading paths, to be noted."""
+    of_source: Sequence[Item] = ()
 
-    def _add_headings(
-        self,
-        parent: Section,
-        new: Sequence[tuple[PathHeading, Branch]],
-        siblings: Sequence[Section],
-        end: int,
-    ) -> None:
-        day_of = self._outline.day_of
-        days = [day_of(each.body.title) for each in siblings]
-        newest_first = is_newest_first(days, self._outline.declares_newest_first)
-        # Entries that come with their headings into a file with no order keep the order that they had.
-        needs_order = any(days) or newest_first or any(not heading.section for heading, _ in new)
-        if needs_order and all(day_of(heading.title) for heading, _ in new):
-            new = sorted(new, key=lambda pair: day_of(pair[0].title) or date.max, reverse=newest_first)
-        last_dated = max((index for index, day in enumerate(days) if day), default=len(days) - 1)
-        is_ruled = len(siblings) > 1 and self._ends_with_rule(siblings[-2])
-        has_bold_above = any(each.body.level == PSEUDO for each in siblings)
-        for heading, branch in new:
-            day = day_of(heading.title)
-            index = min(place_among(days, day, newest_first), last_dated + 1) if day else len(siblings)
-            neighbour = siblings[min(index, len(siblings) - 1)] if siblings else None
-            level = neighbour.body.level if neighbour else self._level_below(parent)
-            pieces = list(self._section(heading, branch, level, has_bold_above))
-            has_bold_above = heading.is_pseudo
-            if index < len(siblings):
-                line = self._start_of(siblings[index].first)
-                self._put(line, parent, [*pieces, *[_RULE] * is_ruled])
-            else:
-                self._put(end, parent, [*[_RULE] * is_ruled, *pieces])
 
-    def _section(
-        self, heading: PathHeading, branch: Branch, level: int, below_bold: bool
-    ) -> Iterator[InsertedLines]:
-        if heading.title:
-            yield from self._heading(heading, level)
-        elif below_bold:
-            yield _RULE  # it ends what the bold line owns, as it did in the source
-        for index, piece in enumerate(pieces_of(branch.loads, self._style)):
-            yield piece._replace(gap=Gap.NONE) if not index and _hugs(heading, piece) else piece
-        yield from _remarks(branch)
-        # A bold line that came after a real heading would belong to it.
-        children = sorted(branch.children.items(), key=lambda pair: not pair[0].is_pseudo)
-        inner = [each.section for each, _ in children if each.section and not each.is_pseudo]
-        is_even = all(each.parent is heading.section for each in inner)
-        for index, (child, its_branch) in enumerate(children):
-            old, older = child.section, heading.section
-            step = old.body.level - older.body.level if old and older and is_even else 1
-            yield from self._section(child, its_branch, min(level + step, DEEPEST), below_bold=index > 0)
+class Definitions(NamedTuple):
+    """The link and footnote definitions that these lines of the source need."""
 
-    def _heading(self, heading: PathHeading, level: int) -> Iterator[InsertedLines]:
-        section, source = heading.section, self._links.source
-        if not section:
-            yield InsertedLines([f"{'#' * level} {heading.title}"], [Shape(None, level)])
-            return
-        comments = [source.lines[line] for line in suppressions_above(source, section.first)]
-        if comments:
-            yield InsertedLines(comments, [Shape(Kind.COMMENT)] * len(comments))
-        old = source.lines[section.first : section.first + section.body.heading_lines]
-        lines = self._links.rewritten("\n".join(old)).split("\n")
-        if heading.is_pseudo:
-            yield InsertedLines(lines, [Shape(Kind.PARAGRAPH)], name=section)
-        else:
-            lines = at_level(lines, section.body.level, level)
-            gap = Gap.NONE if comments else Gap.BLANK
-            yield InsertedLines(lines, block_shapes(Shape(None, level), len(lines)), gap, section)
+    source_lines: Sequence[str]
+    follows_new_text: bool
 
-    def _level_below(self, parent: Section) -> int:
-        return min(parent.body.level + 1, DEEPEST) if 0 < parent.body.level < PSEUDO else 2
 
-    def _start_of(self, line: int) -> int:
-        return min(suppressions_above(self._file, line), default=line)
+class Insertion(NamedTuple):
+    line: int
+    """The content goes in above it."""
+    rank: int
+    """Orders the insertions at one line: the innermost first, as it ends before what holds it."""
+    content: NewItems | JoiningItems | NewChildren | NewSection | Comments | Definitions
 
-    def _ends_with_rule(self, section: Section) -> bool:
-        last = self._document.subtree(section)[-1]
-        rules = [part for part in last.trivia if part.kind is Kind.RULE]
-        return (
-            section.body.level < PSEUDO
-            and bool(rules)
-            and rules[-1].first > self._document.last_line(section)
+
+def insertions_for(tree: HeadingTree) -> list[Insertion]:
+    """Everything that the tree adds to its destination, each part at its line."""
+    outline = tree.outline
+    found = [
+        each for section, branch in tree.branches.items() for each in _in_section(outline, section, branch)
+    ]
+    found += [_under_parent(outline.document, parent, items) for parent, items in tree.children.items()]
+    end = max(line for line, text in enumerate(outline.file.lines) if text.strip()) + 1
+    return [
+        *found,
+        Insertion(end, 1, Definitions(tree.source_lines, any(each.line >= end for each in found))),
+    ]
+
+
+def _in_section(outline: DestinationOutline, section: Section, branch: Branch) -> Iterator[Insertion]:
+    file = outline.file
+    yield from _items(outline, section, branch.items)
+    if branch.lost_headings:
+        yield Insertion(end_of(file, [section]), -section.index, Comments(branch.lost_headings))
+    inner = outline.children_of(section)
+    bold = [(heading, child) for heading, child in branch.children.items() if heading.is_pseudo]
+    real = [(heading, child) for heading, child in branch.children.items() if not heading.is_pseudo]
+    own = [section, *(each for each in inner if each.body.level == PSEUDO)]
+    yield from _new_sections(outline, section, bold, own[1:], end_of(file, own))
+    siblings = [each for each in inner if each.body.level < PSEUDO]
+    if section is outline.root and all(outline.day_of(heading.title) for heading, _ in real):
+        siblings = [each for each in outline.entries if each.body.level < PSEUDO] or siblings
+    whole = [*own, *(outline.document.subtree(siblings[-1]) if siblings else ())]
+    yield from _new_sections(outline, section, real, siblings, end_of(file, whole))
+
+
+def _under_parent(document: Document, parent: TextBlock, items: Sequence[LocatedItem]) -> Insertion:
+    around = items_around(parent.section, parent.first)
+    item, depth = around[-1], len(around)
+    line = (item.children[-1] if item.children else item).last + 1
+    return Insertion(line, -len(document.sections) - depth, NewChildren(items, item, depth))
+
+
+def _items(
+    outline: DestinationOutline, section: Section, items: Sequence[LocatedItem]
+) -> Iterator[Insertion]:
+    """Rows join a table with their columns, list items the last list, and the rest goes at the end."""
+    groups = [list(group) for _, group in groupby(section.items, key=lambda item: item.group)]
+    tables = {columns_of(group[0].header): group for group in groups if group[0].kind is Kind.ROW}
+    end = end_of_own_text(outline.file, section)
+    lists = [group for group in groups if group[0].kind is Kind.LIST_ITEM and group[0].first < end]
+    rest: list[LocatedItem] = []
+    for columns, run in groupby(items, key=lambda each: each.columns):
+        if columns not in tables:
+            rest += run
+            continue
+        rows = list(run)
+        yield from _joining(outline, section, tables[columns], rows)
+        # A comment would end the table, so any that come along stand below it.
+        lost = [row.lost_headings for row in rows if row.lost_headings and not row.moved.choice.by_hand]
+        comments = [part for row in rows for part in row.moved.above if part.kind is Kind.COMMENT]
+        if lost or comments:
+            yield Insertion(end, -section.index, Comments(list(dict.fromkeys(lost)), comments))
+    rest = _lists_first(rest) if lists else rest
+    if rest and lists and _continues_list(section, groups, lists[-1], rest, end):
+        yield from _joining(outline, section, lists[-1], rest)
+    elif rest:
+        yield Insertion(end, -section.index, NewItems(rest))
+
+
+def _joining(
+    outline: DestinationOutline, section: Section, group: Sequence[Item], items: Sequence[LocatedItem]
+) -> Iterator[Insertion]:
+    """Add items to a list or table: by date if most of it is dated, else at its end."""
+    days = [leading_day(item, outline.today) for item in group]
+    newest_first = is_newest_first(days, outline.declares_newest_first)
+    by_index: dict[int, list[LocatedItem]] = {}
+    if all(each.moved.kind is group[0].kind for each in items) and 2 * sum(map(bool, days)) > len(days):
+        for day, of_day in groupby(sorted(items, key=_day_of, reverse=newest_first), key=_day_of):
+            by_index.setdefault(place_among(days, day, newest_first), []).extend(of_day)
+    else:
+        by_index[len(group)] = list(items)
+    for index, together in by_index.items():
+        line = group[-1].last + 1 if index == len(group) else _start_of(outline.file, group[index].first)
+        yield Insertion(line, -section.index, JoiningItems(together, group, index))
+
+
+def _new_sections(
+    outline: DestinationOutline,
+    parent: Section,
+    new: Sequence[tuple[PathHeading, Branch]],
+    siblings: Sequence[Section],
+    end: int,
+) -> Iterator[Insertion]:
+    """Add headings among their siblings: by date if they have one, else at line `end`."""
+    day_of = outline.day_of
+    days = [day_of(each.body.title) for each in siblings]
+    newest_first = is_newest_first(days, outline.declares_newest_first)
+    # Entries that come with their headings into a file with no order keep the order that they had.
+    needs_order = any(days) or newest_first or any(not heading.section for heading, _ in new)
+    if needs_order and all(day_of(heading.title) for heading, _ in new):
+        new = sorted(new, key=lambda pair: day_of(pair[0].title) or date.max, reverse=newest_first)
+    last_dated = max((index for index, day in enumerate(days) if day), default=len(days) - 1)
+    is_ruled = len(siblings) > 1 and _ends_with_rule(outline.document, siblings[-2])
+    follows_bold_line = any(each.body.level == PSEUDO for each in siblings)
+    for heading, branch in new:
+        day = day_of(heading.title)
+        index = min(place_among(days, day, newest_first), last_dated + 1) if day else len(siblings)
+        is_last = index == len(siblings)
+        level = siblings[-1 if is_last else index].body.level if siblings else _level_below(parent)
+        section = NewSection(
+            heading,
+            branch,
+            level,
+            follows_bold_line,
+            rule_above=is_ruled and is_last,
+            rule_below=is_ruled and not is_last,
         )
+        yield Insertion(
+            end if is_last else _start_of(outline.file, siblings[index].first), -parent.index, section
+        )
+        follows_bold_line = heading.is_pseudo
 
 
-def _joins(
-    section: Section, groups: Sequence[Sequence[Item]], group: Sequence[Item], loads: Sequence[Load], end: int
+def _continues_list(
+    section: Section,
+    groups: Sequence[Sequence[Item]],
+    group: Sequence[Item],
+    items: Sequence[LocatedItem],
+    end: int,
 ) -> bool:
-    """Whether the loads continue the section's last list, rather than stand at the section's end."""
-    are_items = [load.moved.kind is Kind.LIST_ITEM for load in loads]
+    """Whether the items continue the section's last list, rather than stand at the section's end."""
+    are_listed = [each.moved.kind is Kind.LIST_ITEM for each in items]
     if group[-1].last + 1 == end:
-        return are_items[0]
+        return are_listed[0]
     # Not the list of a lead-in, nor one that is folded away or that a tool writes between its comments.
     index = groups.index(group)
     below = (part for part in (*section.items, *section.trivia) if part.first > group[-1].last)
     is_enclosed = any(part.kind in (Kind.COMMENT, Kind.HTML) for part in below)
-    return all(are_items) and not is_enclosed and not (index and groups[index - 1][-1].introduces)
+    return all(are_listed) and not is_enclosed and not (index and groups[index - 1][-1].introduces)
 
 
-def _lists_first(loads: Sequence[Load]) -> list[Load]:
-    """So that prose from one section does not part a list from the items that another adds to it."""
-    runs = [list(run) for _, run in groupby(loads, key=lambda load: load.moved.section)]
+def _lists_first(items: Sequence[LocatedItem]) -> list[LocatedItem]:
+    """Order the source's sections so that prose from one does not part a list from another's items."""
+    runs = [list(run) for _, run in groupby(items, key=lambda each: each.moved.section)]
     runs.sort(key=lambda run: [run[end].moved.kind is not Kind.LIST_ITEM for end in (0, -1)])
-    return [load for run in runs for load in run]
+    return [each for run in runs for each in run]
 
 
-def _hugs(heading: PathHeading, piece: InsertedLines) -> bool:
-    """A list that stood right below its bold line does so again."""
-    moved, section = piece.name, heading.section
-    is_item = isinstance(moved, MovedItem) and moved.kind is Kind.LIST_ITEM
-    return bool(
-        is_item and section and heading.is_pseudo and heading.title and section.body.items[0].first == 1
-    )
+def _level_below(parent: Section) -> int:
+    return min(parent.body.level + 1, DEEPEST) if 0 < parent.body.level < PSEUDO else 2
 
 
-def _header(load: Load) -> tuple[str, ...]:
-    return header_of(load.table_head[0]) if load.table_head else ()
+def _start_of(file: File, line: int) -> int:
+    """The first line of the block at this line, counting its ignore comments."""
+    return min(suppressions_above(file, line), default=line)
 
 
-def _remarks(branch: Branch) -> list[InsertedLines]:
-    return [_comment([remark]) for remark in branch.remarks]
+def _ends_with_rule(document: Document, section: Section) -> bool:
+    rules = [part for part in document.subtree(section)[-1].trivia if part.kind is Kind.RULE]
+    return section.body.level < PSEUDO and bool(rules) and rules[-1].first > document.last_line(section)
 
 
-def _comment(lines: Sequence[str]) -> InsertedLines:
-    return InsertedLines(lines, block_shapes(Shape(Kind.COMMENT), len(lines)))
-
-
-def _day_of(load: Load) -> date:
-    """What has no date is taken to be new."""
-    return load.day or date.max
+def _day_of(located: LocatedItem) -> date:
+    """The day to sort by. An undated item counts as the newest."""
+    return located.day or date.max

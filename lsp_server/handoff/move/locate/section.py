@@ -1,4 +1,4 @@
-"""Find a route's place among the headings that a destination already has."""
+"""Choose the section of the destination that a route leads to, and the headings to make below it."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -7,66 +7,75 @@ from typing import Any, NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.move.context.days import heading_day, leading_day, title_day
+from lsp_server.handoff.move.comparison import columns_of
+from lsp_server.handoff.move.context.days import heading_day, is_only_date, leading_day, title_day
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
 from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_of
-from lsp_server.handoff.move.extract import MovedItem
+from lsp_server.handoff.move.extract.moved_item import MovedItem
 from lsp_server.handoff.move.phrases import general_headings, in_any_language, plain
-from lsp_server.handoff.move.route import Route, is_only_date
+from lsp_server.handoff.move.route import Route
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document, Section, document_of
 from lsp_server.markdown.items import PREAMBLE, PSEUDO, Kind, SectionBody
 
+# How far into a file a remark such as "newest first" is looked for, in characters.
+_OPENING_LENGTH = 1000
 
-class Place(NamedTuple):
+
+class TargetSection(NamedTuple):
     section: Section
     """Of the destination."""
     new: tuple[PathHeading, ...] = ()
     """The headings to make below it."""
     matched: tuple[tuple[PathHeading, Section], ...] = ()
+    """Headings of the route, each with the same one in the destination."""
     omitted: tuple[PathHeading, ...] = ()
-    """Context that is not shown as a heading."""
+    """ParentContext that is not shown as a heading."""
 
 
 class DestinationOutline:
+    """The headings of a destination, as places for new text."""
+
     def __init__(self, file: File, meanings: HeadingMeanings, phrases: Mapping[str, Any]) -> None:
         self.file, self.document, self.today = file, document_of(file), meanings.options.today
-        self._meanings, self._phrases = meanings, phrases
+        self.meanings, self._phrases = meanings, phrases
         self._title = title_of(self.document)
         self.root = self._title or _top_of(self.document)
-        self._places: dict[tuple[Route, bool], Place] = {}
+        self._places: dict[tuple[Route, bool], TargetSection] = {}
         self._by_title: dict[str, list[Section]] = {}
         for section in self.document.sections:
             if section.body.title:
                 self._by_title.setdefault(plain(section.body.title), []).append(section)
 
-    def place_for(self, route: Route, moved: MovedItem, table: Sequence[Section] = ()) -> Place:
-        """`table` gives the sections that have a table with the header of this moved's."""
+    def section_for(self, route: Route, moved: MovedItem, columns: tuple[str, ...] = ()) -> TargetSection:
+        """The section for an item. A row, which has `columns`, prefers the one table with the same."""
         item = moved.item
         is_dated = bool(route.day and item and (date_in(item.text) or leading_day(item, self.today)))
         if (route, is_dated) not in self._places:
             self._places[route, is_dated] = self._place(route, is_dated)
         place = self._places[route, is_dated]
-        suitable = [each for each in table if not heading_day(each) and self.suits(each, route)]
+        with_table = self._tables.get(columns, []) if columns else []
+        suitable = [each for each in with_table if not heading_day(each) and self.suits(each, route)]
         is_settled = (place.matched and not place.new) or any(each.is_chosen for each in route.headings)
         if len(suitable) == 1 and not is_settled and (is_dated or not route.day):
-            return Place(suitable[0], omitted=route.headings)
+            return TargetSection(suitable[0], omitted=route.headings)
         return place
 
     def suits(self, section: Section, route: Route) -> bool:
-        """Not about another subject, and not a place for what is over if the text is not."""
+        """Whether the section is about the route's subject, and not for finished or dropped text."""
         ours, theirs = self.subjects(section, route)
         return (ours <= theirs or theirs <= ours) and not self._is_closed(section, route)
 
     def subjects(self, section: Section, route: Route) -> list[set[str]]:
-        """Those that the route's headings name, and those that the section's do."""
+        """The subjects that the route's headings name, and those that the section's do."""
         titles = ([each.title for each in path] for path in (route.headings, path_to(section, self._title)))
         return [
-            {plain(title) for title in path if not date_in(title) and not self._meanings.is_generic(title)}
+            {plain(title) for title in path if not date_in(title) and not self.meanings.is_generic(title)}
             for path in titles
         ]
 
     def path(self, section: Section) -> list[str]:
+        """The section's heading path, in a form to compare."""
         return [plain(each.title) for each in path_to(section, self._title) if each.title]
 
     @cached_property
@@ -86,7 +95,7 @@ class DestinationOutline:
 
     @cached_property
     def declares_newest_first(self) -> bool:
-        opening = self.file.text[:1000].casefold()
+        opening = self.file.text[:_OPENING_LENGTH].casefold()
         return any(phrase in opening for phrase in in_any_language("newest-first"))
 
     def children_of(self, section: Section) -> list[Section]:
@@ -94,20 +103,18 @@ class DestinationOutline:
             return [each for each in self.document.sections if not each.parent and each.body.level]
         return [each for each in self.document.subtree(section) if each.parent is section]
 
-    def _place(self, route: Route, is_dated: bool) -> Place:
+    def _place(self, route: Route, is_dated: bool) -> TargetSection:
         headings = route.headings
         is_entry = any(each.is_chosen and date_in(each.title) for each in headings)
         if route.day and route.in_folder:
             headings = tuple(each for each in headings if not is_only_date(each.title, route.day))
         elif is_dated and not is_entry and not self.entries and self._flat_log:
-            return Place(self._flat_log, omitted=headings)
+            return TargetSection(self._flat_log, omitted=headings)
         elif route.day:
             headings = self._as_entry(route)
         place = self._deepest_match(headings, route)
         new = tuple(
-            each
-            for each in place.new
-            if each.is_chosen or not self._meanings.misleads(each.title, route.role)
+            each for each in place.new if each.is_chosen or not self.meanings.misleads(each.title, route.role)
         )
         place = place._replace(new=new if any(each.title for each in new) else ())
         if place.section is self.root and not place.new:
@@ -119,7 +126,7 @@ class DestinationOutline:
         return place._replace(omitted=tuple(each for each in route.headings if each not in shown))
 
     def _as_entry(self, route: Route) -> tuple[PathHeading, ...]:
-        """In a journal the day comes first, and the rest of the context below it."""
+        """The route's headings as a journal has them: the day first, and the rest below it."""
         assert route.day
         logs = set(map(plain, in_any_language("log-headings")))
         headings = [each for each in route.headings if plain(each.title) not in logs]
@@ -134,7 +141,8 @@ class DestinationOutline:
             own = None
         return (own or PathHeading(route.day.isoformat()), *headings)
 
-    def _deepest_match(self, headings: tuple[PathHeading, ...], route: Route) -> Place:
+    def _deepest_match(self, headings: tuple[PathHeading, ...], route: Route) -> TargetSection:
+        """The destination's section for the innermost of these headings that it has."""
         for index in reversed(range(len(headings))):
             heading, new = headings[index], headings[index + 1 :]
             named = self._named(heading)
@@ -148,10 +156,11 @@ class DestinationOutline:
                         for other in above
                         if other.section and other.section in self._named(each)
                     ]
-                    return Place(section, new, (*matched, (heading, section)))
-        return Place(self.root, headings)
+                    return TargetSection(section, new, (*matched, (heading, section)))
+        return TargetSection(self.root, headings)
 
     def _named(self, heading: PathHeading) -> list[Section]:
+        """The destination's sections with this title or date, exact spellings first."""
         named = self._by_title.get(plain(heading.title), []) if heading.title else []
         day = date_in(heading.title)
         if not named and is_only_date(heading.title, day):
@@ -161,7 +170,10 @@ class DestinationOutline:
         return sorted(named, key=lambda section: section.body.title != heading.title)
 
     def _fits(self, section: Section, above: Sequence[PathHeading], route: Route, is_only: bool) -> bool:
-        """`Bugs` under `Billing` is not `Bugs` under `Search`, nor is one day's `Done` another's."""
+        """Whether a section of the right title also stands under the right headings.
+
+        `Bugs` under `Billing` is not `Bugs` under `Search`, nor is one day's `Done` another's.
+        """
         if section is self._title:
             return not route.day or not any(date_in(each.title) for each in above)
         theirs = [each.section for each in path_to(section, self._title)[:-1] if each.section]
@@ -174,26 +186,35 @@ class DestinationOutline:
             return False
         if unshared and section.parent and self._is_closed(section.parent, route):
             return False
-        subjects = [[t for t in titles if not self._meanings.is_generic(t)] for titles in (unshared, skipped)]
+        subjects = [[t for t in titles if not self.meanings.is_generic(t)] for titles in (unshared, skipped)]
         if section.body.level == PSEUDO:
             return not any(subjects)
         return not subjects[0] or (is_only and not subjects[1])
 
-    def _general_place(self, route: Route) -> Place:
-        """For text with no heading. At the end of the file it would fall under whichever came last."""
+    def _general_place(self, route: Route) -> TargetSection:
+        """A section such as `To do` for text with no heading, which must not fall under the last one."""
         sections = [each for each in self.children_of(self.root) if each.body.level < PSEUDO]
         if not sections or route.in_folder or route.role is Role.STATUS:
-            return Place(self.root)
+            return TargetSection(self.root)
         for name in general_headings(route.role):
             if found := [each for each in sections if plain(each.body.title) == name]:
-                return Place(found[0])
+                return TargetSection(found[0])
         has_list = any(item.kind is Kind.LIST_ITEM for item in self.root.items)
         if has_list and route.role is not Role.RULES:
-            return Place(self.root)
-        return Place(self.root, (PathHeading(self._phrases["headings"][route.role][0]),))
+            return TargetSection(self.root)
+        return TargetSection(self.root, (PathHeading(self._phrases["headings"][route.role][0]),))
 
     def _is_closed(self, section: Section, route: Route) -> bool:
-        return any(self._meanings.closes(each.title, route.role) for each in path_to(section, self._title))
+        return any(self.meanings.closes(each.title, route.role) for each in path_to(section, self._title))
+
+    @cached_property
+    def _tables(self) -> dict[tuple[str, ...], list[Section]]:
+        """The section of each table, by the table's columns."""
+        tables: dict[tuple[str, ...], list[Section]] = {}
+        for section in self.document.sections:
+            for head in (part for part in section.trivia if part.kind is Kind.TABLE_HEAD):
+                tables.setdefault(columns_of(head.text.partition("\n")[0]), []).append(section)
+        return tables
 
     @cached_property
     def _flat_log(self) -> Section | None:
@@ -207,7 +228,7 @@ class DestinationOutline:
 
 
 def _top_of(document: Document) -> Section:
-    """What stands before the first heading, even if that is nothing."""
+    """The section before the first heading, even if that is empty."""
     first = document.sections[0]
     return (
         first

@@ -18,7 +18,7 @@ _OPENING_COMMENT = re.compile(r"onehome\s*:\s*ignore(?!-file)|\b(?:begin|start)\
 
 
 def end_of(file: File, sections: Sequence[Section]) -> int:
-    """The line after their text. Rules, definitions, opening comments and a footer stay below it."""
+    """The line after the sections' text. Rules, definitions, opening comments and a footer stay below it."""
     limit = _footer_of(file) if sections[0].first <= _footer_of(file) else len(file.lines)
     for section in reversed(sections):
         parts = (*filter(_closes_section, section.trivia), *section.items)
@@ -30,7 +30,7 @@ def end_of(file: File, sections: Sequence[Section]) -> int:
 
 
 def end_of_own_text(file: File, section: Section) -> int:
-    """Above `Dropped:` and its list, and above a last `**Done:**`, which would own what came below it."""
+    """Where new text goes: above `Dropped:` and its list, and above a last `**Done:**` line."""
     end = end_of(file, [section])
     for above, item in pairwise(section.items):
         if item.first == item.group and is_dropped(context_at(section, item.first).lead_in):
@@ -55,7 +55,7 @@ def _closes_section(part: Item) -> bool:
 
 @cached_on
 def _footer_of(file: File) -> int:
-    """Its first line, or the end of the file. It is a little prose below a rule, or a date below a list."""
+    """The footer's first line, or the file's end. A footer is brief prose below a rule, or a closing date."""
     shown = [
         (line, shape.kind)
         for line, shape in enumerate(shapes_of(file))

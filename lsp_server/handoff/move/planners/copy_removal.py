@@ -18,9 +18,8 @@ from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.progress import marked_progress
 from lsp_server.handoff.facts.wording import marker_length, sentences_of
 from lsp_server.handoff.move.bookmark import bookmark, find_again
-from lsp_server.handoff.move.extract import left_idle
+from lsp_server.handoff.move.extract.remainder import orphaned_lines, remove_lines
 from lsp_server.handoff.move.preconditions import readable
-from lsp_server.handoff.move.splice import remove_lines
 from lsp_server.language.ids import own_id
 from lsp_server.markdown.anchors import anchors_of
 from lsp_server.markdown.document import document_of
@@ -83,7 +82,7 @@ def without_copies(file: File, removal: Removal) -> str:
     gone = {line for item in removal.items for line in lines_of(item)}
     sections = document_of(file).sections
     headings = {section.first + line for section in sections for line in range(section.body.heading_lines)}
-    idle = {line for line in left_idle(file, gone) if line not in headings and line + 1 not in headings}
+    idle = {line for line in orphaned_lines(file, gone) if line not in headings and line + 1 not in headings}
     return remove_lines(file, gone | idle).file.text
 
 

@@ -7,31 +7,33 @@ from typing import Any, NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Plan, Refusal
-from lsp_server.core.text import newline_of, shortened
+from lsp_server.core.text import newline_of
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.model.options import Options, options_of
 from lsp_server.handoff.move.context.heading_path import title_of
-from lsp_server.handoff.move.extract import Choice, MovedItem
-from lsp_server.handoff.move.landing import Landing, with_title
+from lsp_server.handoff.move.extract.extraction import extract
+from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem
+from lsp_server.handoff.move.locate.location import with_title
 from lsp_server.handoff.move.phrases import in_any_language, phrases_for
-from lsp_server.handoff.move.pipeline import carry, finish
-from lsp_server.handoff.move.planners.whole_block import packed
+from lsp_server.handoff.move.pipeline import finish_move, plan_of, run_move
+from lsp_server.handoff.move.planners.move_or_discard import quoted
 from lsp_server.handoff.move.preconditions import homes_of, readable
-from lsp_server.handoff.move.render.list_items import style_of_file
+from lsp_server.handoff.move.render.list_style import style_of_file
+from lsp_server.handoff.move.render.rendering import definition_lines
 from lsp_server.handoff.move.requests import Arguments, requested_block
-from lsp_server.handoff.move.splice import remove_lines
+from lsp_server.handoff.move.splice import DestinationEdit
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.signs import Sign
 from lsp_server.handoff.placement.titles import PLAIN_CASE, label_signs
 from lsp_server.handoff.placement.wording import is_placeholder
 from lsp_server.markdown.document import Section, document_of
-from lsp_server.markdown.editing import Gap, InsertedLines, Spliced, splice
+from lsp_server.markdown.editing import Gap, InsertedLines, Spliced, edit_lines
 from lsp_server.markdown.items import PSEUDO, Item, Kind
 from lsp_server.markdown.lists import Marker, content_of, marker_of, with_marker
 from lsp_server.markdown.ranges import with_nested
-from lsp_server.markdown.references import LinkRewriter, definitions_left_idle
-from lsp_server.markdown.shapes import Shape, block_shapes, shapes_of
+from lsp_server.markdown.references import LinkRewriter
+from lsp_server.markdown.shapes import Shape, shapes_of
 
 _LABELLED = re.compile(
     r"(?:\s*\d+[.)] )?[\W_]*+(?P<label>[^:：*_\n]{1,60})[*_]*(?P<colon>[:：][*_]*[ \t]*|\s*$)"
@@ -57,26 +59,27 @@ def plan_mission(workspace: Workspace, file: File, first: int, last: int) -> Pla
     path = homes.destinations[Role.SESSION].path
     if path == file.path:
         raise Refusal(f"That is already in {workspace.name_of(path)}.")
-    extraction = packed(file, Choice(first, last, Role.SESSION), with_lead_ins=False)
-    moved, old = extraction.moved_items[0], readable(workspace, path)
+    choice = Choice(first, last, Role.SESSION)
+    extraction = extract(file, [choice], with_lead_ins=False)
+    moved, old = extraction.items[0], readable(workspace, path)
     phrases = phrases_for(old if old.text.strip() else file)
     links = LinkRewriter(file, old)
-    is_one_item = len(extraction.moved_items) == 1 and moved.kind in (Kind.LIST_ITEM, Kind.PARAGRAPH)
+    is_one_item = len(extraction.items) == 1 and moved.kind in (Kind.LIST_ITEM, Kind.PARAGRAPH)
     if is_one_item and moved.first == first:
         words = content_of(moved.lines, moved.kind is Kind.LIST_ITEM)
-        left = remove_lines(file, {*extraction.gone, *definitions_left_idle(file, extraction.gone)})
-        base = splice(with_title(old, phrases["titles"][Role.SESSION], newline_of(file.text)))
-        landing, needed = Landing(base, {}, (), {}), moved.lines
+        titled = edit_lines(with_title(old, phrases["titles"][Role.SESSION], newline_of(file.text)))
+        edit, source_lines = DestinationEdit(titled, {}, (), {}), moved.lines
     else:
         # A section or a row moves as it is, and the mission names it.
         words = _name_of(file, first, moved)
-        result = carry(workspace, file, extraction)
-        left, landing, needed = result.left, result.landings[path], ()
+        edit, source_lines = run_move(workspace, file, [choice], with_lead_ins=False).edits[path], ()
     lines = links.rewritten(words).split("\n")
-    definitions = [text.split("\n") for _, text in links.definitions_for(needed)]
-    named = _with_mission(landing.spliced.file, lines, definitions, phrases, options_of(workspace, homes))
-    summary = f"Made “{shortened(lines[0][:500], 40)}” the current mission in {workspace.name_of(path)}"
-    return finish(workspace, file, left, {path: landing.then(named)}).as_plan(workspace, "move", summary)
+    definitions = list(definition_lines(links, source_lines, is_tight=False))
+    named = _with_mission(edit.spliced.file, lines, definitions, phrases, options_of(workspace, homes))
+    result = finish_move(workspace, file, extraction, {path: edit.then(named)})
+    return plan_of(
+        workspace, result, "move", f"Made {quoted(lines[0])} the current mission in {workspace.name_of(path)}"
+    )
 
 
 def _name_of(file: File, first: int, moved: MovedItem) -> str:
@@ -91,13 +94,13 @@ def _name_of(file: File, first: int, moved: MovedItem) -> str:
 def _with_mission(
     file: File,
     lines: Sequence[str],
-    definitions: Sequence[Sequence[str]],
+    definitions: Sequence[InsertedLines],
     phrases: Mapping[str, Any],
     options: Options,
 ) -> Spliced:
     stated = _stated_mission(file, options)
     if stated and _says(file, stated, lines):
-        return splice(file)
+        return edit_lines(file)
     bullet = style_of_file(file).marker or _BULLET
     removed: set[int] = set()
     if not stated:
@@ -114,10 +117,9 @@ def _with_mission(
             removed.update(range(stated.line, placeholder.last + 1))
         else:
             pieces.append(_demoted(file, stated, phrases["previous-mission"], is_tight=len(lines) == 1))
-    ending = [InsertedLines(each, block_shapes(Shape(Kind.DEFINITION), len(each))) for each in definitions]
     inserted = {at: pieces}
-    inserted.setdefault(len(file.lines), []).extend(ending)
-    return splice(file, removed, inserted, {at: gap})
+    inserted.setdefault(len(file.lines), []).extend(definitions)
+    return edit_lines(file, removed, inserted, {at: gap})
 
 
 def _stated_mission(file: File, options: Options) -> _Stated | None:

@@ -1,1 +1,1 @@
-"""Stage 4, render: write the items in their destination's style."""
+"""Stage 4, render: write the items in their destination's style. It starts in `rendering.py`."""

@@ -1,27 +1,23 @@
-"""Move what the user has selected, down to one sentence of an item."""
+"""Extract selected text, down to one sentence of an item."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from lsp_server.core.file import File
-from lsp_server.core.plan import Plan, Refusal
+from lsp_server.core.plan import Refusal
 from lsp_server.core.text import Position, Span
-from lsp_server.core.vocabulary import Role
-from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.move.extract import Choice, MovedItem
-from lsp_server.handoff.move.pipeline import deliver
-from lsp_server.handoff.move.planners.whole_block import move_plan, plan_move
-from lsp_server.handoff.move.requests import Arguments, requested_block
-from lsp_server.handoff.move.splice import remove_lines
+from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem
+from lsp_server.handoff.move.extract.remainder import remove_lines
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document, Section, document_of
-from lsp_server.markdown.editing import Gap, InsertedLines, splice
+from lsp_server.markdown.editing import Gap, InsertedLines, Spliced, edit_lines
 from lsp_server.markdown.items import Item, Kind
 from lsp_server.markdown.links import code_spans, without_code
 from lsp_server.markdown.lists import marker_of
 from lsp_server.markdown.ranges import block_at, is_blank
-from lsp_server.markdown.references import definitions_left_idle
+from lsp_server.markdown.references import orphaned_definitions
 from lsp_server.markdown.shapes import Shape, block_shapes, shapes_of
 
 _CHECKBOX = re.compile(r"\[[ xX]\]\s+")
@@ -35,21 +31,34 @@ _FULL_STOPS = (".", "!", "?", "。")
 _SEPARATORS = (",", ";", "·")
 
 
-def plan_selection(workspace: Workspace, file: File, span: Span, role: Role) -> Plan:
-    document = document_of(file)
-    span = _trimmed(file, span)
+class ExtractedWords(NamedTuple):
+    moved: MovedItem
+    remainder: Spliced
+
+
+def extract_words(file: File, choice: Choice) -> ExtractedWords | None:
+    """Cut selected words out of one paragraph, as a list item. None if they are not just a part of one."""
+    document, span = document_of(file), _span_of(file, choice)
     section, items = document.section_at(span.start.line), document.items_at(span.start.line)
-    if section and items and (lines := _paragraph_around(file, items[-1], span)):
-        before, words, after = _cut(file, items[-1], lines, span)
-        if any(map(str.isalnum, _CHECKBOX.sub("", _own_text(items[-1], lines, before) + after))):
-            moved = _as_item(section, items[-1], words, Choice(span.start.line, span.end.line, role))
-            return _plan_words(workspace, file, moved, lines, _closed_up(items[-1], lines, before, after))
-    return plan_move(workspace, file, *_whole_blocks(document, span), role)
+    if not section or not items or not (lines := _paragraph_around(file, items[-1], span)):
+        return None
+    item = items[-1]
+    before, words, after = _cut(file, item, lines, span)
+    if not any(map(str.isalnum, _CHECKBOX.sub("", _own_text(item, lines, before) + after))):
+        return None
+    moved = _as_item(section, item, words, choice._replace(first=span.start.line, last=span.end.line))
+    return ExtractedWords(moved, _with_lines_replaced(file, lines, _closed_up(item, lines, before, after)))
 
 
-def _plan_words(workspace: Workspace, file: File, moved: MovedItem, lines: range, remainder: str) -> Plan:
+def widened_to_blocks(file: File, choice: Choice) -> Choice:
+    """The choice of all the items that a selection touches."""
+    first, last = _whole_blocks(document_of(file), _span_of(file, choice))
+    return Choice(first, last, choice.home)
+
+
+def _with_lines_replaced(file: File, lines: range, remainder: str) -> Spliced:
     rest = remainder.split("\n")
-    idle = definitions_left_idle(file, lines, remainder)
+    idle = orphaned_definitions(file, lines, remainder)
     # Only the lines that differ are written anew.
     old = list(lines)
     while rest[1:] and old[1:] and rest[-1] == file.lines[old[-1]]:
@@ -58,15 +67,16 @@ def _plan_words(workspace: Workspace, file: File, moved: MovedItem, lines: range
         del rest[0], old[0]
     shape = shapes_of(file)[old[0]]
     pieces = [InsertedLines(rest, block_shapes(shape, len(rest)), Gap.NONE)] if rest and shape else []
-    left = splice(file, set(old), {old[0]: pieces})
+    left = edit_lines(file, set(old), {old[0]: pieces})
     if idle:
         left = left.then(remove_lines(left.file, {left.kept[line] for line in idle}))
-    return move_plan(workspace, deliver(workspace, file, [moved], left), [moved])
+    return left
 
 
-def _trimmed(file: File, span: Span) -> Span:
-    """Without the blank lines and line ends that a drag of the mouse picks up."""
-    start, end = span
+def _span_of(file: File, choice: Choice) -> Span:
+    """The selection, without the blank lines and line ends that a drag of the mouse picks up."""
+    assert choice.columns
+    start, end = Position(choice.first, choice.columns[0]), Position(choice.last, choice.columns[1])
     while start.line < end.line and is_blank(file.lines[start.line][start.column :]):
         start = start._replace(line=start.line + 1, column=0)
     while start.line < end.line and is_blank(file.lines[end.line][: end.column]):
@@ -131,7 +141,7 @@ def _cut(file: File, item: Item, lines: range, span: Span) -> tuple[str, str, st
 
 
 def _text_start(item: Item, lines: range, text: str) -> int:
-    """Past the marker and the checkbox."""
+    """The offset at which the item's text starts, past its marker and checkbox."""
     if item.kind is not Kind.LIST_ITEM or lines.start != item.first:
         return len(text) - len(text.lstrip(" \t"))
     start = len(marker_of(text).text)
@@ -144,7 +154,7 @@ def _own_text(item: Item, lines: range, before: str) -> str:
 
 
 def _closed_up(item: Item, lines: range, before: str, after: str) -> str:
-    """What stays, with one space or line break, and one separator, where the words were."""
+    """Join the text before and after the cut, with one space or line break and one separator."""
     left, right = before.rstrip(), after.lstrip()
     if not _own_text(item, lines, before).strip():
         return before + right.lstrip("".join(_SEPARATORS)).lstrip()
@@ -165,12 +175,3 @@ def _as_item(section: Section, item: Item, words: str, choice: Choice) -> MovedI
     # Words with no date of their own are of their item's day.
     part = Item(Kind.LIST_ITEM, choice.first, choice.last, text if date_in(text) else item.text, item.group)
     return MovedItem(section, part, choice, lines, block_shapes(Shape(Kind.LIST_ITEM), len(lines)))
-
-
-def plan_move_request(workspace: Workspace, arguments: Arguments) -> Plan:
-    file, first, last = requested_block(workspace, arguments)
-    role = Role(arguments["role"])
-    if "columns" not in arguments:
-        return plan_move(workspace, file, first, last, role)
-    start, end = arguments["columns"]
-    return plan_selection(workspace, file, Span(Position(first, start), Position(last, end)), role)

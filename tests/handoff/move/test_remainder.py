@@ -2,8 +2,7 @@ import pytest
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
-from lsp_server.handoff.move.extract import left_idle
-from lsp_server.handoff.move.splice import remove_lines
+from lsp_server.handoff.move.extract.remainder import orphaned_lines, remove_lines
 from lsp_server.markdown.ranges import items_within, lines_of
 from tests.handoff.move.scene import block_with
 from tests.inline import ROOT
@@ -37,7 +36,7 @@ CASES = {
 
 def without_block(file, first, last):
     gone = {line for _, item in items_within(file, first, last) for line in lines_of(item)}
-    return remove_lines(file, gone | left_idle(file, gone)).file.text
+    return remove_lines(file, gone | orphaned_lines(file, gone)).file.text
 
 
 @pytest.mark.parametrize(("before", "expected"), CASES.values(), ids=CASES)

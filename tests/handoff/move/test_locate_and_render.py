@@ -21,8 +21,8 @@ BACKLOG_CASES = {
     "nested item": ("- Later\n\t- X\n\t\t- child\n", "# B\n", "# B\n\n- X\n\t- child\n"),
     "matching heading": (
         "## Billing\n- X\n",
-        "# B\n\n## 💳 BILLING\n- a\n\n## Search\n- b\n",
-        "# B\n\n## 💳 BILLING\n- a\n- X\n\n## Search\n- b\n",
+        "# B\n\n## 💳 BILLING\n- a\n\n## CopyFinder\n- b\n",
+        "# B\n\n## 💳 BILLING\n- a\n- X\n\n## CopyFinder\n- b\n",
     ),
     "first heading": (
         "## Billing\n- X\n",
@@ -36,8 +36,8 @@ BACKLOG_CASES = {
     ),
     "heading path": (
         "# S\n## Billing\n### Bugs\n- X\n- a\n",
-        "# B\n\n## Search\n\n### Bugs\n- b\n",
-        "# B\n\n## Search\n\n### Bugs\n- b\n\n## Billing\n\n### Bugs\n\n- X\n",
+        "# B\n\n## CopyFinder\n\n### Bugs\n- b\n",
+        "# B\n\n## CopyFinder\n\n### Bugs\n- b\n\n## Billing\n\n### Bugs\n\n- X\n",
     ),
     "not under Done": (
         "## Billing\n- X\n",
@@ -91,8 +91,8 @@ BACKLOG_CASES = {
     "front matter only": ("- X\n", "---\nk: v\n---\n", "---\nk: v\n---\n# Backlog\n\n- X\n"),
     "a short line of another subject": (
         "## Billing\n- X tests\n",
-        "## Search\n- X tests\n",
-        "## Search\n- X tests\n\n## Billing\n\n- X tests\n",
+        "## CopyFinder\n- X tests\n",
+        "## CopyFinder\n- X tests\n\n## Billing\n\n- X tests\n",
     ),
 }
 

@@ -1,0 +1,65 @@
+"""Move a block or selected text to another home, or discard a block."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lsp_server.core.file import File
+from lsp_server.core.plan import Plan
+from lsp_server.core.text import counted, shortened
+from lsp_server.core.vocabulary import Role
+from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem
+from lsp_server.handoff.move.pipeline import plan_of, run_move
+from lsp_server.handoff.move.requests import Arguments, requested_block
+from lsp_server.markdown.items import Kind
+from lsp_server.markdown.lists import content_of
+
+_MOST_FILES_NAMED = 3
+_QUOTE_WIDTH = 40
+
+
+def plan_move_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    file, first, last = requested_block(workspace, arguments)
+    columns = tuple(arguments["columns"]) if "columns" in arguments else None
+    return plan_move(workspace, file, Choice(first, last, Role(arguments["role"]), columns=columns))
+
+
+def plan_move(workspace: Workspace, file: File, choice: Choice) -> Plan:
+    result = run_move(workspace, file, [choice])
+    what, where = _described(result.extraction.items), listed(workspace, result.edits)
+    plan = plan_of(workspace, result, "move", f"Moved {what} to {where}")
+    if plan.destinations:
+        return plan
+    return replace(plan, summary=f"Removed {what} from {file.path.name}: it was already in {where}")
+
+
+def plan_discard_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    file, first, last = requested_block(workspace, arguments)
+    result = run_move(workspace, file, [Choice(first, last, None)])
+    summary = f"Discarded {_described(result.extraction.items)}; the journal keeps the text"
+    kept = result.extraction.remainder.kept
+    text = "\n".join(line for number, line in enumerate(file.lines) if number not in kept).strip("\n")
+    return replace(plan_of(workspace, result, "discard", summary), discarded=(text,))
+
+
+def listed(workspace: Workspace, paths: Collection[Path]) -> str:
+    """`A and B`, or `A, B and 3 more files`."""
+    names = [workspace.name_of(path) for path in paths]
+    if len(names) > _MOST_FILES_NAMED:
+        names[_MOST_FILES_NAMED - 1 :] = [counted(len(names) - _MOST_FILES_NAMED + 1, "more file")]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def quoted(text: str) -> str:
+    """The start of the text, in quotation marks."""
+    return f"“{shortened(text, _QUOTE_WIDTH)}”"
+
+
+def _described(items: Sequence[MovedItem]) -> str:
+    if len(items) > 1:
+        return counted(len(items), "item")
+    only = items[0]
+    return quoted(
+        content_of(only.lines, only.kind is Kind.LIST_ITEM) if only.item else only.section.body.title
+    )
