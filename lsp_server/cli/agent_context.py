@@ -11,30 +11,15 @@ from lsp_server.cli.reports.advice import command_for
 from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted
-from lsp_server.core.vocabulary import CONTENTS, Code, Severity
+from lsp_server.core.vocabulary import CONTENTS, Code
 from lsp_server.core.workspace import Workspace
-from lsp_server.disk.brief import brief_for
-from lsp_server.disk.loading import absolute, load_workspace
-from lsp_server.handoff.brief.forms import as_text
-from lsp_server.handoff.model.options import options_of
-from lsp_server.handoff.placement.blocks import misplaced_blocks
-from lsp_server.markdown.document import document_of
-from lsp_server.rules.check import check
+from lsp_server.operations.after_edit import certain_findings
 
 MOST_FACTS = 3
-# An agent acts on what it is told, with nobody to review it, so it hears less than the editor shows.
-_CERTAIN = 0.9
-_CODES = (Code.MISPLACED_ITEM, Code.OVERSIZE_STATE, Code.RUNTIME_FILE, Code.RUNTIME_DATA)
-
-
-def at_start(folder: Path) -> str:
-    return as_text(brief_for(load_workspace(folder), folder))
 
 
 def after_edit(path: Path) -> str | None:
-    path = absolute(path)
-    workspace = load_workspace(path)
-    findings = [each for each in check(workspace, _CODES).findings if _is_certain(each, path, workspace)]
+    findings, workspace = certain_findings(path)
     # From the bottom up, so that one move leaves the line numbers of the next as they are.
     findings.sort(key=lambda each: (each.code is Code.OVERSIZE_STATE, -each.span.start.line))
     facts = [escape_controls(fact) for finding in findings[:MOST_FACTS] for fact in _fact(finding, workspace)]
@@ -42,18 +27,6 @@ def after_edit(path: Path) -> str | None:
         f"onehome checked {escape_controls(shown_path(path))}. Its moves keep all text and can be undone."
     )
     return "\n".join([heading, *facts]) if facts else None
-
-
-def _is_certain(finding: Finding, path: Path, workspace: Workspace) -> bool:
-    if finding.path != path or finding.severity not in (Severity.ERROR, Severity.WARNING):
-        return False
-    homes = workspace.set_of(path)
-    if finding.code is not Code.MISPLACED_ITEM or homes is None:
-        return True
-    blocks = misplaced_blocks(
-        document_of(workspace.file(path)), homes.members[path], options_of(workspace, homes)
-    )
-    return any(block.first == finding.span.start.line and block.confidence >= _CERTAIN for block in blocks)
 
 
 def _fact(finding: Finding, workspace: Workspace) -> Iterator[str]:

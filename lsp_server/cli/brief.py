@@ -5,10 +5,8 @@ from pathlib import Path
 import click
 
 from lsp_server.cli.terminal import json_text
-from lsp_server.core.plan import Refusal
-from lsp_server.disk.brief import brief_for
-from lsp_server.disk.loading import absolute, load_workspace
 from lsp_server.handoff.brief.forms import as_json, as_text
+from lsp_server.operations.brief import brief
 
 
 @click.command("brief")
@@ -19,7 +17,5 @@ def command(path: Path, output_format: str) -> None:
 
     Changes nothing. PATH is a folder or a session file, and chooses among several sets.
     """
-    if not path.exists():
-        raise Refusal(f"{path} does not exist.")
-    brief = brief_for(load_workspace(path), absolute(path))
-    click.echo(as_text(brief) if output_format == "text" else json_text(as_json(brief)))
+    result = brief(path)
+    click.echo(as_text(result) if output_format == "text" else json_text(as_json(result)))

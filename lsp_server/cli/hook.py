@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from lsp_server.cli.terminal import escape_controls, json_text
+from lsp_server.cli.terminal import json_text, warn
 from lsp_server.core.plan import Refusal
 
 
@@ -30,7 +30,7 @@ def command() -> None:
     except Exception as error:
         # With status 0 this reaches the tool's debug log, and neither the agent nor the user.
         cause = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
-        click.echo(f"onehome: {escape_controls(cause)}", err=True)
+        warn(cause)
 
 
 def _context_for(event: Mapping[str, Any]) -> str | None:
@@ -38,9 +38,10 @@ def _context_for(event: Mapping[str, Any]) -> str | None:
     folder = Path.cwd()
     match event:
         case {"hook_event_name": "SessionStart"}:
-            from lsp_server.cli.agent_context import at_start
+            from lsp_server.handoff.brief.forms import as_text
+            from lsp_server.operations.brief import brief
 
-            return at_start(folder)
+            return as_text(brief(folder))
         case {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(name)}}:
             from lsp_server.disk.loading import could_be_ours
 

@@ -11,7 +11,7 @@ from importlib import import_module
 import click
 
 from lsp_server import __version__
-from lsp_server.cli.terminal import escape_controls
+from lsp_server.cli.terminal import warn
 from lsp_server.core.plan import Refusal
 
 # Each is the `command` of the module with its name, loaded only when it is needed.
@@ -58,5 +58,5 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
-    click.echo(f"onehome: {escape_controls(message)}", err=True)
+    warn(message)
     sys.exit(2)

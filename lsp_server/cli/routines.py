@@ -22,13 +22,15 @@ from lsp_server.apc.routines.report import (
     report_on_orphan,
 )
 from lsp_server.apc.schedule.dates import stamp
-from lsp_server.cli.applying import apply_plan
-from lsp_server.cli.terminal import cells, escape_controls, json_text, print_styled
+from lsp_server.cli.terminal import escape_controls, json_text, print_line, print_styled
+from lsp_server.cli.writing import terminal_frontend
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.spelling import did_you_mean
 from lsp_server.core.text import shortened, split_lines
+from lsp_server.core.width import display_width, padded
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import load_workspace
+from lsp_server.operations.change import apply_change
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -149,10 +151,7 @@ def _named(routines: Catalog, name: str) -> Routine | OrphanedMemory:
 
 
 def _carry_out(plan: Plan, workspace: Workspace) -> None:
-    if plan.destinations:
-        apply_plan(plan, workspace)
-    else:
-        click.echo(f"{escape_controls(plan.summary)}.")
+    print_line(apply_change(workspace.root, lambda _: plan, terminal_frontend()).message)
 
 
 def _as_json(routines: Sequence[Routine], orphans: Sequence[OrphanedMemory]) -> str:
@@ -227,9 +226,9 @@ def _row(routine: Routine, now: datetime) -> tuple[str, ...]:
 
 def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     shown = [[escape_controls(shortened(cell, 60)) for cell in row] for row in rows]
-    widths = [max(map(cells, column)) for column in zip(*shown, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*shown, strict=True)]
     for index, row in enumerate(shown):
-        line = "  ".join(cell + " " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True))
+        line = "  ".join(padded(cell, width) for cell, width in zip(row, widths, strict=True))
         yield line.rstrip() if index else click.style(line.rstrip(), bold=True)
 
 

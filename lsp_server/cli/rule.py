@@ -2,10 +2,9 @@
 
 import click
 
-from lsp_server.core.plan import Refusal
-from lsp_server.core.spelling import did_you_mean
 from lsp_server.core.vocabulary import Code
-from lsp_server.rules.manual import explanation, summary
+from lsp_server.operations.explain import explain
+from lsp_server.rules.manual import summary
 
 
 @click.command("rule")
@@ -15,9 +14,5 @@ def command(code: str | None) -> None:
     if code is None:
         width = max(map(len, Code))
         click.echo("\n".join(f"{each:{width}}  {summary(each)}" for each in Code))
-    elif code in list(Code):
-        click.echo(explanation(Code(code)), nl=False)
     else:
-        raise Refusal(
-            f"There is no rule `{code}`.{did_you_mean(code, Code) or ' `onehome rule` lists them.'}"
-        )
+        click.echo(explain(code, advice=" `onehome rule` lists them."), nl=False)

@@ -3,32 +3,28 @@
 import json
 import os
 import re
-import unicodedata
-from pathlib import Path
+from collections.abc import Iterable
 
 import click
 
 from lsp_server.core.text import escape_controls
+from lsp_server.operations.paths import shown_path
 
-__all__ = ["cells", "escape_controls", "json_text", "print_styled", "shown_path"]
+__all__ = ["escape_controls", "json_text", "print_line", "print_lines", "print_styled", "shown_path", "warn"]
 
 _LEFT_BY_JSON = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def shown_path(path: Path) -> str:
-    """Relative to the working directory, with `/`."""
-    try:
-        return Path(os.path.relpath(path)).as_posix()
-    except ValueError:  # another drive
-        return path.as_posix()
+def print_line(text: str) -> None:
+    click.echo(escape_controls(text))
 
 
-def cells(text: str) -> int:
-    """How many columns the text takes. Hangul and emoji take two each."""
-    if text.isascii():
-        return len(text)
-    shown = (each for each in unicodedata.normalize("NFC", text) if not unicodedata.combining(each))
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in shown)
+def print_lines(lines: Iterable[str]) -> None:
+    click.echo("\n".join(map(escape_controls, lines)))
+
+
+def warn(message: str) -> None:
+    click.echo(f"onehome: {escape_controls(message)}", err=True)
 
 
 def print_styled(text: str) -> None:

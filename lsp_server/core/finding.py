@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lsp_server.core.text import Edit, Span
-from lsp_server.core.vocabulary import Code, Role, Severity
+from lsp_server.core.vocabulary import Code, Command, Role, Severity
 
 
 class Request(NamedTuple):
     """Work that is planned when it is chosen, from the text as it is then: LSP command `onehome.<name>`."""
 
-    name: str
+    name: Command
     arguments: Mapping[str, Any]
     """Plain JSON. `path` is the absolute path of the file that the work starts from."""
 

@@ -49,3 +49,27 @@ class Code(StrEnum):
     MEMORY_TRUNCATED = "memory-truncated"
     UNREADABLE_FILE = "unreadable-file"
     INVALID_CONFIG = "invalid-config"
+
+
+class Command(StrEnum):
+    """The LSP commands, each offered as `onehome.<value>`."""
+
+    MOVE = "move"
+    DISCARD = "discard"
+    MAKE_MISSION = "makeMission"
+    REMOVE_COPY = "removeCopy"
+    MOVE_TO_STORAGE = "moveToStorage"
+    MOVE_NOTES = "moveNotes"
+    INSTALL_ROUTINE = "installRoutine"
+    ARCHIVE_MEMORY = "archiveMemory"
+    IGNORE_PATH = "ignorePath"
+    SPLIT = "split"
+    PROPOSE_SPLIT = "proposeSplit"
+    PREVIEW_SPLIT = "previewSplit"
+    APPLY_SPLIT = "applySplit"
+    INIT = "init"
+    UNDO = "undo"
+    CHECK = "check"
+    BRIEF = "brief"
+    EXPLAIN = "explain"
+    OVERVIEW = "overview"

@@ -26,7 +26,7 @@ MOST_BYTES = 50 * 1024 * 1024
 _HEADER_KEYS = {"version", "root", "kind", "summary", "source", "keep"}
 
 
-class State(StrEnum):
+class EntryState(StrEnum):
     STARTED = "started"
     INTERRUPTED = "interrupted"
     """Stopped half way, and the user has been told."""
@@ -35,7 +35,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Entry:
+class JournalEntry:
     path: Path
     header: Mapping[str, Any]
 
@@ -44,8 +44,8 @@ class Entry:
         return self.path.name.partition(".")[0]
 
     @property
-    def state(self) -> State:
-        return State(self.path.suffixes[0][1:])
+    def state(self) -> EntryState:
+        return EntryState(self.path.suffixes[0][1:])
 
     @property
     def root(self) -> Path:
@@ -113,16 +113,16 @@ def locked(patience: float = 60) -> Iterator[None]:
         yield
 
 
-def latest(root: Path, kind: str | None = None) -> Entry | None:
+def latest(root: Path, kind: str | None = None) -> JournalEntry | None:
     """The newest change in this workspace that has not been undone."""
     for entry in entries(root):
         wanted = entry.header["kind"] == kind if kind else entry.header["kind"] != "undo"
-        if wanted and entry.state is not State.UNDONE:
+        if wanted and entry.state is not EntryState.UNDONE:
             return entry
     return None
 
 
-def entries(root: Path, state: State | None = None) -> Iterator[Entry]:
+def entries(root: Path, state: EntryState | None = None) -> Iterator[JournalEntry]:
     """This workspace's, newest first."""
     root = real_path(root)
     for entry in _all(state):
@@ -136,7 +136,7 @@ def begin(
     digests: Mapping[Transfer, str],
     new_folders: Sequence[Path],
     buffers: Sequence[Path],
-) -> Entry:
+) -> JournalEntry:
     """Put the plan and all its text on disk. The caller holds the lock."""
     paths = [change.path for change in (*plan.sources, *plan.destinations)] + [
         each.source for each in digests
@@ -163,17 +163,17 @@ def begin(
     }
     # Ids must rise even if the clock is set back.
     newest = next((int(entry.id) for entry in _all()), 0)
-    path = journal_folder() / f"{max(time.time_ns(), newest + 1):020}.{State.STARTED}.jsonl"
+    path = journal_folder() / f"{max(time.time_ns(), newest + 1):020}.{EntryState.STARTED}.jsonl"
     # Readable as it is, Hangul included. A lone surrogate becomes the JSON escape for itself.
     lines = "".join(json.dumps(part, ensure_ascii=False) + "\n" for part in (header, body))
     try:
         replace_file(path, None, lines.encode(errors="backslashreplace"), new_mode=0o600)
     except OSError as error:
         raise _unwritable(error) from None
-    return Entry(path, header)
+    return JournalEntry(path, header)
 
 
-def mark(entry: Entry, state: State) -> Entry:
+def mark(entry: JournalEntry, state: EntryState) -> JournalEntry:
     renamed = entry.path.with_name(f"{entry.id}.{state}.jsonl")
     entry.path.replace(renamed)
     sync_folder(renamed.parent)
@@ -182,7 +182,7 @@ def mark(entry: Entry, state: State) -> Entry:
 
 def evict_old() -> None:
     """Keep the journal bounded. Discarded text, unfinished changes and the newest entry always stay."""
-    finished = (entry for entry in _all() if entry.state in (State.DONE, State.UNDONE))
+    finished = (entry for entry in _all() if entry.state in (EntryState.DONE, EntryState.UNDONE))
     ours = (
         entry for entry in finished if entry.header["version"] <= FORMAT_VERSION and not entry.header["keep"]
     )
@@ -193,8 +193,8 @@ def evict_old() -> None:
             entry.path.unlink()
 
 
-def _all(state: State | None = None) -> Iterator[Entry]:
-    states = [state] if state else State
+def _all(state: EntryState | None = None) -> Iterator[JournalEntry]:
+    states = [state] if state else EntryState
     try:
         paths = [path for each in states for path in journal_folder().glob(f"[0-9]*.{each}.jsonl")]
     except OSError:
@@ -206,7 +206,7 @@ def _all(state: State | None = None) -> Iterator[Entry]:
         except (OSError, ValueError):
             continue
         if isinstance(header, dict) and header.keys() >= _HEADER_KEYS:
-            yield Entry(path, header)
+            yield JournalEntry(path, header)
 
 
 def _written_change(change: Change) -> dict[str, Any]:

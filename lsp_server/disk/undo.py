@@ -9,18 +9,16 @@ from lsp_server.core.text import same_lines
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import journal
 from lsp_server.disk.atomic import digest_of, holds
-from lsp_server.disk.journal import Entry, State
+from lsp_server.disk.journal import EntryState, JournalEntry
 from lsp_server.disk.reading import read_file
 from lsp_server.disk.writer import Editor, bytes_after, bytes_before, carry_out, remove_if_empty
 
 
-def undo(workspace: Workspace, editor: Editor | None = None, only: Entry | None = None) -> str:
+def undo(workspace: Workspace, editor: Editor | None = None, only: str | None = None) -> str:
     """Reverse the latest change in the workspace, or `only` that one. Returns what to tell the user."""
-    standing = (each for each in journal.entries(workspace.root) if each.state is not State.UNDONE)
+    standing = (each for each in journal.entries(workspace.root) if each.state is not EntryState.UNDONE)
     entry = (
-        next((each for each in standing if each.id == only.id), None)
-        if only
-        else journal.latest(workspace.root)
+        next((each for each in standing if each.id == only), None) if only else journal.latest(workspace.root)
     )
     if entry is None:
         raise Refusal(
@@ -29,30 +27,36 @@ def undo(workspace: Workspace, editor: Editor | None = None, only: Entry | None 
     plan = _plan_undo(entry, workspace, editor)
     carry_out(plan, workspace, editor)
     with contextlib.suppress(FileNotFoundError):  # evicted in the meantime
-        journal.mark(entry, State.UNDONE)
+        journal.mark(entry, EntryState.UNDONE)
     remove_if_empty(entry.new_folders)
     return plan.summary
 
 
 def interruptions(root: Path) -> list[str]:
     """Settle the changes that a crash cut short, and describe each that was left half done, once."""
-    if not any(journal.entries(root, State.STARTED)):
+    if not any(journal.entries(root, EntryState.STARTED)):
         return []
-    reports = []
     # While another process holds the lock, a started entry is simply its work in progress.
     with contextlib.suppress(Refusal, OSError), journal.locked(patience=0):
-        for entry in list(journal.entries(root, State.STARTED)):
-            state = _progress_of(entry)
-            if state is State.INTERRUPTED:
-                reports.append(
-                    f"A change was interrupted ({entry.plan.summary}). Nothing is lost, but the text may be "
-                    "in both places. Repeat it to finish it, or run `onehome undo`."
-                )
-            journal.mark(entry, state)
+        return recover(root)
+    return []
+
+
+def recover(root: Path) -> list[str]:
+    """As `interruptions`, for a caller that holds the lock."""
+    reports = []
+    for entry in list(journal.entries(root, EntryState.STARTED)):
+        state = _progress_of(entry)
+        if state is EntryState.INTERRUPTED:
+            reports.append(
+                f"A change was interrupted ({entry.plan.summary}). Nothing is lost, but the text may be "
+                "in both places. Repeat it to finish it, or run `onehome undo`."
+            )
+        journal.mark(entry, state)
     return reports
 
 
-def _progress_of(entry: Entry) -> State:
+def _progress_of(entry: JournalEntry) -> EntryState:
     changes = (*entry.plan.destinations, *entry.plan.sources)
     moved = [
         (digest_of(source), digest_of(target), digest) for (source, target), digest in entry.digests.items()
@@ -60,18 +64,18 @@ def _progress_of(entry: Entry) -> State:
     if all(holds(each.path, bytes_after(each)) for each in changes) and all(
         (source, target) == (None, digest) for source, target, digest in moved
     ):
-        return State.DONE
+        return EntryState.DONE
     on_disk = [
         each for each in changes if each.path not in entry.edited_buffers or not entry.plan.destinations
     ]
     if all(holds(each.path, bytes_before(each)) for each in on_disk) and all(
         (source, target) == (digest, None) for source, target, digest in moved
     ):
-        return State.UNDONE
-    return State.INTERRUPTED
+        return EntryState.UNDONE
+    return EntryState.INTERRUPTED
 
 
-def _plan_undo(entry: Entry, workspace: Workspace, editor: Editor | None) -> Plan:
+def _plan_undo(entry: JournalEntry, workspace: Workspace, editor: Editor | None) -> Plan:
     """The same protocol backwards: the old sources regain the text before the old destinations lose it."""
     regaining, in_buffers, relies_on = [], [], []
     for change in entry.plan.sources:
@@ -97,9 +101,9 @@ def _plan_undo(entry: Entry, workspace: Workspace, editor: Editor | None) -> Pla
     )
 
 
-def _ensure_no_unseen_buffer(entry: Entry, change: Change, editor: Editor | None) -> None:
+def _ensure_no_unseen_buffer(entry: JournalEntry, change: Change, editor: Editor | None) -> None:
     """An editor elsewhere may hold the source without the text. Saving it after an undo would lose that."""
-    if editor is None and entry.state is State.DONE and change.path in entry.edited_buffers:
+    if editor is None and entry.state is EntryState.DONE and change.path in entry.edited_buffers:
         raise Refusal(
             f"That change was made in an editor, and {change.path.name} has not been saved with it. "
             "Save it first, or undo from the editor."
@@ -133,7 +137,7 @@ def _reversed_text(change: Change, current: str) -> str | None:
     return reverse(before, change.after, current)
 
 
-def _transfers_back(entry: Entry, workspace: Workspace) -> tuple[list[Transfer], list[Change]]:
+def _transfers_back(entry: JournalEntry, workspace: Workspace) -> tuple[list[Transfer], list[Change]]:
     back, copies = [], []
     for (source, destination), digest in entry.digests.items():
         here, there = digest_of(source), digest_of(destination)

@@ -13,7 +13,7 @@ from lsp_server.disk import journal
 from lsp_server.disk.atomic import copy_file, digest_of, holds, remove_file, replace_file
 from lsp_server.disk.encoding import encode
 from lsp_server.disk.guards import ensure_on_disk, ensure_possible
-from lsp_server.disk.journal import Entry, State
+from lsp_server.disk.journal import EntryState, JournalEntry
 
 
 class Editor(Protocol):
@@ -24,38 +24,38 @@ class Editor(Protocol):
         """Change the buffer, provided it is as the planner read it. Raises `Refusal` otherwise."""
 
 
-def carry_out(plan: Plan, workspace: Workspace, editor: Editor | None = None) -> Entry:
+def carry_out(plan: Plan, workspace: Workspace, editor: Editor | None = None) -> JournalEntry:
     """Journal the plan, write its destinations, and only then take the text from its sources.
 
-    A failure raises `Refusal`, and leaves either nothing changed or the text in both places.
+    The caller holds `journal.locked()`. A failure raises `Refusal`, and leaves either nothing changed or the
+    text in both places.
     """
     buffers = [
         each.path for each in plan.sources if editor and each.after is not None and editor.shows(each.path)
     ]
-    with journal.locked():
-        ensure_possible(plan, workspace, buffers)
-        digests = {transfer: digest_of(transfer.source) or "" for transfer in plan.transfers}
-        entry = journal.begin(plan, workspace.root, digests, _missing_folders(plan), buffers)
-        touched_editor = False
-        try:
-            _write_destinations(plan, digests)
-            for change in plan.sources:
-                _ensure_arrived(plan)
-                if editor and change.path in buffers:
-                    touched_editor = True
-                    editor.edit(change)
-                else:
-                    _write(change)
-            for transfer, digest in digests.items():
-                remove_file(transfer.source, digest)
-        except (Refusal, OSError) as failure:
-            # An edit that timed out may still be applied, so nothing is taken back after one was sent.
-            raise _after(failure, entry, rolled_back=not touched_editor and _roll_back(entry)) from failure
-        _remove_emptied_runtime_folders(plan)
-        with contextlib.suppress(OSError):  # the next run settles it
-            entry = journal.mark(entry, State.DONE)
-            journal.evict_old()
-        return entry
+    ensure_possible(plan, workspace, buffers)
+    digests = {transfer: digest_of(transfer.source) or "" for transfer in plan.transfers}
+    entry = journal.begin(plan, workspace.root, digests, _missing_folders(plan), buffers)
+    touched_editor = False
+    try:
+        _write_destinations(plan, digests)
+        for change in plan.sources:
+            _ensure_arrived(plan)
+            if editor and change.path in buffers:
+                touched_editor = True
+                editor.edit(change)
+            else:
+                _write(change)
+        for transfer, digest in digests.items():
+            remove_file(transfer.source, digest)
+    except (Refusal, OSError) as failure:
+        # An edit that timed out may still be applied, so nothing is taken back after one was sent.
+        raise _after(failure, entry, rolled_back=not touched_editor and _roll_back(entry)) from failure
+    _remove_emptied_runtime_folders(plan)
+    with contextlib.suppress(OSError):  # the next run settles it
+        entry = journal.mark(entry, EntryState.DONE)
+        journal.evict_old()
+    return entry
 
 
 def bytes_before(change: Change) -> bytes | None:
@@ -101,7 +101,7 @@ def _replace(path: Path, old: bytes | None, new: bytes | None, new_mode: int = 0
         remove_file(path, hashlib.sha256(old).hexdigest())
 
 
-def _roll_back(entry: Entry) -> bool:
+def _roll_back(entry: JournalEntry) -> bool:
     """Put back what was written, sources first. False if a source may no longer hold the text."""
     try:
         for change in entry.plan.sources:
@@ -122,12 +122,12 @@ def _roll_back(entry: Entry) -> bool:
     return True
 
 
-def _after(failure: Refusal | OSError, entry: Entry, *, rolled_back: bool) -> Refusal:
+def _after(failure: Refusal | OSError, entry: JournalEntry, *, rolled_back: bool) -> Refusal:
     cause = str(failure)
     if isinstance(failure, OSError):
         cause = f"{Path(failure.filename or 'A file').name} could not be written: {failure.strerror}."
     with contextlib.suppress(OSError):
-        journal.mark(entry, State.UNDONE if rolled_back else State.INTERRUPTED)
+        journal.mark(entry, EntryState.UNDONE if rolled_back else EntryState.INTERRUPTED)
     if rolled_back:
         return Refusal(f"{cause} The text is where it was.")
     return Refusal(

@@ -2,65 +2,51 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 
-from lsp_server.core.finding import Request
-from lsp_server.core.plan import Plan, Refusal
+from lsp_server.core.plan import Refusal
 from lsp_server.core.text import counted
-from lsp_server.core.vocabulary import Code
-from lsp_server.core.workspace import Workspace
-from lsp_server.disk.brief import brief_for
+from lsp_server.core.vocabulary import Command
 from lsp_server.disk.discovery import discover
 from lsp_server.editor.messages import tell
+from lsp_server.editor.overview import overview
 from lsp_server.editor.progress import progress
-from lsp_server.editor.session import Session
-from lsp_server.editor.writing import Outcome, perform, perform_undo
+from lsp_server.editor.session import Arguments, Handler, Session
 from lsp_server.handoff.brief.forms import as_json, as_text
-from lsp_server.rules.manual import explanation
-from lsp_server.rules.planners import PLANNERS, plan_request
-
-Arguments = Mapping[str, Any]
-Handler = Callable[[Session, Path, Arguments], Awaitable[object]]
+from lsp_server.operations.brief import brief
+from lsp_server.operations.explain import explain
 
 
 def register(server: Session) -> None:
-    for name in PLANNERS:
-        add_command(server, name, partial(_carry_out, name))
-    add_command(server, "undo", lambda server, path, _: perform_undo(server, path))
-    add_command(server, "check", _check)
-    add_command(server, "brief", _brief)
-    add_command(server, "explain", _explain)
+    for command in Command:
+        _add_command(server, command)
 
 
-def add_command(server: Session, name: str, handler: Handler) -> None:
-    """Offer `onehome.<name>`. A `Refusal` becomes a message to the user."""
+def _add_command(server: Session, command: Command) -> None:
+    """Offer `onehome.<command>`. A `Refusal` becomes a message to the user."""
 
-    @server.command(f"onehome.{name}")
+    @server.command(f"onehome.{command}")
     async def run(*given: Any) -> object:
         arguments = given[0] if given and isinstance(given[0], dict) else {}
         path = Path(str(arguments.get("path") or next(iter(server.projects.roots()), Path.cwd())))
         try:
-            return await handler(server, path, {**arguments, "path": str(path)})
+            return await _handler_of(command)(server, path, {**arguments, "path": str(path)})
         except Refusal as refusal:
             tell(server, str(refusal), types.MessageType.Warning)
-            return Outcome(done=False, message=str(refusal))
+            return {"done": False, "message": str(refusal)}
 
 
-async def _carry_out(name: str, server: Session, path: Path, arguments: Arguments) -> Outcome:
-    def plan(workspace: Workspace) -> Plan:
-        try:
-            return plan_request(workspace, Request(name, arguments))
-        except KeyError as missing:
-            if missing.args[0] in arguments:
-                raise
-            raise Refusal(f"onehome.{name} needs the argument {missing}.") from missing
+def _handler_of(command: Command) -> Handler:
+    if command in _READING:
+        return _READING[command]
+    # Loading the planners would add a sixth to the server's start.
+    from lsp_server.editor.write_commands import HANDLERS
 
-    return await perform(server, path, plan)
+    return HANDLERS[command]
 
 
 async def _check(server: Session, _path: Path, _arguments: Arguments) -> dict[str, Any]:
@@ -75,14 +61,22 @@ async def _check(server: Session, _path: Path, _arguments: Arguments) -> dict[st
 
 
 async def _brief(server: Session, path: Path, _arguments: Arguments) -> dict[str, Any]:
-    workspace = server.projects.workspace_for(path)
-    if workspace is None:
-        raise Refusal("Open the folder that holds your hand-off files first.")
-    brief = await asyncio.to_thread(brief_for, workspace, path)
-    return {"done": True, "text": as_text(brief), **as_json(brief)}
+    workspace = server.private_workspace(path)
+    result = await asyncio.to_thread(brief, path, workspace)
+    return {"done": True, "text": as_text(result), **as_json(result)}
 
 
 async def _explain(_server: Session, _path: Path, arguments: Arguments) -> dict[str, str]:
-    if arguments.get("code") not in list(Code):
-        raise Refusal(f"There is no rule `{arguments.get('code')}`.")
-    return {"markdown": explanation(Code(arguments["code"]))}
+    return {"markdown": explain(str(arguments.get("code")))}
+
+
+async def _overview(server: Session, _path: Path, _arguments: Arguments) -> dict[str, Any]:
+    return overview(server)
+
+
+_READING: Mapping[Command, Handler] = {
+    Command.CHECK: _check,
+    Command.BRIEF: _brief,
+    Command.EXPLAIN: _explain,
+    Command.OVERVIEW: _overview,
+}

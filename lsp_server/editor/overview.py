@@ -9,7 +9,6 @@ from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted, shortened
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.editor.commands import Arguments, add_command
 from lsp_server.editor.diagnostics import MOST_SHOWN
 from lsp_server.editor.session import Session
 from lsp_server.handoff.homes.sets import destination_name
@@ -29,7 +28,6 @@ _QUESTIONS = {
 
 
 def register(server: Session) -> None:
-    add_command(server, "overview", _overview)
     server.after_analysis.append(_announce_change)
 
 
@@ -45,7 +43,7 @@ def _announce_change(server: Session) -> None:
         server.protocol.notify("onehome/changed")
 
 
-async def _overview(server: Session, _path: Path, _arguments: Arguments) -> Json:
+def overview(server: Session) -> Json:
     findings, workspaces = server.findings(), server.projects.workspaces()
     by_root: dict[Path, dict[Path, Sequence[Finding]]] = {workspace.root: {} for workspace in workspaces}
     for path, found in findings.items():

@@ -15,7 +15,6 @@ from lsp_server.editor import (
     navigation,
     overview,
     routines,
-    split_review,
     sync,
 )
 from lsp_server.editor.session import Session
@@ -32,7 +31,6 @@ FEATURES = (
     backlog_ids,
     lenses,
     overview,
-    split_review,
 )
 
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,14 +13,20 @@ from pygls.lsp.server import LanguageServer
 from lsp_server import __version__
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding
+from lsp_server.core.plan import Refusal
 from lsp_server.core.text import Edit, Position, Span
 from lsp_server.core.workspace import Workspace
+from lsp_server.disk.snapshot import Snapshot
 from lsp_server.editor import uris
 from lsp_server.editor.positions import from_units, to_units
 from lsp_server.editor.projects import Projects
 from lsp_server.rules.check import check
 
 _log = logging.getLogger(__name__)
+
+Arguments = Mapping[str, Any]
+Handler = Callable[["Session", Path, Arguments], Awaitable[object]]
+"""Answers an LSP command, given the `path` among its arguments."""
 
 
 class Spot(NamedTuple):
@@ -79,6 +86,13 @@ class Session(LanguageServer):
         self.analyse_soon()
         if search:
             self.search_wanted.set()
+
+    def private_workspace(self, path: Path) -> Workspace:
+        """Return the workspace around the path with a snapshot of its own, for use in another thread."""
+        workspace = self.projects.workspace_for(path)
+        if workspace is None:
+            raise Refusal("Open the folder that holds your hand-off files first.")
+        return replace(workspace, disk=Snapshot(self.projects.open_files()))
 
     def spot(self, document: types.TextDocumentIdentifier, position: types.Position) -> Spot | None:
         path = uris.path_of(document.uri)

@@ -15,13 +15,11 @@ from lsp_server.core.diff import edits_between
 from lsp_server.core.plan import Change, Plan, Refusal, UnsavedEdits
 from lsp_server.core.text import Edit, Position, Span, newline_of, same_lines
 from lsp_server.core.workspace import Workspace
-from lsp_server.disk.guards import git_warnings
-from lsp_server.disk.journal import Entry
-from lsp_server.disk.undo import undo
-from lsp_server.disk.writer import carry_out
 from lsp_server.editor.messages import ask, tell
 from lsp_server.editor.progress import progress
 from lsp_server.editor.session import Session
+from lsp_server.operations.change import Frontend, NeedsConsent, Outcome
+from lsp_server.operations.undo import undo
 
 _log = logging.getLogger(__name__)
 
@@ -32,7 +30,7 @@ _SECONDS_TO_SYNC = 2
 _WARNING = types.MessageType.Warning
 
 
-class Outcome(TypedDict):
+class Reply(TypedDict):
     done: bool
     message: str
 
@@ -61,36 +59,32 @@ class _Buffers:
             self.to_save.append(change.path)
 
 
-async def perform(server: Session, path: Path, planner: Callable[[Workspace], Plan]) -> Outcome:
-    """Plan from the text as it is now, carry the plan out, and tell the user."""
+async def perform(server: Session, path: Path, operation: Callable[[Frontend], Outcome]) -> Reply:
+    """Run an operation that writes, asking what it needs to know, and tell the user the result."""
     accepted: set[str] = set()
 
-    async def attempt() -> str:
+    async def attempt() -> Reply:
         while True:
-            async with server.writing, progress(server, "Moving text"):
-                workspace = _workspace(server, path)
-                plan = await asyncio.to_thread(planner, workspace)
-                warnings = set(await asyncio.to_thread(git_warnings, plan, workspace)) - accepted
-                if not warnings:
-                    entry = await _write(server, partial(carry_out, plan, workspace))
-                    server.spawn(_offer_open_and_undo(server, path, plan, entry))
-                    return plan.summary
-            # The text may change while the question stands, so a yes plans again.
-            question = " ".join(sorted(warnings))
-            if await ask(server, f"{question} Nothing has been moved.", "Move anyway", kind=_WARNING) is None:
-                raise _Declined(question)
-            accepted.update(warnings)
+            try:
+                async with server.writing, progress(server, "Moving text"):
+                    outcome = await _write(server, operation, accepted)
+                server.spawn(_offer_open_and_undo(server, path, outcome))
+                return Reply(done=outcome.change_id is not None, message=outcome.plan.summary)
+            except NeedsConsent as warning:
+                question = f"{warning} Nothing has been moved."
+                if await ask(server, question, "Move anyway", kind=_WARNING) is None:
+                    raise _Declined(str(warning)) from None
+                accepted.add(str(warning))
 
     return await _attended(server, attempt, "Save and move")
 
 
-async def perform_undo(server: Session, path: Path, only: Entry | None = None) -> Outcome:
-    async def attempt() -> str:
+async def perform_undo(server: Session, path: Path, change_id: str | None = None) -> Reply:
+    async def attempt() -> Reply:
         async with server.writing:
-            workspace = _workspace(server, path)
-            summary = await _write(server, lambda buffers: undo(workspace, buffers, only))
-        tell(server, f"{summary}.")
-        return summary
+            message = await _write(server, partial(undo, path, change_id), set())
+        tell(server, message)
+        return Reply(done=True, message=message.removesuffix("."))
 
     return await _attended(server, attempt, "Save and undo")
 
@@ -99,11 +93,11 @@ class _Declined(Refusal):
     """The user has seen the reason already."""
 
 
-async def _attended(server: Session, attempt: Callable[[], Awaitable[str]], save_button: str) -> Outcome:
+async def _attended(server: Session, attempt: Callable[[], Awaitable[Reply]], save_button: str) -> Reply:
     saved: set[Path] = set()
     while True:
         try:
-            return Outcome(done=True, message=await attempt())
+            return await attempt()
         except UnsavedEdits as refusal:
             if not server.options.get("canSave") or refusal.path in saved:
                 tell(server, str(refusal), _WARNING)
@@ -111,24 +105,37 @@ async def _attended(server: Session, attempt: Callable[[], Awaitable[str]], save
                 saved.add(refusal.path)
                 await _save(server, refusal.path)
                 continue
-            return Outcome(done=False, message=str(refusal))
+            return Reply(done=False, message=str(refusal))
         except (Refusal, OSError) as refusal:
             if not isinstance(refusal, _Declined):
                 tell(server, str(refusal), _WARNING)
-            return Outcome(done=False, message=str(refusal))
+            return Reply(done=False, message=str(refusal))
 
 
-def _workspace(server: Session, path: Path) -> Workspace:
+async def _workspace(server: Session, path: Path) -> Workspace:
     workspace = server.projects.for_writing(path)
     if workspace is None:
         raise Refusal("Open the folder that holds your hand-off files first.")
     return workspace
 
 
-async def _write(server: Session, write: Callable[[_Buffers], Result]) -> Result:
-    buffers = _Buffers(server, asyncio.get_running_loop())
+async def _write(server: Session, operation: Callable[[Frontend], Result], accepted: set[str]) -> Result:
+    """Run the operation in a thread, from which it calls back to the server's loop."""
+    loop = asyncio.get_running_loop()
+    buffers = _Buffers(server, loop)
+
+    def load(path: Path) -> Workspace:
+        return asyncio.run_coroutine_threadsafe(_workspace(server, path), loop).result()
+
+    def confirm(warning: str) -> None:
+        if warning not in accepted:
+            raise NeedsConsent(warning)
+
+    def warn(message: str) -> None:
+        loop.call_soon_threadsafe(tell, server, message, _WARNING)
+
     try:
-        result = await asyncio.to_thread(write, buffers)
+        result = await asyncio.to_thread(operation, Frontend(load, confirm, warn, editor=buffers))
         for path in buffers.to_save:
             await _save(server, path)
         return result
@@ -187,16 +194,16 @@ async def _save(server: Session, path: Path) -> None:
             _log.warning("%s was not saved: %r", path, error)
 
 
-async def _offer_open_and_undo(server: Session, path: Path, plan: Plan, entry: Entry) -> None:
-    message = plan.summary.removesuffix(".") + "."
-    if not server.options.get("canSave"):
+async def _offer_open_and_undo(server: Session, path: Path, outcome: Outcome) -> None:
+    plan, message = outcome.plan, outcome.message
+    if outcome.change_id is None or not server.options.get("canSave"):
         tell(server, message)  # terminal editors stop everything for a question
         return
     homes = [change.path for change in plan.destinations] + [file.path for file in plan.relies_on]
     homes += [transfer.destination for transfer in plan.transfers]
     chosen = await ask(server, message, *(["Open"] if homes else []), "Undo")
     if chosen == "Undo":
-        await perform_undo(server, path, entry)
+        await perform_undo(server, path, outcome.change_id)
     elif chosen == "Open":
         params = types.ShowDocumentParams(server.uri(homes[0]), take_focus=True, selection=_landing(plan))
         await server.window_show_document_async(params)

@@ -26,7 +26,7 @@ from lsp_server.apc.routines.catalog import Catalog, RecordPair, catalog_of
 from lsp_server.apc.routines.report import dropped_words, usage_words
 from lsp_server.core.finding import Finding, Fix, Related, Request
 from lsp_server.core.text import Span, shortened
-from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.vocabulary import Code, Command, Severity
 from lsp_server.core.workspace import Workspace
 
 
@@ -79,5 +79,5 @@ def _fixes(workspace: Workspace, start: Path, path: Path, name: str) -> Iterator
     from lsp_server.apc.memory.archive import archivable, archive_name
 
     if archivable(workspace.file(path)):
-        request = Request("archiveMemory", {"path": str(start), "memory": str(path), "name": name})
+        request = Request(Command.ARCHIVE_MEMORY, {"path": str(start), "memory": str(path), "name": name})
         yield Fix(f"Move the oldest days to {archive_name()}", request)

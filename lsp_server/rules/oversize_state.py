@@ -25,7 +25,7 @@ from pathlib import Path
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.text import Span, counted, shortened
-from lsp_server.core.vocabulary import CONTENTS, LINTED_ROLES, Code, Role, Severity
+from lsp_server.core.vocabulary import CONTENTS, LINTED_ROLES, Code, Command, Role, Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.model.options import Options, options_of
 from lsp_server.handoff.placement.blocks import line_counts
@@ -94,4 +94,4 @@ def _advice(file: File, role: Role, options: Options) -> str:
 
 
 def _fixes(path: Path) -> list[Fix]:
-    return [Fix(f"Split {path.name} into its homes…", Request("split", {"path": str(path)}))]
+    return [Fix(f"Split {path.name} into its homes…", Request(Command.SPLIT, {"path": str(path)}))]

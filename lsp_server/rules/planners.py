@@ -1,28 +1,40 @@
-"""From a request to the plan that fulfils it."""
+"""From a request to the plan that fulfils it. Only commands that write import this table."""
 
-from collections.abc import Mapping
-from pkgutil import resolve_name
+from collections.abc import Callable, Mapping
+from typing import Any
 
+from lsp_server.apc.requests import (
+    plan_archive_request,
+    plan_ignore_request,
+    plan_install_request,
+    plan_notes_request,
+    plan_storage_request,
+)
 from lsp_server.core.finding import Request
 from lsp_server.core.plan import Plan
+from lsp_server.core.vocabulary import Command
 from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.move.planners.copy_removal import plan_removal_request
+from lsp_server.handoff.move.planners.move_or_discard import plan_discard_request, plan_move_request
+from lsp_server.handoff.move.planners.new_mission import plan_mission_request
+from lsp_server.handoff.split.planner import plan_split_request
 
-# Each is `(workspace, arguments) -> Plan`, and raises `Refusal`. They are loaded when first used.
-PLANNERS: Mapping[str, str] = {
-    "move": "lsp_server.handoff.move.planners.move_or_discard:plan_move_request",
-    "init": "lsp_server.handoff.homes.templates:plan_init_request",
-    "discard": "lsp_server.handoff.move.planners.move_or_discard:plan_discard_request",
-    "makeMission": "lsp_server.handoff.move.planners.new_mission:plan_mission_request",
-    "applySplit": "lsp_server.handoff.split.planner:plan_split_request",
-    "removeCopy": "lsp_server.handoff.move.planners.copy_removal:plan_removal_request",
-    "moveToStorage": "lsp_server.apc.requests:plan_storage_request",
-    "moveNotes": "lsp_server.apc.requests:plan_notes_request",
-    "installRoutine": "lsp_server.apc.requests:plan_install_request",
-    "archiveMemory": "lsp_server.apc.requests:plan_archive_request",
-    "ignorePath": "lsp_server.apc.requests:plan_ignore_request",
+Planner = Callable[[Workspace, Mapping[str, Any]], Plan]
+
+PLANNERS: Mapping[Command, Planner] = {
+    Command.MOVE: plan_move_request,
+    Command.DISCARD: plan_discard_request,
+    Command.MAKE_MISSION: plan_mission_request,
+    Command.APPLY_SPLIT: plan_split_request,
+    Command.REMOVE_COPY: plan_removal_request,
+    Command.MOVE_TO_STORAGE: plan_storage_request,
+    Command.MOVE_NOTES: plan_notes_request,
+    Command.INSTALL_ROUTINE: plan_install_request,
+    Command.ARCHIVE_MEMORY: plan_archive_request,
+    Command.IGNORE_PATH: plan_ignore_request,
 }
 
 
 def plan_request(workspace: Workspace, request: Request) -> Plan:
-    plan: Plan = resolve_name(PLANNERS[request.name])(workspace, request.arguments)
-    return plan
+    """Call the request's planner, which raises `Refusal` if the work cannot be done."""
+    return PLANNERS[request.name](workspace, request.arguments)

@@ -23,7 +23,7 @@ from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Related, Request
 from lsp_server.core.memo import cached_on
 from lsp_server.core.text import shortened
-from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.vocabulary import Code, Command, Severity
 from lsp_server.core.workspace import Workspace
 
 
@@ -74,4 +74,6 @@ def _fixes(records: ParsedRoutines, definition: Record, is_stored: bool) -> Iter
 
     if not why_not_installable(records, definition):
         title = "Install this version in APX (disabled)" if is_stored else "Install in APX (disabled)"
-        yield Fix(title, Request("installRoutine", {"path": str(records.path), "name": definition.name}))
+        yield Fix(
+            title, Request(Command.INSTALL_ROUTINE, {"path": str(records.path), "name": definition.name})
+        )

@@ -37,7 +37,7 @@ from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
-from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.vocabulary import Code, Command, Severity
 from lsp_server.core.workspace import Workspace
 
 
@@ -82,7 +82,10 @@ def _notes(workspace: Workspace, project: ApcProject, path: Path, pasted: Pasted
         if pasted.notes:
             owner = memory_for(workspace, project, path, pasted).owner
             arguments = {"path": str(path), "line": pasted.span.start.line, "digest": pasted.digest}
-            advice, fixes = f"Move it to {owner}.", [Fix(f"Move to {owner}", Request("moveNotes", arguments))]
+            advice, fixes = (
+                f"Move it to {owner}.",
+                [Fix(f"Move to {owner}", Request(Command.MOVE_NOTES, arguments))],
+            )
         else:
             advice, fixes = "Remove it.", [Fix("Remove the empty field", pasted.removal)]
     except NotInstalled as refusal:

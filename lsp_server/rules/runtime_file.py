@@ -27,7 +27,7 @@ from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import TOP, counted
-from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.vocabulary import Code, Command, Severity
 from lsp_server.core.workspace import Workspace
 
 
@@ -91,8 +91,8 @@ def _why_it_stays(workspace: Workspace, project: ApcProject, runtime_path: Runti
 def _fixes(runtime_path: RuntimePath, refusal: Refusal | None, ignored: bool) -> Iterator[Fix]:
     start = {"path": str(runtime_path.path)}
     if not refusal:
-        yield Fix("Move to APX storage", Request("moveToStorage", start))
+        yield Fix("Move to APX storage", Request(Command.MOVE_TO_STORAGE, start))
     elif isinstance(refusal, NotInstalled):
         yield refusal.fix(runtime_path.path)
     if refusal and not ignored:
-        yield Fix(f"Add {ignore_line(runtime_path)} to .apc/.gitignore", Request("ignorePath", start))
+        yield Fix(f"Add {ignore_line(runtime_path)} to .apc/.gitignore", Request(Command.IGNORE_PATH, start))

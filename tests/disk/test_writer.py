@@ -12,10 +12,9 @@ from pathlib import Path
 import pytest
 
 from lsp_server.core.plan import Change, Plan, Refusal, Transfer
-from lsp_server.disk import journal
+from lsp_server.disk import journal, writer
 from lsp_server.disk.loading import load_workspace
 from lsp_server.disk.undo import interruptions, undo
-from lsp_server.disk.writer import carry_out
 from tests.inline import write_files
 
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs links, modes and signals")
@@ -27,6 +26,11 @@ def contents(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
     }
+
+
+def carry_out(*arguments):
+    with journal.locked():
+        return writer.carry_out(*arguments)
 
 
 def planned(folder, destination="BACKLOG.md", **more):

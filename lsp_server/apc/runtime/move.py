@@ -19,6 +19,7 @@ from lsp_server.core.file import File
 from lsp_server.core.finding import Fix, Request
 from lsp_server.core.plan import Change, Plan, Refusal, Transfer
 from lsp_server.core.text import apply_edits, counted, shortened, with_lf
+from lsp_server.core.vocabulary import Command
 from lsp_server.core.workspace import Workspace
 
 
@@ -40,7 +41,7 @@ class NotInstalled(Refusal):
         self.name = name
 
     def fix(self, start: Path) -> Fix:
-        request = Request("installRoutine", {"path": str(start), "name": self.name})
+        request = Request(Command.INSTALL_ROUTINE, {"path": str(start), "name": self.name})
         return Fix("Install the routine in APX (disabled)", request)
 
 

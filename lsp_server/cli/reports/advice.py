@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lsp_server.cli.terminal import shown_path
 from lsp_server.core.finding import Finding, Fix, Request
+from lsp_server.core.vocabulary import Command
 from lsp_server.core.workspace import Workspace
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.ranges import block_at
@@ -17,16 +18,16 @@ def command_for(finding: Finding, fix: Fix, workspace: Workspace) -> str | None:
     path = shown_path(Path(arguments["path"]))
     path = f"./{path}" if path.startswith("-") else path
     match name:
-        case "move":
+        case Command.MOVE:
             words = ["move", f"{path}:{_lines_of(finding, workspace)}", "--to", arguments["role"]]
-        case "split":
+        case Command.SPLIT:
             words = ["split", path]
-        case "moveToStorage":
+        case Command.MOVE_TO_STORAGE:
             words = ["move", path, "--to", "apx"]
-        case "moveNotes":
+        case Command.MOVE_NOTES:
             words = ["move", f"{path}:{finding.span.start.line + 1}", "--to", "apx"]
-        case "installRoutine" | "archiveMemory" if routine := arguments.get("name"):
-            verb = "install" if name == "installRoutine" else "archive"
+        case Command.INSTALL_ROUTINE | Command.ARCHIVE_MEMORY if routine := arguments.get("name"):
+            verb = "install" if name is Command.INSTALL_ROUTINE else "archive"
             words = ["routines", verb, *(["--"] if routine.startswith("-") else []), routine]
         case _:
             return None

@@ -1,16 +1,16 @@
 """Findings for a person at a terminal."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping
 
 from click import style
 
 from lsp_server.cli.reports.advice import command_for
-from lsp_server.cli.terminal import cells, escape_controls, shown_path
+from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.width import display_width, truncated
 from lsp_server.core.workspace import Workspace
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
@@ -18,13 +18,7 @@ _WIDTH = 100
 _MOST_RELATED = 5
 
 
-class Reported(NamedTuple):
-    finding: Finding
-    workspace: Workspace
-
-
-def as_text(reported: Sequence[Reported], *, found_files: bool) -> str:
-    findings = [finding for finding, _ in reported]
+def as_text(findings: Mapping[Finding, Workspace], *, has_files: bool) -> str:
     secrets = {(each.path, each.span.start.line) for each in findings if each.code is Code.SECRET_IN_APC}
     paragraphs = [
         "\n".join(
@@ -34,9 +28,9 @@ def as_text(reported: Sequence[Reported], *, found_files: bool) -> str:
                 quote=_may_quote(finding) and (finding.path, finding.span.start.line) not in secrets,
             )
         )
-        for finding, workspace in reported
+        for finding, workspace in findings.items()
     ]
-    return "\n\n".join([*paragraphs, _summary(findings, found_files)])
+    return "\n\n".join([*paragraphs, _summary(findings, has_files)])
 
 
 def _may_quote(finding: Finding) -> bool:
@@ -82,15 +76,15 @@ def _excerpt(line: str, start: int, end: int) -> tuple[str, str]:
     parts = (line[skipped:start], line[start:end], line[end:])
     before, marked, after = (escape_controls(part[: 2 * _WIDTH]).replace("\t", "    ") for part in parts)
     before = "…" + before if skipped else before
-    whole = before + marked + after
-    while cells(whole) > _WIDTH:
-        whole = whole[:-2] + "…"
-    return whole, " " * cells(before) + "^" * max(1, min(cells(marked), cells(whole) - cells(before)))
+    whole = truncated(before + marked + after, _WIDTH)
+    return whole, " " * display_width(before) + "^" * max(
+        1, min(display_width(marked), display_width(whole) - display_width(before))
+    )
 
 
-def _summary(findings: Sequence[Finding], found_files: bool) -> str:
+def _summary(findings: Collection[Finding], has_files: bool) -> str:
     if not findings:
-        return "No findings." if found_files else "No hand-off files here. `onehome init` creates them."
+        return "No findings." if has_files else "No hand-off files here. `onehome init` creates them."
     counts = Counter(finding.severity for finding in findings)
     nouns = {Severity.INFO: "note"}
     parts = [

@@ -1,22 +1,13 @@
 """Plan the homes that a workspace does not have yet."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from lsp_server.core.data import bundled_folder
-from lsp_server.core.plan import Change, Plan, Refusal
+from lsp_server.core.plan import Change, Refusal
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.homes.names import NAMES, fixed_part
 from lsp_server.handoff.homes.sets import form_sets
-
-
-def plan_init_request(workspace: Workspace, arguments: Mapping[str, Any]) -> Plan:
-    changes = missing_homes(workspace, workspace.root, arguments.get("language"))
-    if not changes:
-        raise Refusal("Every home exists already.")
-    return Plan("init", f"Created {', '.join(workspace.name_of(each.path) for each in changes)}", changes)
 
 
 def missing_homes(workspace: Workspace, folder: Path, language: str | None) -> tuple[Change, ...]:

@@ -7,7 +7,7 @@ from typing import Any
 from lsp_server.core.file import File
 from lsp_server.core.finding import Request
 from lsp_server.core.text import Position, Span
-from lsp_server.core.vocabulary import Role
+from lsp_server.core.vocabulary import Command, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.move.bookmark import bookmark, find_again
 from lsp_server.handoff.move.preconditions import readable
@@ -17,7 +17,7 @@ Arguments = Mapping[str, Any]
 
 def move_request(file: File, first: int, last: int, role: Role) -> Request:
     """The lines hold an item, a nested item, a run of items, or a heading with what it owns."""
-    return Request("move", {**_place(file, first, last), "role": role.value})
+    return Request(Command.MOVE, {**_place(file, first, last), "role": role.value})
 
 
 def selection_request(file: File, span: Span, role: Role) -> Request:
@@ -26,15 +26,15 @@ def selection_request(file: File, span: Span, role: Role) -> Request:
     if end.column == 0 and end.line > start.line:
         end = Position(end.line - 1, len(file.lines[end.line - 1]))
     arguments = move_request(file, start.line, end.line, role).arguments
-    return Request("move", {**arguments, "columns": [start.column, end.column]})
+    return Request(Command.MOVE, {**arguments, "columns": [start.column, end.column]})
 
 
 def discard_request(file: File, first: int, last: int) -> Request:
-    return Request("discard", _place(file, first, last))
+    return Request(Command.DISCARD, _place(file, first, last))
 
 
 def mission_request(file: File, first: int, last: int) -> Request:
-    return Request("makeMission", _place(file, first, last))
+    return Request(Command.MAKE_MISSION, _place(file, first, last))
 
 
 def _place(file: File, first: int, last: int) -> dict[str, Any]:

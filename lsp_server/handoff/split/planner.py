@@ -12,7 +12,7 @@ from lsp_server.core.finding import Request
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.spelling import did_you_mean
 from lsp_server.core.text import counted
-from lsp_server.core.vocabulary import Role
+from lsp_server.core.vocabulary import Command, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.extract.moved_item import Choice
@@ -113,7 +113,7 @@ def _summary(workspace: Workspace, result: MoveResult, leaving: Sequence[Choice]
 def split_request(file: File, choices: Mapping[str, str]) -> Request:
     """`choices` gives a role, `keep` or `discard` for ids of `propose_split`. Blocks left out stay."""
     return Request(
-        "applySplit", {"path": str(file.path), "sha256": version_of(file), "choices": dict(choices)}
+        Command.APPLY_SPLIT, {"path": str(file.path), "sha256": version_of(file), "choices": dict(choices)}
     )
 
 

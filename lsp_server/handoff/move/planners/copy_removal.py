@@ -13,6 +13,7 @@ from lsp_server.core.file import File
 from lsp_server.core.finding import Fix, Request
 from lsp_server.core.plan import Change, Plan, Refusal
 from lsp_server.core.text import Edit, Position, Span, apply_edits, counted
+from lsp_server.core.vocabulary import Command
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.progress import marked_progress
@@ -231,4 +232,4 @@ def _request(file: File, removal: Removal, as_pointer: bool) -> Request:
         }
         for line, home, home_line in removal.copies
     ]
-    return Request("removeCopy", {"path": str(file.path), "copies": copies, "pointer": as_pointer})
+    return Request(Command.REMOVE_COPY, {"path": str(file.path), "copies": copies, "pointer": as_pointer})

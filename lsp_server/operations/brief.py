@@ -1,15 +1,20 @@
-"""The brief of a workspace, with the state of its repository."""
+"""Sum up a workspace, and the state of its repository, for the start of a session."""
 
 from pathlib import Path
 
+from lsp_server.core.plan import Refusal
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import git
+from lsp_server.disk.loading import absolute, load_workspace
 from lsp_server.handoff.brief.summary import Brief, Git, summarise
 
 
-def brief_for(workspace: Workspace, start: Path) -> Brief:
-    """`start` is an absolute folder, or a file of the set. Raises `Refusal` rather than guess."""
-    return summarise(workspace, start, _git_state(workspace.root))
+def brief(path: Path, workspace: Workspace | None = None) -> Brief:
+    """Return the brief of the set at `path`, a folder or one of its files. Refuses to guess among several."""
+    if workspace is None and not path.exists():
+        raise Refusal(f"{path} does not exist.")
+    workspace = workspace or load_workspace(path)
+    return summarise(workspace, absolute(path), _git_state(workspace.root))
 
 
 def _git_state(folder: Path) -> Git | None:

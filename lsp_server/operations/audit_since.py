@@ -1,21 +1,41 @@
-"""`onehome audit --since REV`."""
+"""Find the open items and lessons that were lost since a git revision."""
 
 from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
 
-import click
-
-from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import counted, shortened
 from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.disk.loading import load_workspace
 from lsp_server.disk.revision import sets_at
 from lsp_server.handoff.facts.losses import Member, Noted, lost, worth_keeping
 from lsp_server.handoff.model.options import options_of
 from lsp_server.markdown.document import document_of
+from lsp_server.operations.paths import shown_path
 
 
-def audit_since(workspace: Workspace, revision: str) -> int:
-    """Print what was lost since the revision, and return the exit status."""
+class Loss(NamedTuple):
+    path: str
+    line: int
+    """At that revision, from 1."""
+    kind: str
+    """`open item` or `lesson`."""
+    text: str
+
+
+class RevisionAudit(NamedTuple):
+    revision: str
+    checked: int
+    """How many open items and lessons the revision had."""
+    losses: list[Loss]
+
+    @property
+    def passed(self) -> bool:
+        return not self.losses
+
+
+def audit_since(path: Path, revision: str) -> RevisionAudit:
+    workspace = load_workspace(path)
     past = sets_at(workspace, revision)
     if not past.sets:
         raise Refusal(
@@ -31,21 +51,11 @@ def audit_since(workspace: Workspace, revision: str) -> int:
         kept = list(worth_keeping(then, options_of(workspace, homes)))
         noted.update(map(_place, kept))
         losses |= {_place(loss): loss for loss in lost(kept, then, now)}
-    for (path, line), loss in sorted(losses.items()):
-        kind = "lesson" if loss.is_lesson else "open item"
-        click.echo(escape_controls(f"{path}:{line}: lost {kind}: {shortened(loss.claim.text, 200)}"))
-    if not losses:
-        click.echo(
-            escape_controls(f"Nothing was lost since {revision}: {counted(len(noted), 'item')} checked.")
-        )
-        return 0
-    click.echo(
-        escape_controls(
-            f"Lost since {revision}: {len(losses):,} of {len(noted):,} open items and lessons. "
-            f"The line numbers are that revision's; `git show {revision}:./{min(losses)[0]}` has the text."
-        )
-    )
-    return 1
+    listed = [
+        Loss(name, line, "lesson" if loss.is_lesson else "open item", loss.claim.text)
+        for (name, line), loss in sorted(losses.items())
+    ]
+    return RevisionAudit(revision, len(noted), listed)
 
 
 def _successors(workspace: Workspace, old: HomeSet) -> Iterable[Member]:

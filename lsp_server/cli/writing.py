@@ -1,0 +1,35 @@
+"""The terminal's side of a change: its questions, warnings and progress."""
+
+import shutil
+import sys
+
+import click
+
+from lsp_server.cli.terminal import escape_controls, warn
+from lsp_server.core.plan import Refusal
+from lsp_server.core.width import padded
+from lsp_server.operations.change import Frontend
+
+yes_option = click.option(
+    "--yes", "-y", is_flag=True, help="Go ahead although text would pass between tracked and ignored files."
+)
+
+
+def terminal_frontend(*, yes: bool = False) -> Frontend:
+    """With `yes`, a warning is printed and accepted. Otherwise it is asked about, or refused in a pipe."""
+
+    def confirm(warning: str) -> None:
+        if not yes and not sys.stdin.isatty():
+            raise Refusal(f"{warning} Nothing was changed; add --yes to go ahead.")
+        click.echo(escape_controls(warning), err=True)
+        if not yes and not click.confirm("Go ahead?", err=True):
+            raise Refusal("Nothing was changed.")
+
+    return Frontend(confirm=confirm, warn=warn, progress=_show_step)
+
+
+def _show_step(step: str) -> None:
+    """Show the step on one line of a terminal, which the next overwrites. An empty step clears it."""
+    if sys.stderr.isatty():
+        text = padded(escape_controls(f"{step}…" if step else ""), shutil.get_terminal_size().columns - 1)
+        click.echo(f"\r{text}\r", nl=False, err=True)

@@ -1,0 +1,35 @@
+"""The findings that are sure enough to tell an agent about a file that it has just edited."""
+
+from pathlib import Path
+
+from lsp_server.core.finding import Finding
+from lsp_server.core.vocabulary import Code, Severity
+from lsp_server.core.workspace import Workspace
+from lsp_server.disk.loading import absolute, load_workspace
+from lsp_server.handoff.model.options import options_of
+from lsp_server.handoff.placement.blocks import misplaced_blocks
+from lsp_server.markdown.document import document_of
+from lsp_server.rules.check import check
+
+# An agent acts on what it is told, with nobody to review it, so it hears less than the editor shows.
+_CERTAIN = 0.9
+_CODES = (Code.MISPLACED_ITEM, Code.OVERSIZE_STATE, Code.RUNTIME_FILE, Code.RUNTIME_DATA)
+
+
+def certain_findings(path: Path) -> tuple[list[Finding], Workspace]:
+    path = absolute(path)
+    workspace = load_workspace(path)
+    findings = check(workspace, _CODES).findings
+    return [each for each in findings if _is_certain(each, path, workspace)], workspace
+
+
+def _is_certain(finding: Finding, path: Path, workspace: Workspace) -> bool:
+    if finding.path != path or finding.severity not in (Severity.ERROR, Severity.WARNING):
+        return False
+    homes = workspace.set_of(path)
+    if finding.code is not Code.MISPLACED_ITEM or homes is None:
+        return True
+    blocks = misplaced_blocks(
+        document_of(workspace.file(path)), homes.members[path], options_of(workspace, homes)
+    )
+    return any(block.first == finding.span.start.line and block.confidence >= _CERTAIN for block in blocks)

@@ -1,0 +1,57 @@
+"""Find what is wrong under some paths."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.finding import Finding
+from lsp_server.core.plan import Refusal
+from lsp_server.core.vocabulary import Code
+from lsp_server.core.workspace import Workspace
+from lsp_server.disk.loading import absolute, load_workspaces
+from lsp_server.disk.undo import interruptions
+from lsp_server.rules.check import check
+
+
+class CheckResult(NamedTuple):
+    findings: dict[Finding, Workspace]
+    """In file order, each with the workspace that holds its text."""
+    has_files: bool
+    """Whether there was anything to check."""
+    failures: dict[Code, Exception]
+    """Rules that raised. The others have still reported."""
+    interruptions: list[str]
+    """A sentence for each change that a crash has left half done."""
+
+
+def check_paths(paths: Sequence[Path]) -> CheckResult:
+    """Run every rule on the workspaces around the paths, and keep the findings that concern those paths."""
+    for path in paths:
+        if not path.exists() and not path.is_symlink():
+            raise Refusal(f"{path} does not exist.")
+    wanted = set(map(absolute, paths))
+    findings: dict[Finding, Workspace] = {}
+    failures: dict[Code, Exception] = {}
+    interrupted: list[str] = []
+    has_files = False
+    for workspace in load_workspaces(sorted(wanted)):
+        interrupted += interruptions(workspace.root)
+        report = check(workspace)
+        failures |= report.failures
+        findings |= {each: workspace for each in report.findings if _concerns(each, wanted, workspace)}
+        checked = (*(path for homes in workspace.sets for path in homes.members), *workspace.apc_folders)
+        has_files = has_files or any(_within(path, wanted) for path in checked)
+    return CheckResult(findings, has_files, failures, interrupted)
+
+
+def _concerns(finding: Finding, wanted: set[Path], workspace: Workspace) -> bool:
+    # A broken configuration, or a memory in APX's storage, concerns the project wherever it lies.
+    elsewhere = not finding.path.is_relative_to(workspace.root) and _within(workspace.root, wanted)
+    governs = finding.code is Code.INVALID_CONFIG and any(
+        finding.path.parent in path.parents for path in wanted
+    )
+    return _within(finding.path, wanted) or elsewhere or governs
+
+
+def _within(path: Path, wanted: set[Path]) -> bool:
+    return path in wanted or not wanted.isdisjoint(path.parents)

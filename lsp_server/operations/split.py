@@ -1,0 +1,111 @@
+"""Propose a home for every block of a file, and carry the proposal out."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.plan import Plan, Refusal
+from lsp_server.core.text import escape_controls
+from lsp_server.core.width import padded
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.disk.atomic import replace_file
+from lsp_server.disk.encoding import encode
+from lsp_server.disk.loading import absolute
+from lsp_server.disk.reading import read_file
+from lsp_server.handoff.move.preconditions import homes_of
+from lsp_server.handoff.split.plan_file import is_for, is_plan, plan_text, read_plan
+from lsp_server.handoff.split.planner import plan_split
+from lsp_server.handoff.split.proposal import KEEP, Proposal, propose_split
+from lsp_server.operations.change import Frontend, Outcome, apply_change
+from lsp_server.operations.paths import shown_path
+
+_TEXT_COLUMNS = 60
+
+
+class ProposedSplit(NamedTuple):
+    proposal: Proposal
+    homes: HomeSet
+    workspace: Workspace
+
+
+class SplitPreview(NamedTuple):
+    remainder: File
+    """The source as the split would leave it."""
+    homes: HomeSet
+    workspace: Workspace
+    plan: Plan | None
+    """None if every block stays."""
+
+
+def propose(path: Path, frontend: Frontend) -> ProposedSplit:
+    path = absolute(path)
+    workspace = frontend.load(path)
+    frontend.progress(f"Reading {path.name}")
+    try:
+        return ProposedSplit(propose_split(workspace, path), homes_of(workspace, path), workspace)
+    finally:
+        frontend.progress("")
+
+
+def preview_split(path: Path, sha256: str, choices: Mapping[str, str], frontend: Frontend) -> SplitPreview:
+    """Plan a split as `apply_split` would, and write nothing."""
+    workspace = frontend.load(path)
+    file, homes = workspace.file(path), homes_of(workspace, path)
+    if all(choice == KEEP for choice in choices.values()):
+        return SplitPreview(file, homes, workspace, None)
+    plan = plan_split(workspace, path, sha256, choices)
+    return SplitPreview(replace(file, text=plan.sources[0].after or ""), homes, workspace, plan)
+
+
+def apply_split(path: Path, sha256: str, choices: Mapping[str, str], frontend: Frontend) -> Outcome:
+    """Send each block to its choice, all or nothing. `sha256` and the keys of `choices` are a proposal's."""
+
+    def plan(workspace: Workspace) -> Plan:
+        if set(choices.values()) <= {KEEP, homes_of(workspace, path).members[path]}:
+            return Plan("split", f"Every block stays in {shown_path(path)}. Nothing was changed")
+        try:
+            return plan_split(workspace, path, sha256, choices, frontend.progress)
+        finally:
+            frontend.progress("")
+
+    return apply_change(path, plan, frontend)
+
+
+def read_plan_file(path: Path, proposal: Proposal) -> dict[str, str]:
+    """Return the choices of a plan file that was written for this proposal."""
+    written = read_file(path)
+    if written is None:
+        raise Refusal(f"{shown_path(path)} does not exist. Leave out --apply to write it.")
+    return read_plan(written, proposal.file, shown_path(path))
+
+
+def write_plan_file(path: Path, split: ProposedSplit) -> None:
+    """Write the proposal for the user to edit. A plan that was edited, or another file, is never replaced."""
+    source = split.proposal.file
+    name = escape_controls(split.workspace.name_of(source.path))
+    text = plan_text(source, name, list(plan_rows(split.proposal)))
+    old = read_file(path)
+    if old and (old.problem or (old.text.strip() and not is_plan(old))):
+        raise Refusal(f"{shown_path(path)} exists and is not a plan. Choose another name.")
+    if old and is_for(old, source) and old.text != text:
+        raise Refusal(
+            f"{shown_path(path)} holds a plan that you have edited. "
+            "Add --apply to carry it out, or delete it to start again."
+        )
+    replace_file(absolute(path), encode(old.text, old) if old else None, text.encode())
+
+
+def plan_rows(proposal: Proposal) -> Iterator[str]:
+    """Yield a line for each block, under its headings. The terminal and the plan file show the same."""
+    id_width = max((len(block.id) for block in proposal.blocks), default=0)
+    headings: tuple[str, ...] | None = None
+    for block in proposal.blocks:
+        if block.headings != headings:
+            yield from [""] * (headings is not None)
+            yield from [escape_controls("# " + " › ".join(block.headings))] * bool(block.headings)
+            headings = block.headings
+        reason = block.reason if block.home else f"unclassified: {block.reason}"
+        text = padded(escape_controls(block.text), _TEXT_COLUMNS)
+        yield f"{block.choice:<7}  {block.id:<{id_width}}  {text}  # {escape_controls(reason)}"
