@@ -1,51 +1,101 @@
-"""Dates as people write them: `2026-08-13`, `2026.8.13`, `2026년 8월 13일`, `Aug 13, 2026`."""
+"""Dates as people write them: `2026-08-13`, `2026.8.13`, `2026년 8월 13일`, `Aug 13`, `8/13:`."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
+from enum import Enum, auto
 from typing import NamedTuple
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
+from lsp_server.language.lexicon import expand, languages, listed
+
+
+class Precision(Enum):
+    FULL = auto()
+    NO_YEAR = auto()
+    NO_DAY = auto()
+
+
+class WrittenDate(NamedTuple):
+    day: date
+    """With a stand-in for a part that is missing: see `up_to`."""
+    start: int
+    end: int
+    precision: Precision = Precision.FULL
+
+    def up_to(self, latest: date) -> date:
+        """The day itself. One that names no year is the last such day that is not after `latest`."""
+        if self.precision is Precision.NO_YEAR:
+            for year in range(latest.year, _LEAP_YEAR, -1):
+                with suppress(ValueError):  # 29 February
+                    if (day := self.day.replace(year=year)) <= latest:
+                        return day
+        return self.day
+
+
+def _signs(key: str) -> str:
+    return "(?:" + "|".join(map(re.escape, sorted(listed(key, table="dates")))) + ")"
+
+
+_LEAP_YEAR = 1904
+_MONTHS = {
+    name: number
+    for language in languages().values()
+    for number, names in enumerate(re.findall(r"[^,\s]+", language.get("dates", {}).get("months", "")), 1)
+    for name in expand(names)
+}
+_MONTH = "(?:" + "|".join(sorted(_MONTHS, key=len, reverse=True)) + ")"
 _YEAR = r"(?:19|20)\d\d"
-_ANY_YEAR = re.compile(r"(?:19|20)\d\d|\d\d ?년")
+_YEAR_SIGN, _MONTH_SIGN, _DAY_SIGN = map(_signs, ("year", "month", "day"))
+_ANY_YEAR = re.compile(rf"{_YEAR}|\d\d ?{_YEAR_SIGN}")
+_DIGIT = re.compile(r"[0-9]")
 _DATE = re.compile(
     rf"(?<!\d)(?<!\d\.)(?:"
     rf"(?P<y1>{_YEAR})(?P<mark>[-./]) ?(?P<m1>\d\d?)(?P=mark) ?(?P<d1>\d\d?)"
-    rf"|(?P<y2>{_YEAR}|\d\d) ?[년年] ?(?P<m2>\d\d?) ?[월月] ?(?P<d2>\d\d?) ?[일日]?"
+    rf"|(?P<y2>{_YEAR}|\d\d) ?{_YEAR_SIGN} ?(?P<m2>\d\d?) ?{_MONTH_SIGN} ?(?P<d2>\d\d?) ?{_DAY_SIGN}?"
     rf"|(?<![a-z])(?P<m3>{_MONTH})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?(?:[-–]\d\d?)?,? (?P<y3>{_YEAR})"
-    rf"|(?P<d4>\d\d?)(?:st|nd|rd|th)?[ -](?:of )?(?P<m4>{_MONTH})[.,]?[ -](?P<y4>{_YEAR})"
+    rf"|(?P<d4>\d\d?)(?:st|nd|rd|th|\.)?[ -](?:of )?(?P<m4>{_MONTH})[.,]?[ -](?P<y4>{_YEAR})"
     rf"|(?<![a-z])(?P<d5>\d\d?)(?P<sign>[-./])(?P<m5>\d\d?)(?P=sign)(?P<y5>{_YEAR})"
     rf"|(?<![a-z])(?P<y6>20\d\d)(?P<m6>[01]\d)(?P<d6>[0-3]\d)(?![a-su-z])"
     rf")(?!\d)",
     re.IGNORECASE | re.ASCII,
 )
-# A bare 3/5 is a count more often than a date, so it has to open the text.
+# `3/5 tests pass` opens with a count. Figures are a day if they open the text, padded or set off.
 _DAY_OF_YEAR = re.compile(
-    rf"(?<![a-z])({_MONTH})\.? (\d\d?)(?!\d)"
-    r"|(?<!\d)(\d\d?) ?[월月] ?(\d\d?) ?[일日]"
-    r"|^[\[(]?(\d\d?)[-/](\d\d)(?![\d/-])",
+    rf"(?<![a-z])({_MONTH})\.? (\d\d?)(?:st|nd|rd|th)?(?!\d)"
+    rf"|(?<!\d)(\d\d?) ?{_MONTH_SIGN} ?(\d\d?) ?{_DAY_SIGN}"
+    rf"|^[\[(*_]*(?=0|\d+[-/]0|[\d/-]+[*_]*(?:[\])]| ?[:—–(|]| - | {_signs('entry')}|$))"
+    r"(\d\d?)[-/](\d\d?)(?![\d/-])",
     re.IGNORECASE | re.ASCII,
 )
 _MONTH_OF_YEAR = re.compile(
-    rf"(?<![a-z])({_MONTH})\.?,? ({_YEAR})(?!\d)|(?<![\d.-])({_YEAR})(?:-(\d\d)(?![\d-])|년 ?(\d\d?)월)",
+    rf"(?<![a-z])({_MONTH})\.?,? ({_YEAR})(?!\d)"
+    rf"|(?<![\d.-])({_YEAR})(?:-(\d\d)(?![\d-])|{_YEAR_SIGN} ?(\d\d?){_MONTH_SIGN})",
     re.IGNORECASE | re.ASCII,
 )
-
-
-class WrittenDate(NamedTuple):
-    day: date
-    start: int
-    end: int
 
 
 def date_in(text: str) -> date | None:
     """The first full date."""
     return next((written.day for written in dates_in(unicodedata.normalize("NFC", text))), None)
+
+
+def any_date_in(text: str) -> WrittenDate | None:
+    """The first full date of a text in NFC, or else the first without a year, or else without a day."""
+    if not _DIGIT.search(text):
+        return None
+    if written := next(dates_in(text), None):
+        return written
+    with suppress(ValueError):
+        if found := _DAY_OF_YEAR.search(text):
+            month, day = filter(None, found.groups())
+            return WrittenDate(date(_LEAP_YEAR, _month(month), int(day)), *found.span(), Precision.NO_YEAR)
+    with suppress(ValueError):
+        if found := _MONTH_OF_YEAR.search(text):
+            first_day = date(int(found[2] or found[3]), _month(found[1] or found[4] or found[5]), 1)
+            return WrittenDate(first_day, *found.span(), Precision.NO_DAY)
+    return None
 
 
 def dates_in(text: str) -> Iterator[WrittenDate]:
@@ -59,29 +109,11 @@ def dates_in(text: str) -> Iterator[WrittenDate]:
         if form == "5" and int(day) <= 12 and (found["sign"] == "/" or int(month) > 12):
             month, day = day, month
         try:
-            written = date(int(year) + (2000 if len(year) == 2 else 0), _month_number(month), int(day))
+            written = date(int(year) + (2000 if len(year) == 2 else 0), _month(month), int(day))
         except ValueError:
             continue
         yield WrittenDate(written, *found.span())
 
 
-def day_of_year_in(text: str) -> tuple[int, int] | None:
-    """The month and day of a date that names no year: `Aug 13`, `8월 13일`, `08-13`."""
-    found = _DAY_OF_YEAR.search(text)
-    if not found:
-        return None
-    month, day = filter(None, found.groups())
-    return (_month_number(month), int(day)) if 0 < _month_number(month) <= 12 and 0 < int(day) <= 31 else None
-
-
-def month_in(text: str) -> tuple[int, int] | None:
-    """The year and month of a date that names no day: `August 2026`, `2026년 8월`, `2026-08`."""
-    found = _MONTH_OF_YEAR.search(text)
-    if not found:
-        return None
-    year, month = int(found[2] or found[3]), _month_number(found[1] or found[4] or found[5])
-    return (year, month) if 0 < month <= 12 else None
-
-
-def _month_number(month: str) -> int:
-    return int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1
+def _month(written: str) -> int:
+    return int(written) if written.isdigit() else _MONTHS[written.lower()]

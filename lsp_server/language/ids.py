@@ -15,7 +15,7 @@ _NOT_SERIES = frozenset(
     | {"ISO", "LGPL", "MPL", "PEP", "RFC", "RSA", "SHA", "TLS", "UCS", "UTC", "GMT", "UTF", "WCAG"}
 )
 _NUMBER = re.compile(r"-(?=\d)")
-_LEAD = re.compile(r"\W*(?:\d{1,4} ?[.)|]\W*)?(?:(?<=\[)[xX]\]\W*)?(?:(?:P\d|ID)[\]):]\W*)?[_]*")
+_LEAD = re.compile(r"\W*(?:\d{1,4} ?[.)|]\W*)?(?:(?:P\d|ID)[\]):]\W*)?[_]*")
 # `B-12 is blocked` and `B-12를 끝낸 뒤` speak of the entry; they are not it.
 _SENTENCE_GOES_ON = re.compile(r"[가-힣]|['’]s|[*_`]*(?:,| ?[/~&+→]| (?:and|or|is|was|has|will|are|to)\b)")
 
@@ -27,7 +27,7 @@ class Mention(NamedTuple):
 
 
 def own_id(text: str) -> str | None:
-    """The ID that an item or a heading defines: the one that it opens with."""
+    """The ID that a text, without its checkbox, defines: the one that it opens with."""
     line = text[:200].partition("\n")[0]
     lead = _LEAD.match(line)
     found = _ID.match(line.replace("_", " "), lead.end() if lead else 0)

@@ -28,8 +28,8 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.brief.backlog import entries_by_section
 from lsp_server.handoff.brief.fields import GATE_NAMES, MISSION_NAMES, fields_of
 from lsp_server.handoff.brief.status import status_of
+from lsp_server.handoff.model.item import is_placeholder
 from lsp_server.handoff.model.options import Options, options_of
-from lsp_server.handoff.placement.wording import is_placeholder
 from lsp_server.markdown.document import Document, document_of
 
 Gap = tuple[int, int, str]

@@ -18,7 +18,6 @@ task.
 ```
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -30,9 +29,8 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.facts.entries import Case, Link
 from lsp_server.handoff.facts.grouping import grouped, related_places, stretches, where
 from lsp_server.handoff.facts.ledger import ledgers_of
+from lsp_server.handoff.model.state import checkbox_in
 from lsp_server.markdown.document import document_of
-
-_EMPTY_BOX = re.compile(r"[\s>]*(?:[-*+•]|\d+[.)])\s+\[( )\]")
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
@@ -76,6 +74,6 @@ def _message(workspace: Workspace, cases: Sequence[Case]) -> str:
 
 
 def _tick(file: File, line: int) -> Iterator[Fix]:
-    if box := _EMPTY_BOX.match(file.lines[line]):
-        inside = Span(Position(line, box.start(1)), Position(line, box.end(1)))
+    if box := checkbox_in(file.lines[line]):
+        inside = Span(Position(line, box.start), Position(line, box.end))
         yield Fix("Mark as done", (Edit(inside, "x"),))

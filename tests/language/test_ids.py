@@ -1,6 +1,7 @@
 import pytest
 
-from lsp_server.language.ids import ids_in, own_id
+from lsp_server.handoff.model.item import id_defined_by
+from lsp_server.language.ids import ids_in
 
 
 @pytest.mark.parametrize(
@@ -17,7 +18,7 @@ from lsp_server.language.ids import ids_in, own_id
     ],
 )
 def test_the_id_that_an_entry_defines(text, defined):
-    assert own_id(text) == defined
+    assert id_defined_by(text) == defined
 
 
 def test_the_ids_that_a_text_names():

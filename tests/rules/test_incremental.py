@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsp_server.core.file import File
-from lsp_server.handoff import document, items
 from lsp_server.handoff.facts import ledger
+from lsp_server.markdown import document, items
 from lsp_server.rules.check import check
 from tests.inline import ROOT, MemoryDisk, workspace_of
 
@@ -54,7 +54,7 @@ def test_cached_results_equal_fresh_ones(history):
         versions.append(edited(versions[-1], name, texts[name]))
         cached = findings(versions[-1])
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(document, "_stretches", WeakValueDictionary())
+            patch.setattr(document, "_chunks", WeakValueDictionary())
             patch.setattr(ledger, "_ledgers", WeakValueDictionary())
             patch.setattr(items, "_interned", WeakValueDictionary())
             assert cached == findings(workspace_of(texts | config))

@@ -8,16 +8,20 @@ from typing import NamedTuple
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.conditions import condition_in, is_condition_label, is_met
+from lsp_server.handoff.model.heading import heading_of
+from lsp_server.handoff.model.item import Reading, read_text, readings_of
 from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.model.state import CLOSED, State, named_state
+from lsp_server.handoff.model.topics import CLEAR
 from lsp_server.handoff.placement.classify import CONFIDENT, EMPTY, POINTER, Verdict, verdicts_of
-from lsp_server.handoff.placement.lexicon import fold, words
-from lsp_server.handoff.placement.marks import progress_of, state_of
 from lsp_server.handoff.placement.outline import contexts_of
 from lsp_server.handoff.placement.signs import Sign
-from lsp_server.handoff.placement.titles import LASTING_SIGNS, PLAIN_CASE, Clues
-from lsp_server.handoff.placement.wording import Wording, line_wording, plain, wordings_of
+from lsp_server.handoff.placement.titles import LASTING_SIGNS, Clues
 from lsp_server.language.ids import own_id
+from lsp_server.language.lexicon import words
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
+from lsp_server.markdown.inline import plain
 from lsp_server.markdown.items import Item, Kind, SectionBody
 
 
@@ -25,8 +29,7 @@ class Entry(NamedTuple):
     first: int
     last: int
     id: str | None
-    progress: str | None
-    """`done`, `open`, `parked`, `active` or `waiting`."""
+    progress: State | None
     condition: str | None
     """None if it states none."""
 
@@ -67,39 +70,43 @@ def entries_by_section(document: Document, options: Options) -> Sequence[Entries
 
 
 def can_start(entry: Entry, finished: Collection[str], today: date) -> bool:
-    if entry.progress == "done":
+    if entry.progress in CLOSED:
         return False
     if entry.condition is None:
-        return entry.progress not in ("parked", "waiting")
+        return entry.progress not in (State.PARKED, State.WAITING)
     return is_met(entry.condition, finished, today)
 
 
 @cached_on
 def _entries(body: SectionBody, options: Options, context: Clues) -> Entries:
-    wordings = wordings_of(body)
-    signs = {clue.sign for clue in context if clue.strength >= PLAIN_CASE}
-    inherited = "done" if signs & {Sign.DONE, Sign.PAST, Sign.LOG} else None
-    inherited = inherited or ("waiting" if signs & {Sign.BLOCKER, Sign.WAITING} else None)
+    wordings = readings_of(body)
+    signs = {clue.sign for clue in context if clue.strength >= CLEAR}
+    inherited = State.DONE if signs & {Sign.DONE, Sign.PAST, Sign.LOG} else None
+    inherited = inherited or (State.WAITING if signs & {Sign.BLOCKER, Sign.WAITING} else None)
     if _is_entry_heading(body, wordings):
-        title = line_wording(body.title[:400])
-        entry = Entry(0, 0, own_id(body.title), progress_of(title) or inherited, condition_in(title))
+        title = read_text(body.title[:400])
+        entry = Entry(0, 0, heading_of(body).id, title.marked or inherited, condition_in(title))
         for wording in wordings:
             entry = _with_detail(entry, wording)
         return _counted([entry], is_heading=True)
     title_words = fold(body.title[:200])
     if any(words("put-off").within(title_words)):
-        inherited = inherited or "parked"
+        inherited = inherited or State.PARKED
     shared = plain(body.title[:200]) if _is_condition_title(title_words) else None
     entries: list[Entry] = []
     verdicts = verdicts_of(body, Role.BACKLOG, options, context)
     for item, wording, verdict in zip(body.items, wordings, verdicts, strict=True):
-        entry_id = own_id(item.text) or next(filter(None, map(own_id, wording.cells[:3])), None)
+        entry_id = wording.id
         if not entry_id and _is_detail(wording):
             entries[-1:] = [_with_detail(entry, wording)._replace(last=item.last) for entry in entries[-1:]]
         elif entry_id or (_is_task(item, verdict) and not signs & _NO_TASKS):
             is_done = verdict.home is Role.RUNS and verdict.confidence >= CONFIDENT
-            marked = "done" if is_done else progress_of(wording)
-            progress = inherited if marked is None or (marked == "open" and inherited != "done") else marked
+            marked = State.DONE if is_done and wording.marked is not State.DROPPED else wording.marked
+            progress = (
+                inherited
+                if marked is None or (marked is State.OPEN and inherited is not State.DONE)
+                else marked
+            )
             entry_id = entry_id or (own_id(wording.value) if wording.label else None)
             entries.append(
                 Entry(item.first, item.last, entry_id, progress, condition_in(wording, item.header))
@@ -114,7 +121,8 @@ def _counted(entries: Sequence[Entry], *, is_heading: bool = False) -> Entries:
 
 def _lacking(entries: Sequence[Entry]) -> Iterator[tuple[int, int, int]]:
     for lacks, alike in groupby(
-        entries, lambda each: not each.condition and each.progress not in ("done", "active")
+        entries,
+        lambda each: not each.condition and each.progress not in (*CLOSED, State.ACTIVE, State.PARTIAL),
     ):
         if lacks:
             run = list(alike)
@@ -126,15 +134,15 @@ def _is_task(item: Item, verdict: Verdict) -> bool:
     return item.kind in (Kind.LIST_ITEM, Kind.ROW) and verdict not in (EMPTY, POINTER) and not is_elsewhere
 
 
-def _is_entry_heading(body: SectionBody, wordings: Sequence[Wording]) -> bool:
+def _is_entry_heading(body: SectionBody, wordings: Sequence[Reading]) -> bool:
     """It has an ID, or opens with fields that belong to no item."""
     listed = [each for item, each in zip(body.items, wordings, strict=True) if item.kind is Kind.LIST_ITEM]
-    if not body.title or any(own_id(wording.text) for wording in listed):
+    if not body.title or any(wording.id for wording in listed):
         return False
     opens_with_field = any(map(_is_detail, (*wordings[:1], *listed[:1]))) or (
         not listed and any(map(_is_detail, wordings))
     )
-    return bool(own_id(body.title)) or (body.level > 1 and opens_with_field)
+    return bool(heading_of(body).id) or (body.level > 1 and opens_with_field)
 
 
 def _is_condition_title(title: str) -> bool:
@@ -143,20 +151,20 @@ def _is_condition_title(title: str) -> bool:
     return bool(words("condition-met").key_of(title) or links.opening(title) or links.ending(title))
 
 
-def _is_detail(wording: Wording) -> bool:
+def _is_detail(wording: Reading) -> bool:
     """A field that qualifies the entry above it, as `- Start condition: …` does below `- Task: …`."""
     return (
         bool(wording.label)
-        and not wording.box
+        and not wording.checkbox
         and any(words(name).key_of(fold(wording.label)) for name in _DETAIL_LABELS)
     )
 
 
-def _with_detail(entry: Entry, wording: Wording) -> Entry:
+def _with_detail(entry: Entry, wording: Reading) -> Entry:
     is_status = wording.label and words("status-label").key_of(fold(wording.label))
     conditions = (entry.condition, condition_in(wording, in_prose=False))
     return entry._replace(
-        progress=(is_status and state_of(wording.value)) or entry.progress,
+        progress=(is_status and named_state(wording.value)) or entry.progress,
         condition=", ".join(filter(None, conditions))[:1000] or None,
     )
 
@@ -167,7 +175,7 @@ def _lists_needs(body: SectionBody) -> bool:
 
 def _condition_under(body: SectionBody) -> str | None:
     """Of a subsection of an entry: its text if it is titled as a condition, else any such field."""
-    wordings = wordings_of(body)
+    wordings = readings_of(body)
     if _lists_needs(body):
         return ", ".join(wording.text for wording in wordings[:20]) or None
     return next(filter(None, (condition_in(wording, in_prose=False) for wording in wordings)), None)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 
-from lsp_server.handoff.placement.lexicon import fold, words
-from lsp_server.handoff.placement.marks import DONE_MARK
-from lsp_server.handoff.placement.wording import Wording, cells_of
+from lsp_server.handoff.model.item import Reading, id_defined_by
+from lsp_server.handoff.model.state import State, symbol_state
 from lsp_server.language.dates import dates_in
-from lsp_server.language.ids import mentions_in, own_id, plain_id
+from lsp_server.language.ids import mentions_in, plain_id
+from lsp_server.language.lexicon import words
+from lsp_server.language.phrases import fold
+from lsp_server.markdown.inline import cells_of
 
 # A comma before an ID continues a list of them.
 _CLAUSE_BREAK = re.compile(r"[—–()\[\]|;·]|,(?! ?(?:and )?[A-Z][A-Z0-9]*-\d| ?\d{4})| [-/] |\.(?:\s|$)")
@@ -18,7 +20,7 @@ _WORD_START = re.compile(r"(?<!\S)\S")
 _LONGEST_LINE = 400
 
 
-def condition_in(wording: Wording, header: str = "", *, in_prose: bool = True) -> str | None:
+def condition_in(wording: Reading, header: str = "", *, in_prose: bool = True) -> str | None:
     """From a field or a table column; with `in_prose`, also from words like "after B-1"."""
     for column, cell in zip(cells_of(header[:_LONGEST_LINE]) if header else (), wording.cells, strict=False):
         if is_condition_label(column):
@@ -40,7 +42,7 @@ def is_met(condition: str, finished: Collection[str], today: date) -> bool:
     needs += [(written.start, written.end, written.day <= today) for written in dates_in(condition)]
     if not needs:
         first, *remarks = map(fold, _CLAUSE_BREAK.split(condition))
-        is_ticked = DONE_MARK.search(condition.rstrip(") ")[-2:]) and "," not in condition
+        is_ticked = symbol_state(condition.rstrip(") ")[-2:]) is State.DONE and "," not in condition
         said_met = words("condition-met").key_of(first) or any(
             map(words("condition-reached").key_of, remarks)
         )
@@ -88,7 +90,7 @@ def _fields(line: str) -> Iterator[str]:
 
 def _clauses(line: str) -> Iterator[str]:
     """A feature has its "when" and "after" too, so they count only beside an ID or set off."""
-    entry_id = own_id(line)
+    entry_id = id_defined_by(line)
     for index, clause in enumerate(_CLAUSE_BREAK.split(line.replace(entry_id, "", 1) if entry_id else line)):
         text = fold(clause)
         link = next(words("condition-link").within(text), None)

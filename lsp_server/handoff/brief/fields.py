@@ -7,16 +7,21 @@ from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.brief.labels import labelled_in, labelled_lines, one_line, split_title
+from lsp_server.handoff.model.heading import heading_of
+from lsp_server.handoff.model.item import Reading, is_placeholder, read_text, readings_of
+from lsp_server.handoff.model.labels import labelled_in, labelled_lines, one_line
 from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.model.outline import title_index
+from lsp_server.handoff.model.state import CLOSED
+from lsp_server.handoff.model.topics import CLEAR, LIKELY
 from lsp_server.handoff.placement.classify import classify
-from lsp_server.handoff.placement.lexicon import fold, words
-from lsp_server.handoff.placement.marks import progress_of
-from lsp_server.handoff.placement.outline import contexts_of, title_index
+from lsp_server.handoff.placement.outline import contexts_of
 from lsp_server.handoff.placement.signs import Sign
-from lsp_server.handoff.placement.titles import LASTING_SIGNS, PLAIN_CASE, WEAK, Clues, label_signs, signs_in
-from lsp_server.handoff.placement.wording import Wording, is_placeholder, line_wording, plain, wordings_of
+from lsp_server.handoff.placement.titles import LASTING_SIGNS, Clues, label_signs, signs_in
+from lsp_server.language.lexicon import words
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document, Section
+from lsp_server.markdown.inline import plain
 from lsp_server.markdown.items import Item, SectionBody
 
 
@@ -41,6 +46,8 @@ class Field(NamedTuple):
     name: Name
     label: str
     value: str
+    line: int
+    """Of its label or heading."""
 
 
 _NAME_OF = {
@@ -76,10 +83,10 @@ def fields_of(document: Document, options: Options, names: frozenset[Name]) -> I
             owned = [section] if section.index == title else document.subtree(section)
             if is_current and (section.index != title or headed.name is not Name.POSITION):
                 value = headed.value or _value_under(document, owned, options, headed.name)
-                yield from [headed._replace(value=value)] if value else []
+                yield from [headed._replace(value=value, line=section.first)] if value else []
         for field in labelled:
             if field.name in names and field.name in _meant_today(contexts[section.index]):
-                yield field
+                yield field._replace(line=section.first + field.line)
     matter = (_field(*pair) for pair in labelled_lines(document.front_matter.split("\n")))
     yield from (field for field in matter if field and field.name in names - {Name.POSITION})
 
@@ -88,20 +95,20 @@ def _meant_today(context: Clues) -> Collection[Name]:
     """Under "Done" or "Later", a goal is that of some other task."""
     if _is_earlier(context):
         return ()
-    signs = {clue.sign for clue in context if clue.strength >= WEAK}
+    signs = {clue.sign for clue in context if clue.strength >= LIKELY}
     if signs & {Sign.DONE, Sign.LOG}:
         return (Name.MISSION, Name.GATE, Name.NEXT)
     return (Name.MISSION, Name.GATE) if signs & _OTHER_WORK else tuple(Name)
 
 
 def _is_earlier(context: Clues) -> bool:
-    return any(clue.sign in (Sign.OLDER, Sign.PAST) and clue.strength >= PLAIN_CASE for clue in context)
+    return any(clue.sign in (Sign.OLDER, Sign.PAST) and clue.strength >= CLEAR for clue in context)
 
 
 @cached_on
 def _named(body: SectionBody) -> tuple[Field | None, tuple[Field, ...]]:
     """The field that the heading is, with any value of its own line, and the fields under it."""
-    label, inline = split_title(body.title)
+    label, inline = heading_of(body).label, heading_of(body).value
     name = _name_of(label, signs_in(label)) if label else None
     labelled = (_field(*pair) for pair in labelled_in(body))
     # After a vaguer word, as in "Status — 3 May", the rest of the title is a remark.
@@ -110,20 +117,20 @@ def _named(body: SectionBody) -> tuple[Field | None, tuple[Field, ...]]:
         if name in (Name.MISSION, Name.GATE, Name.WAITING, Name.GOAL) and not inline[:1].isdigit()
         else ""
     )
-    return Field(name, label, value) if name else None, tuple(filter(None, labelled))
+    return Field(name, label, value, 0) if name else None, tuple(filter(None, labelled))
 
 
-def _field(label: str, value: str) -> Field | None:
+def _field(label: str, value: str, line: int) -> Field | None:
     # With a number, as in "P0" or "Step 2", a label ranks one task among others.
     name = None if _NUMBER.search(label.partition("(")[0]) else _name_of(label, label_signs(label))
-    return Field(name, label, one_line(_own_lines(value))) if name and value.strip() else None
+    return Field(name, label, one_line(_own_lines(value)), line) if name and value.strip() else None
 
 
 def _name_of(label: str, signs: dict[Sign, float]) -> Name | None:
     if not signs:
         return None
     bare = _NUMBERING.sub("", fold(label.partition("(")[0]))
-    plain_signs = [sign for sign, strength in signs.items() if strength >= PLAIN_CASE]
+    plain_signs = [sign for sign, strength in signs.items() if strength >= CLEAR]
     if named := [_NAME_OF[sign] for sign in plain_signs if sign in _NAME_OF]:
         return min(named)
     if words("goal-label").key_of(bare):
@@ -142,7 +149,7 @@ def _value_under(document: Document, owned: Sequence[Section], options: Options,
         current = [
             (item, wording.text)
             for item, wording, verdict in zip(
-                body.items, wordings_of(body), verdicts[section.index], strict=True
+                body.items, readings_of(body), verdicts[section.index], strict=True
             )
             if wording.text and verdict.home in homes and not _is_aside(item, wording, name)
         ]
@@ -156,19 +163,19 @@ def _value_under(document: Document, owned: Sequence[Section], options: Options,
     return ""
 
 
-def _is_aside(item: Item, wording: Wording, name: Name) -> bool:
+def _is_aside(item: Item, wording: Reading, name: Name) -> bool:
     """A time stamp, a step that is ticked off, or a lead-in to subsections."""
     if wording.label and Sign.STAMP in label_signs(wording.label):
         return True
     if wording.text.endswith((":", "：")) and not item.introduces:
         return True
-    return (bool(wording.box) or name in GATE_NAMES) and progress_of(wording) == "done"
+    return (bool(wording.checkbox) or name in GATE_NAMES) and wording.marked in CLOSED
 
 
 def _own_lines(value: str) -> str:
     """Up to the next line that is a field of its own."""
     first, *rest = value.split("\n")
     for count, line in enumerate(rest):
-        if first and (label := line_wording(line).label) and label_signs(label):
+        if first and (label := read_text(line).label) and label_signs(label):
             return "\n".join([first, *rest[:count]])
     return value

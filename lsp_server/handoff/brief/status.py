@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
-from lsp_server.handoff.brief.labels import labelled_in, labelled_lines, one_line, split_title
-from lsp_server.handoff.placement.lexicon import fold, phrases, words
-from lsp_server.handoff.placement.outline import title_index
-from lsp_server.handoff.placement.wording import wordings_of
+from lsp_server.handoff.model.heading import heading_of
+from lsp_server.handoff.model.item import readings_of
+from lsp_server.handoff.model.labels import labelled_in, labelled_lines, one_line
+from lsp_server.handoff.model.outline import title_index
+from lsp_server.language.lexicon import phrases, words
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
 from lsp_server.markdown.items import SectionBody
 
@@ -29,7 +31,7 @@ def status_of(document: Document) -> Status | None:
 
 def _statements(document: Document) -> Iterator[Status]:
     matter = labelled_lines(document.front_matter.split("\n"))
-    yield from (_status(value) for label, value in matter if _is_status(label))
+    yield from (_status(value) for label, value, _ in matter if _is_status(label))
     title = title_index(document)
     general = {None, title}
     for section in document.sections:
@@ -42,20 +44,26 @@ def _statements(document: Document) -> Iterator[Status]:
 
 @cached_on
 def _is_general(body: SectionBody) -> bool:
-    label = fold(split_title(body.title)[0].partition("(")[0])
+    label = fold(heading_of(body).label.partition("(")[0])
     return any(words(name).key_of(label) for name in ("status-label", "position-label", "overview-label"))
 
 
 @cached_on
 def _stated_in(body: SectionBody, is_top: bool) -> tuple[Status, ...]:
-    label, inline = split_title(body.title)
+    label, inline = heading_of(body).label, heading_of(body).value
     is_titled = _is_status(label) and not is_top
     said = [_status(inline)] if inline and (is_titled or phrases("workspace").key_of(fold(inline))) else []
-    said += [_status(value) for name, value in labelled_in(body) if value and _is_status(name)]
-    for wording in wordings_of(body)[:3]:
+    said += [_status(value) for name, value, _ in labelled_in(body) if value and _is_status(name)]
+    for wording in readings_of(body)[:3]:
         is_bare = not wording.label or phrases("workspace").key_of(fold(wording.label))
         status = _status(wording.text)
-        if is_bare and wording.text and not wording.cells and not wording.box and (status.state or is_titled):
+        if (
+            is_bare
+            and wording.text
+            and not wording.cells
+            and not wording.checkbox
+            and (status.state or is_titled)
+        ):
             said.append(status)
     return tuple(said)
 

@@ -22,10 +22,10 @@ from lsp_server.handoff.facts.finished import says_finished
 from lsp_server.handoff.facts.statements import statements_in
 from lsp_server.handoff.homes.names import NAMES, steps
 from lsp_server.handoff.homes.sets import destination_name, project_of
+from lsp_server.handoff.model.item import id_defined_by, read_text
 from lsp_server.handoff.model.options import options_of
-from lsp_server.handoff.placement.marks import progress_of
-from lsp_server.handoff.placement.wording import line_wording
-from lsp_server.language.ids import own_id, plain_id
+from lsp_server.handoff.model.state import CLOSED, State
+from lsp_server.language.ids import plain_id
 from lsp_server.markdown.document import Document, document_of
 
 LONGEST_VALUE = 180
@@ -73,12 +73,12 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
     entries = list(_entries(workspace, homes))
     reported = set(_reported_finished(workspace, homes))
     still_open = [
-        each for each in entries if each.progress != "done" and plain_id(each.id or "") not in reported
+        each for each in entries if each.progress not in CLOSED and plain_id(each.id or "") not in reported
     ]
     finished = {
         *reported,
         *_recorded_as_done(workspace, homes),
-        *(plain_id(entry.id) for entry in entries if entry.id),
+        *(plain_id(entry.id) for entry in entries if entry.id and entry.progress is State.DONE),
     }
     finished -= {plain_id(entry.id) for entry in still_open if entry.id}
     ready = (entry.id for entry in still_open if entry.id and can_start(entry, finished, options.today))
@@ -152,10 +152,10 @@ def _entries(workspace: Workspace, homes: HomeSet) -> Iterator[Entry]:
 def _recorded_as_done(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
     """The IDs of entries that have moved to the log, or to the session file and are ticked there."""
     for path in (*homes.paths(Role.RUNS), *homes.paths(Role.SESSION)):
-        finished = ("done", None) if homes.members[path] is Role.RUNS else ("done",)
+        finished = (State.DONE, None) if homes.members[path] is Role.RUNS else (State.DONE,)
         for section in document_of(workspace.file(path)).sections:
             for text in (section.body.title, *(item.text for item in section.body.items)):
-                if (entry_id := own_id(text)) and progress_of(line_wording(text[:400])) in finished:
+                if (entry_id := id_defined_by(text)) and read_text(text[:400]).marked in finished:
                     yield plain_id(entry_id)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.handoff.facts.claims import Form
 from lsp_server.handoff.facts.entries import Case, Entry, Link
-from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.repeats import is_copy
+from lsp_server.handoff.model.state import State
 
 Links = Mapping[Entry, Mapping[Entry, Link]]
 
@@ -35,7 +35,7 @@ def repeat_at(entry: Entry, links: Links) -> Case | None:
 
 def clash_at(entry: Entry, links: Links) -> Case | None:
     reports = _linked(entry, Link.DONE_ELSEWHERE, links)
-    if reports and entry.statement.progress is Progress.OPEN:
+    if reports and entry.statement.state is State.OPEN:
         return Case(entry, Link.DONE_ELSEWHERE, tuple(reports))
     rivals = _linked(entry, Link.OTHER_VALUE, links)
     if rivals and _place(rivals[-1]) < _place(entry):
@@ -65,8 +65,8 @@ def _originals(entry: Entry, links: Links) -> list[Entry]:
 
 def _only_logs(copy: Entry, entry: Entry) -> bool:
     """A log that notes the next step, or how things stood, has not become its home."""
-    progress = entry.statement.progress
-    is_live = progress is Progress.OPEN or (entry.home is Role.SESSION and progress is not Progress.DONE)
+    state = entry.statement.state
+    is_live = state is State.OPEN or (entry.home is Role.SESSION and state is not State.DONE)
     return is_live and copy.statement.context.role is Role.RUNS and copy.statement.past
 
 

@@ -3,25 +3,25 @@
 from itertools import product, takewhile
 
 from lsp_server.core.vocabulary import LINTED_ROLES
-from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Form
 from lsp_server.handoff.facts.entries import Entry, Link
 from lsp_server.handoff.facts.finished import is_done_there
 from lsp_server.handoff.facts.overlap import (
     Bands,
+    numbered_stems,
     slight_words,
     swaps,
 )
-from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.repeats import subjects_differ
 from lsp_server.handoff.facts.statements import Statement
 from lsp_server.handoff.facts.values import Scope, disagree, measure_in
-from lsp_server.handoff.facts.wording import is_number
+from lsp_server.handoff.model.state import State
+from lsp_server.language.tokens import is_number, stems
 
 
 def clash(one: Entry, other: Entry, bands: Bands) -> Link | None:
     for task, report in ((one, other), (other, one)):
-        if task.statement.progress is Progress.OPEN and report.statement.progress is Progress.DONE:
+        if task.statement.state is State.OPEN and report.statement.state is State.DONE:
             return Link.DONE_ELSEWHERE if is_done_there(task, report, bands) else None
     first, second = one.statement, other.statement
     if not (is_current(first) and is_current(second)):
@@ -50,7 +50,7 @@ def _values_clash(one: Entry, other: Entry) -> bool:
             return not (subjects_differ(first, second) or _name_a_part(first, second))
         if value.label in ("branch", "mission", "gate"):
             return not subjects_differ(first, second)
-        is_finished = Progress.DONE in (first.context.progress, second.context.progress)
+        is_finished = State.DONE in (first.context.state, second.context.state)
         return first.context.subject == second.context.subject and (scope is Scope.PROJECT or not is_finished)
     return False
 
@@ -72,7 +72,7 @@ def _name_a_part(*statements: Statement) -> bool:
     for statement in statements:
         wording = statement.claim.wording
         before = takewhile(lambda term: not is_number(term), wording.terms)
-        known = slight_words() | lexicon.stems("section_words", "whole")
+        known = slight_words() | stems("section-words", "whole")
         if statement.claim.form is not Form.CODE and not known.issuperset(before):
             return True
     return False
@@ -90,14 +90,14 @@ def _numbers_clash(one: Entry, other: Entry) -> bool:
     if len(own) != 1 or len(others) != 1 or not all(map(is_number, own | others)):
         return False
     swapped = [swap[0] for pair in ((mine, theirs), (theirs, mine)) for swap in swaps(*pair)]
-    is_name = not lexicon.stems("numbered").isdisjoint(swapped) or "^" in swapped
+    is_name = not numbered_stems().isdisjoint(swapped) or "^" in swapped
     return bool(swapped) and not is_name and len((mine.words & theirs.words) - slight_words()) >= 2
 
 
 def _measures_clash(one: Entry, other: Entry) -> bool:
     """`Backups are kept for 14 days` and `The offsite backups are kept 30 days`."""
     first, second = one.statement, other.statement
-    if one.path == other.path or first.progress or second.progress or subjects_differ(first, second):
+    if one.path == other.path or first.state or second.state or subjects_differ(first, second):
         return False
     mine, theirs = measure_in(first.claim.text), measure_in(second.claim.text)
     if not mine or not theirs or mine.unit != theirs.unit or mine.amount == theirs.amount:

@@ -3,7 +3,6 @@
 import re
 
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Form
 from lsp_server.handoff.facts.entries import Entry
 from lsp_server.handoff.facts.overlap import (
@@ -17,10 +16,12 @@ from lsp_server.handoff.facts.overlap import (
     weight,
     words_differ,
 )
-from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.repeats import remarks_differ, subjects_differ
 from lsp_server.handoff.facts.statements import Statement
-from lsp_server.handoff.facts.wording import terms_of, wording_of
+from lsp_server.handoff.facts.wording import wording_of
+from lsp_server.handoff.model.state import State
+from lsp_server.language.lexicon import pattern
+from lsp_server.language.tokens import stems, terms_of
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _REPORTED = (Enough(0.66, 0.3, 0), Enough(0.66, 0, 3), Enough(0.5, 0.7, 2.6), Enough(0.55, 0.25, 2.9))
@@ -51,8 +52,8 @@ def is_done_there(open_entry: Entry, done_entry: Entry, bands: Bands) -> bool:
 def says_finished(report: Statement) -> bool:
     """By a tick or a word such as "done", and not merely by being in the past tense."""
     claim = report.claim
-    is_said = claim.marked is Progress.DONE or lexicon.phrases("done").search(claim.text[:200].lower())
-    return report.progress is Progress.DONE and bool(is_said)
+    is_said = claim.marked is State.DONE or pattern("done-word").search(claim.text[:200].lower())
+    return report.state is State.DONE and bool(is_said)
 
 
 def _are_ticked_differently(task: Statement, report: Statement) -> bool:
@@ -64,13 +65,13 @@ def _are_ticked_differently(task: Statement, report: Statement) -> bool:
 def _goes_further(task: Statement, report: Statement) -> bool:
     """Whether the task asks for more than was done to its object: to test it, undo it, keep it so."""
     wanted = task.claim.topic
-    if wanted.negated and not report.claim.topic.negated and task.claim.worded is not Progress.OPEN:
+    if wanted.negated and not report.claim.topic.negated and task.claim.worded is not State.OPEN:
         return True
-    if not wanted.terms or wanted.terms[0] in lexicon.stems("standing_orders"):
+    if not wanted.terms or wanted.terms[0] in stems("standing-orders"):
         return True
     # The verb comes first in English and last in Korean.
     verbs = {wanted.terms[0], *(term for term in wanted.terms[-2:] if not term.isascii())}
-    return bool((verbs & lexicon.stems("follow_ups")) - report.claim.wording.words)
+    return bool((verbs & stems("follow-ups")) - report.claim.wording.words)
 
 
 def _is_a_stock_phrase(task: Statement, report: Statement) -> bool:
@@ -80,7 +81,7 @@ def _is_a_stock_phrase(task: Statement, report: Statement) -> bool:
 
 
 def _filler() -> frozenset[str]:
-    return lexicon.stems("doing", "done", "open", "open_labels")
+    return stems("doing", "done-word", "open-word", "open-label")
 
 
 def _have_one_name(task: Statement, report: Statement) -> bool:
@@ -100,7 +101,7 @@ def _have_one_name(task: Statement, report: Statement) -> bool:
 
 def _names_the_task(report: Statement, task: Statement) -> bool:
     """Whether an outright "done" speaks of what the task's title, or its identifiers, name."""
-    if Progress.DONE not in (report.claim.marked, report.claim.worded):
+    if State.DONE not in (report.claim.marked, report.claim.worded):
         return False
     title = " ".join(term for term in terms_of(_ASIDE.sub("", task.claim.head)) if term not in _filler())
     is_telling = len(set(title.split()) - slight_words()) >= 2 and len(title) >= 8
@@ -110,7 +111,7 @@ def _names_the_task(report: Statement, task: Statement) -> bool:
             task.claim.form is not Form.PROSE or not rest or not rest.isdisjoint(report.claim.wording.words)
         )
     names = {name for name in identifiers(task.claim.wording) if not name.isalpha()}
-    return len(names) >= 2 and task.claim.worded is Progress.OPEN and names <= report.claim.wording.words
+    return len(names) >= 2 and task.claim.worded is State.OPEN and names <= report.claim.wording.words
 
 
 def _is_reported(task: Statement, report: Statement, bands: Bands) -> bool:
@@ -125,8 +126,8 @@ def _is_reported(task: Statement, report: Statement, bands: Bands) -> bool:
     shared = weight(found, bands)
     covered = shared / weight(topic, bands)
     if len(telling) == 1:
-        is_said = Progress.DONE in (report.claim.marked, report.claim.worded)
-        is_creation = is_said and not lexicon.stems("creating").isdisjoint(wanted.terms)
+        is_said = State.DONE in (report.claim.marked, report.claim.worded)
+        is_creation = is_said and not stems("creating").isdisjoint(wanted.terms)
         return (
             is_creation
             and covered >= 0.5
@@ -144,12 +145,10 @@ def _is_same_entry(task_id: str, task: Statement, report: Statement) -> bool:
     mine, theirs = (each.claim.wording.words - ignored for each in (task, report))
     if task_id[0].isupper():
         # A log also tells of filing a task, starting it and failing at it.
-        steps = (report.claim.wording.words - mine) & lexicon.stems("short_of_done")
-        if steps and report.claim.marked is not Progress.DONE:
+        steps = (report.claim.wording.words - mine) & stems("short-of-done")
+        if steps and report.claim.marked is not State.DONE:
             return False
-        return (
-            says_finished(report) or report.context.progress is Progress.DONE or not mine.isdisjoint(theirs)
-        )
+        return says_finished(report) or report.context.state is State.DONE or not mine.isdisjoint(theirs)
     if not mine or not theirs:
         return not subjects_differ(task, report)
     if " " not in task_id:

@@ -9,11 +9,12 @@ from lsp_server.core.file import File
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.handoff.facts.claims import Claim, Form
 from lsp_server.handoff.facts.overlap import directions_differ, names_differ, slight_words, words_differ
-from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement, statements_in
-from lsp_server.handoff.facts.wording import Wording, sentences_of, wording_of
+from lsp_server.handoff.facts.wording import Wording, wording_of
 from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.model.state import State
 from lsp_server.handoff.placement.classify import classify
+from lsp_server.language.tokens import sentences_of
 from lsp_server.markdown.document import document_of
 
 Member = tuple[File, Role]
@@ -41,7 +42,7 @@ def worth_keeping(members: Iterable[Member], options: Options) -> Iterator[Noted
             is_sure = verdict and verdict.confidence >= 0.5 and not verdict.is_reference
             home = verdict.home if verdict and is_sure else role if role is Role.INBOX and item >= 0 else None
             if _is_open(statement, home) or (home is Role.INBOX and _is_prose(statement.claim)):
-                is_lesson = home is Role.INBOX and statement.claim.marked is not Progress.OPEN
+                is_lesson = home is Role.INBOX and statement.claim.marked is not State.OPEN
                 yield Noted(file.path, section.first + first, is_lesson, statement.claim)
 
 
@@ -57,13 +58,13 @@ def lost(noted: Iterable[Noted], then: Sequence[Member], now: Sequence[Member]) 
 
 def _is_open(statement: Statement, home: Role | None) -> bool:
     claim = statement.claim
-    if claim.marked is Progress.OPEN:
+    if claim.marked is State.OPEN:
         return bool(claim.wording.spelling)
-    if statement.context.role not in LINTED_ROLES or statement.progress is Progress.DONE:
+    if statement.context.role not in LINTED_ROLES or statement.state is State.DONE:
         return False
     if claim.form is Form.HEADING:
-        return statement.progress is Progress.OPEN and bool(claim.task_ids)
-    is_task = home is Role.BACKLOG or (statement.progress is Progress.OPEN and home is not Role.RUNS)
+        return statement.state is State.OPEN and bool(claim.task_ids)
+    is_task = home is Role.BACKLOG or (statement.state is State.OPEN and home is not Role.RUNS)
     return is_task and _is_prose(claim)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording, is_number, terms_of
+from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording
+from lsp_server.language.lexicon import listed, pattern
+from lsp_server.language.tokens import is_number, stem, stems, terms_of
 
 Bands = Callable[[str], int]
 """For a word of the set: 0 if it is rare, 1 if uncommon, 2 if common."""
@@ -31,7 +32,13 @@ class Enough(NamedTuple):
 @cache
 def slight_words() -> frozenset[str]:
     """Those that say little about which fact is meant."""
-    return lexicon.stems("light", "doing", "done", "open") | frozenset("0123456789")
+    return stems("light", "doing", "done-word", "open-word") | frozenset("0123456789")
+
+
+@cache
+def numbered_stems() -> frozenset[str]:
+    """`Phase 3` and `Phase 4` are two things, not two values of one."""
+    return frozenset(map(stem, listed("entry", "step", "other", table="series")))
 
 
 def weight(words: Iterable[str], bands: Bands) -> float:
@@ -77,7 +84,7 @@ def words_differ(one: Wording, other: Wording) -> bool:
 
 def names_differ(one: Wording, other: Wording) -> bool:
     """Whether one has a name or number where the other has another, as sibling rows do."""
-    slight = lexicon.stems("light", "doing", "done")
+    slight = stems("light", "doing", "done-word")
     return any(
         mine in first.names
         and theirs in second.names
@@ -97,7 +104,7 @@ def directions_differ(one: Wording, other: Wording) -> bool:
 def _directions(wording: Wording) -> Iterator[tuple[str, str, str]]:
     """Each word such as "to" or "instead", with the terms next to it."""
     text = wording.spelling[:MOST_CHARACTERS]
-    for found in lexicon.phrases("directions").finditer(text):
+    for found in pattern("directions").finditer(text):
         before = terms_of(text[: found.start()][-_BESIDE:])
         after = terms_of(text[found.end() :][:_BESIDE])
         if before and after and before[-1] != after[0]:

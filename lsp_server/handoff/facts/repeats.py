@@ -1,7 +1,6 @@
 """Whether two statements are one fact."""
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.facts.claims import Form
 from lsp_server.handoff.facts.entries import Entry, Link
 from lsp_server.handoff.facts.overlap import (
@@ -14,11 +13,13 @@ from lsp_server.handoff.facts.overlap import (
     weight,
     words_differ,
 )
-from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Statement
 from lsp_server.handoff.facts.values import Scope
-from lsp_server.handoff.facts.wording import Wording, terms_of
+from lsp_server.handoff.facts.wording import Wording
+from lsp_server.handoff.model.state import State
 from lsp_server.language.ids import ids_in, plain_id
+from lsp_server.language.lexicon import listed
+from lsp_server.language.tokens import stems, terms_of
 
 _ACROSS_FILES = (
     Enough(0.8, 0.6, 1.9),
@@ -92,7 +93,7 @@ def _comparable(one: Entry, other: Entry) -> bool:
     is_verbatim = first.claim.wording.spelling == second.claim.wording.spelling
     # Equal words with equal ticks are a copy, whatever their headings suggest.
     is_alike = is_verbatim and first.claim.marked is second.claim.marked
-    if {first.progress, second.progress} == {Progress.OPEN, Progress.DONE} and not is_alike:
+    if {first.state, second.state} == {State.OPEN, State.DONE} and not is_alike:
         return False
     if first.claim.form is second.claim.form is Form.FIELD:
         return False
@@ -105,7 +106,7 @@ def _names_an_item(heading: Statement) -> bool:
     """`3. Flaky upload test` is an entry of a list. `Known issues` is not."""
     claim = heading.claim
     is_numbered = claim.is_listed or bool(claim.task_ids)
-    return is_numbered and len(claim.wording.words - slight_words() - lexicon.stems("section_words")) >= 2
+    return is_numbered and len(claim.wording.words - slight_words() - stems("section-words")) >= 2
 
 
 def _is_a_fact(first: Statement, second: Statement, same_file: bool) -> bool:
@@ -177,7 +178,7 @@ def _is_reworded(first: Statement, second: Statement, same_file: bool, bands: Ba
 def _is_a_clause(short: Wording, long: Wording) -> bool:
     """Whether the longer joins the shorter on word for word, so that its "not" is about something else."""
     before, found, _ = f" {long.spelling} ".partition(f" {short.spelling} ")
-    return bool(found) and before.rpartition(" ")[2] in lexicon.words("joining")
+    return bool(found) and before.rpartition(" ")[2] in listed("joining")
 
 
 def _are_siblings(first: Statement, second: Statement, shared: float) -> bool:
@@ -192,11 +193,11 @@ def _are_siblings(first: Statement, second: Statement, shared: float) -> bool:
 
 def _track_one_task(first: Statement, second: Statement, same_file: bool) -> bool:
     """Two lists give the same name the same state, each with remarks of its own."""
-    if first.progress is not second.progress or first.progress not in (Progress.OPEN, Progress.DONE):
+    if first.state is not second.state or first.state not in (State.OPEN, State.DONE):
         return False
     if subjects_differ(first, second) or (same_file and _are_siblings(first, second, shared=0)):
         return False
-    general = slight_words() | lexicon.stems("section_words")
+    general = slight_words() | stems("section-words")
     mine, theirs = (set(terms_of(each.claim.head)) - general for each in (first, second))
     if mine != theirs or len(mine) < 2 or remarks_differ(first, second):
         return False

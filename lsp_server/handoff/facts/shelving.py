@@ -9,8 +9,8 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts.clashes import is_current
 from lsp_server.handoff.facts.entries import Entry, Shelf
 from lsp_server.handoff.facts.overlap import identifiers
-from lsp_server.handoff.facts.progress import Progress
 from lsp_server.handoff.facts.statements import Context, Placed, Statement, read_front_matter, read_section
+from lsp_server.handoff.model.state import State
 from lsp_server.handoff.move.context.heading_path import title_of
 from lsp_server.handoff.placement.classify import Verdict
 from lsp_server.language.dates import date_in
@@ -137,7 +137,7 @@ def _keys(statement: Statement) -> tuple[Hashable, ...]:
     """What is enough, alone, to have two statements compared. The spelling comes first."""
     claim = statement.claim
     keys = [("spelling", claim.wording.spelling)]
-    if statement.progress in (Progress.OPEN, Progress.DONE):
+    if statement.state in (State.OPEN, State.DONE):
         keys += (("task", task_id) for task_id in claim.task_ids)
         keys += (("name", name) for name in identifiers(claim.wording))
     if is_current(statement):

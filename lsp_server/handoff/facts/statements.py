@@ -9,18 +9,20 @@ from weakref import WeakValueDictionary
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.facts.claims import Claim, Form, claim_of
-from lsp_server.handoff.facts.progress import Progress, heading_progress, is_an_order
+from lsp_server.handoff.facts.claims import Claim, Form, claim_of, open_or
 from lsp_server.handoff.facts.values import field_label, values_in
-from lsp_server.handoff.facts.wording import terms_of, wording_of
+from lsp_server.handoff.facts.wording import wording_of
+from lsp_server.handoff.model.heading import Heading, Serial, heading_of, read_heading
+from lsp_server.handoff.model.state import State, first_word
+from lsp_server.handoff.model.topics import CURRENT_TOPICS, LASTING_TOPICS, LIKELY, OPEN_TOPICS, Topic, clear
 from lsp_server.handoff.move.context.heading_path import title_of
-from lsp_server.language.dates import dates_in
+from lsp_server.language.lexicon import listed, phrases, words
+from lsp_server.language.phrases import fold
+from lsp_server.language.tokens import stems, terms_of
 from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.items import PSEUDO, InternedItem, Item, Kind, SectionBody, interned_items
 
 _VERSION = re.compile(r"\bv?\d+\.\d+\.\d|\bv\d+\.\d")
-_MONTH_AND_DAY = re.compile(r"\d\d? ?월 ?\d\d? ?일|^\W*\d\d?/\d\d?\b")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 # Two examples in a programming language share many lines without repeating a fact.
 _COMMAND_OR_TEXT = re.compile(
@@ -32,6 +34,8 @@ _OWN_LINE = re.compile(
 _LEAD_IN = 5
 """A line of fewer words that introduces a list is a heading of sorts, and states nothing."""
 _NO_WORDS: frozenset[str] = frozenset()
+_NO_TASKS = LASTING_TOPICS | {Topic.STATE, Topic.STATUS, Topic.REFERENCE}
+_KINDS = CURRENT_TOPICS | OPEN_TOPICS | {Topic.DONE, Topic.LOG, Topic.PAST}
 
 
 class Context(NamedTuple):
@@ -41,16 +45,18 @@ class Context(NamedTuple):
     title: str = ""
     subject: frozenset[str] = _NO_WORDS
     """What it is about. Empty under headings such as "Notes", which could hold anything."""
-    progress: Progress = Progress.UNSAID
+    state: State | None = None
     dated: bool = False
     """In an entry with a date."""
     past: bool = False
     """In an entry of a log, dated or not."""
-    serial: str = ""
+    serial: Serial | None = None
     """The numbered phase, session or the like that it stands under."""
     family: tuple[str, int] = ("", 0)
     """The title above its heading, and its heading's level: equal for sections that are siblings."""
     nested: bool = False
+    lists_tasks: bool = True
+    """False under a heading such as "Decisions" or "Notes"."""
     label: str = ""
     """The heading, if it is a field such as "Current mission" and the one item under it is its value."""
 
@@ -61,7 +67,7 @@ class Statement:
 
     claim: Claim
     context: Context
-    progress: Progress
+    state: State | None
     dated: bool
     past: bool
 
@@ -81,7 +87,7 @@ _statements: WeakValueDictionary[tuple[str, Form, Context], Statement] = WeakVal
 @cached_on
 def read_section(body: SectionBody, above: Context, is_title: bool) -> tuple[Context, tuple[Placed, ...]]:
     """The context that a section gives its subsections, and its statements, numbered from its heading."""
-    context = above if is_title else _under_heading(body.title, body.level, above)
+    context = above if is_title else _under_heading(heading_of(body), body.level, above)
     found: list[Placed] = []
     introduced = own = context._replace(label=field_label(body.title)) if len(body.items) == 1 else context
     for index, (item, passage) in enumerate(zip(body.items, interned_items(body), strict=True)):
@@ -95,11 +101,11 @@ def read_section(body: SectionBody, above: Context, is_title: bool) -> tuple[Con
         if item.introduces:
             if found and found[-1].item == index and len(found[-1].statement.claim.wording.terms) < _LEAD_IN:
                 found.pop()
-            introduced = _under_heading(item.text.rpartition("\n")[2], PSEUDO + 1, context)
+            introduced = _under_heading(read_heading(item.text.rpartition("\n")[2]), PSEUDO + 1, context)
     if body.title and not is_title:
-        inherited = Progress.UNSAID if context.dated else above.progress
+        inherited = None if context.dated else above.state
         status = next(filter(None, (each.statement.claim.status for each in found[:4])), inherited)
-        heading = _statement(body.title, Form.HEADING, above._replace(progress=status))
+        heading = _statement(body.title, Form.HEADING, above._replace(state=status))
         found.insert(0, Placed(heading, 0, body.heading_lines - 1, -1))
     return context, tuple(found)
 
@@ -170,86 +176,71 @@ def _statement(source: str, form: Form, context: Context) -> Statement:
         claim = claim_of(source, form)
         if context.label and form is Form.PROSE and not context.nested and not claim.values:
             claim = replace(claim, values=values_in(context.label, claim.text))
-        progress = _progress(claim, context)
+        state = _state(claim, context)
         dated = context.dated or claim.dated
-        past = context.past or dated or (form is Form.HEADING and _is_episode(source))
-        statement = _statements[key] = Statement(claim, context, progress, dated, past)
+        past = context.past or dated or (form is Form.HEADING and _is_episode(read_heading(source)))
+        statement = _statements[key] = Statement(claim, context, state, dated, past)
     return statement
 
 
-def _progress(claim: Claim, context: Context) -> Progress:
+def _state(claim: Claim, context: Context) -> State | None:
     if claim.form in (Form.CODE, Form.FIELD):
-        return Progress.UNSAID
+        return None
     if claim.marked or claim.form is Form.ROW:
-        return claim.marked or claim.worded or context.progress
+        return claim.marked or claim.worded or context.state
     # Under "Next steps", `Enhanced logging` is a wish, and `Export, once merged` no report.
-    is_doubtful = context.progress is Progress.OPEN or claim.form is Form.HEADING
-    if claim.worded is Progress.DONE and is_doubtful and not claim.reports:
-        return Progress.MIXED
-    return (
-        claim.worded or context.progress or (Progress.OPEN if _is_task(claim, context) else Progress.UNSAID)
-    )
+    is_doubtful = context.state is State.OPEN or claim.form is Form.HEADING
+    if claim.worded is State.DONE and is_doubtful and not claim.reports:
+        return State.PARTIAL
+    return claim.worded or context.state or (State.OPEN if _is_task(claim, context) else None)
 
 
 def _is_task(claim: Claim, context: Context) -> bool:
     """An order is still to be carried out, and so is whatever a backlog lists without saying otherwise."""
     if context.past or context.nested:
         return False
-    if claim.is_listed and is_an_order(claim.text):
+    if claim.is_listed and first_word(claim.text[:40].lower()) in listed("orders"):
         return True
     is_entry = claim.is_listed or (claim.form is Form.HEADING and bool(claim.task_ids))
-    return (
-        context.role is Role.BACKLOG
-        and is_entry
-        and not lexicon.phrases("state_headings").search(context.title.lower())
-    )
+    return context.role is Role.BACKLOG and is_entry and context.lists_tasks
 
 
-def _under_heading(title: str, level: int, above: Context) -> Context:
-    title = title[:200]
-    has_date = any(dates_in(title)) or bool(_MONTH_AND_DAY.search(title))
+def _under_heading(heading: Heading, level: int, above: Context) -> Context:
+    state = open_or(heading.state)
     # "Next steps (agreed on 3 May)" is a list of tasks; "3 May: what comes next" is an entry of a log.
-    is_entry = has_date and not lexicon.phrases("open_headings").match(title.lower().lstrip("*_ "))
-    progress = heading_progress(title)
-    inherited = progress or above.progress
-    is_past = is_entry or (progress is not Progress.OPEN and _is_episode(title))
+    is_dated = bool(heading.date) and not (state is State.OPEN and heading.opening_topics)
+    inherited = state or above.state
     return Context(
         above.role,
-        title,
-        _subject(title) or above.subject,
-        Progress.UNSAID if is_entry and inherited is Progress.OPEN else inherited,
-        dated=above.dated or is_entry,
-        past=above.past or is_past,
-        serial=_serial(title) or above.serial,
+        heading.text,
+        _subject(heading) or above.subject,
+        None if is_dated and inherited is State.OPEN else inherited,
+        dated=above.dated or is_dated,
+        past=above.past or is_dated or (state is not State.OPEN and _is_episode(heading)),
+        serial=heading.serial or above.serial,
         family=(above.title, level),
+        lists_tasks=_NO_TASKS.isdisjoint(clear(heading.topics))
+        and not any(words("notes").within(fold(heading.text))),
     )
+
+
+def _subject(heading: Heading) -> frozenset[str]:
+    """Its words, but for those that name a kind of section."""
+    folded = fold(heading.text)
+    kinds = (folded[start:end] for (key, _), start, end in phrases("titles").within(folded) if key in _KINDS)
+    general = stems("section-words", "light").union(*map(terms_of, kinds))
+    return wording_of(heading.text.lstrip("0123456789.) ")).words - general or _NO_WORDS
+
+
+def _is_episode(heading: Heading) -> bool:
+    """`Session 12`, `v1.4.0` and `Previous context` speak of their own time."""
+    is_history = max(heading.topics.get(Topic.PAST, 0), heading.topics.get(Topic.LOG, 0)) > LIKELY
+    return bool(is_history or heading.serial or _VERSION.search(heading.text))
 
 
 def _under_item(parent: Statement) -> Context:
     context, claim = parent.context, parent.claim
-    subject = context.subject | _subject(claim.head)
-    progress = claim.marked or heading_progress(claim.head) or parent.progress
-    return context._replace(
-        subject=subject, progress=progress, dated=parent.dated, past=parent.past, nested=True
-    )
-
-
-def _subject(title: str) -> frozenset[str]:
-    general = lexicon.stems("section_words", "done_headings", "open_headings", "history_headings", "light")
-    terms = wording_of(title.lstrip("0123456789.) ")).words
-    return terms - general or _NO_WORDS
-
-
-def _is_episode(title: str) -> bool:
-    """`Session 12`, `v1.4.0` and `Previous context` speak of their own time."""
-    is_history = lexicon.phrases("history_headings").search(title.lower())
-    return bool(is_history or _VERSION.search(title) or _serial(title))
-
-
-def _serial(title: str) -> str:
-    """`phase 12`, if the title has such a name."""
-    numbered = lexicon.stems("numbered")
-    pairs = pairwise(terms_of(title))
-    return next(
-        (f"{word} {number}" for word, number in pairs if word in numbered and number[0].isdigit()), ""
-    )
+    head = read_heading(claim.head)
+    subject = context.subject | _subject(head)
+    state = claim.marked or open_or(head.state) or parent.state
+    return context._replace(subject=subject, state=state, dated=parent.dated, past=parent.past, nested=True)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.facts.wording import is_number, terms_of
 from lsp_server.language.dates import date_in
+from lsp_server.language.lexicon import listed, pattern, phrases
+from lsp_server.language.phrases import fold
+from lsp_server.language.tokens import is_number, stems, terms_of
 
 
 class Scope(IntEnum):
@@ -50,10 +51,15 @@ def values_in(label: str, value: str) -> tuple[Value, ...]:
     return (labelled,) if labelled else tuple(_in_prose(f"{label} {value[:300].lower()}"))
 
 
+def quantity_of(label: str) -> str | None:
+    """`branch`, `tests` and so on, if the label names something that a project has only one of."""
+    return phrases("quantities").key_of(fold(label))
+
+
 def field_label(title: str) -> str:
     """The title as a label, if it names the mission or the gate. Otherwise nothing."""
     label = " ".join(re.findall(r"[^\W\d]+", title[:60].lower()))
-    return label if lexicon.meanings("singular").get(_without_current(label)) in ("mission", "gate") else ""
+    return label if quantity_of(_without_current(label)) in ("mission", "gate") else ""
 
 
 def measure_in(text: str) -> Measure | None:
@@ -63,7 +69,7 @@ def measure_in(text: str) -> Measure | None:
         Measure(figure[1].replace(",", ""), unit)
         for figure in _AMOUNT.finditer(lower)
         for unit in terms_of(figure[2])[:1] or (figure[2],)
-        if unit in lexicon.stems("measures") and _is_a_state(lower, figure)
+        if unit in stems("measures") and _is_a_state(lower, figure)
     ]
     return found[0] if len(found) == 1 else None
 
@@ -80,14 +86,14 @@ def disagree(one: Value, other: Value) -> bool:
 
 
 def _without_current(label: str) -> str:
-    return " ".join(word for word in label.split() if word not in lexicon.words("current"))
+    return " ".join(word for word in label.split() if word not in listed("current"))
 
 
 def _labelled(label: str, value: str) -> Value | None:
     plain = _without_current(label)
-    meaning = lexicon.meanings("singular").get(plain)
+    meaning = quantity_of(plain)
     terms = terms_of(value[:300])
-    if not terms and lexicon.phrases("set_dates").search(label) and (day := date_in(value[:60])):
+    if not terms and pattern("set-dates").search(label) and (day := date_in(value[:60])):
         terms = (day.strftime("%Y%m%d"),)
     elif meaning == "status":
         terms = _standing(value)
@@ -98,7 +104,7 @@ def _labelled(label: str, value: str) -> Value | None:
     scope = Scope.PROJECT if meaning or plain != label else Scope.SUBJECT
     is_scalar = len(terms) == 1 or (len(terms) <= _LONGEST_SCALAR and any(map(is_number, terms)))
     name = meaning or " ".join(terms_of(plain))
-    if not terms or not name or label in lexicon.words("stamps") or not (is_scalar or scope is Scope.PROJECT):
+    if not terms or not name or label in listed("aside-label") or not (is_scalar or scope is Scope.PROJECT):
         return None
     return Value(name, terms, scope)
 
@@ -111,18 +117,18 @@ def _in_prose(text: str) -> Iterator[Value]:
         first, noun = (found[2] or "").strip(), found[3] or found[4]
         noun = first if first.endswith("s") and terms_of(first) else noun
         counted = terms_of(noun)
-        if counted and counted[0] not in lexicon.stems("units") and _is_a_state(text, found):
-            name = lexicon.meanings("singular").get(noun) or f"{counted[0]} count"
+        if counted and counted[0] not in stems("units") and _is_a_state(text, found):
+            name = quantity_of(noun) or f"{counted[0]} count"
             yield Value(name, ((found[1] or found[5]).replace(",", ""),), Scope.SENTENCE)
 
 
 def _is_a_state(text: str, figure: re.Match[str]) -> bool:
     """Whether a figure is how things stand, rather than a goal or an increase."""
-    return not lexicon.phrases("not_a_state").search(text[max(0, figure.start() - 20) : figure.end() + 8])
+    return not pattern("not-a-state").search(text[max(0, figure.start() - 20) : figure.end() + 8])
 
 
 def _standing(value: str) -> tuple[str, ...]:
     """Active, paused or done. Other words for a status overlap too much to contradict each other."""
     opening = re.split(r"[^\w ]", re.sub(r"^\W+", "", value[:60].lower()), maxsplit=1)[0].strip()
-    standing = lexicon.meanings("standing").get(opening)
+    standing = phrases("workspace").key_of(fold(opening))
     return (standing,) if standing else ()

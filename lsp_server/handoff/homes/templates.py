@@ -2,19 +2,19 @@
 
 from pathlib import Path
 
-from lsp_server.core.data import bundled_folder
 from lsp_server.core.plan import Change, Refusal
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.homes.names import NAMES, fixed_part
 from lsp_server.handoff.homes.sets import form_sets
+from lsp_server.language.lexicon import language_of, languages
 
 
 def missing_homes(workspace: Workspace, folder: Path, language: str | None) -> tuple[Change, ...]:
     """With no language given, that of the files which are there."""
     homes = _set_for(workspace, folder)
-    templates = bundled_folder("templates")
-    language = language or _language_of(workspace, homes)
+    templates = {code: each["templates"] for code, each in languages().items() if "templates" in each}
+    language = language or language_of("".join(workspace.file(path).text[:2000] for path in homes.members))
     if language not in templates:
         raise Refusal(f"There are templates in {' and '.join(templates)}, but none in `{language}`.")
     return tuple(
@@ -41,9 +41,3 @@ def _set_for(workspace: Workspace, folder: Path) -> HomeSet:
     if homes is None:
         raise Refusal("No file matches `files.session` in the configuration. Create the session file first.")
     return homes
-
-
-def _language_of(workspace: Workspace, homes: HomeSet) -> str:
-    text = "".join(workspace.file(path).text[:2000] for path in homes.members)
-    hangul = sum("가" <= character <= "힣" or "ᄀ" <= character <= "ᇿ" for character in text)
-    return "ko" if hangul * 10 > len(text) else "en"

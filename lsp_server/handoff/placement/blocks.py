@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.model.outline import title_index
 from lsp_server.handoff.placement.classify import classify, verdicts_of
-from lsp_server.handoff.placement.outline import contexts_of, title_index
+from lsp_server.handoff.placement.outline import contexts_of
 from lsp_server.handoff.placement.runs import KEPT, Block, ignored_lines, kept, likely_runs, sure_runs
 from lsp_server.handoff.placement.signs import WEIGHTS
 from lsp_server.handoff.placement.titles import Clues

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.model.topics import CLEAR
 from lsp_server.handoff.placement.evidence import LIKE_NEIGHBOURS, evidence_of
-from lsp_server.handoff.placement.item_clues import readings_of
+from lsp_server.handoff.placement.item_clues import item_clues_of
 from lsp_server.handoff.placement.outline import contexts_of
-from lsp_server.handoff.placement.signs import HOME_OF, TOPIC_OF, WEIGHTS, Sign, Topic, scores_of
-from lsp_server.handoff.placement.titles import PLAIN_CASE, Clues, signs_in
+from lsp_server.handoff.placement.signs import CATEGORY_OF, HOME_OF, WEIGHTS, Category, Sign, scores_of
+from lsp_server.handoff.placement.titles import Clues, signs_in
 from lsp_server.markdown.document import Document
 from lsp_server.markdown.items import Item, Kind, SectionBody
 
@@ -36,8 +37,8 @@ _CLEAR_LEAD = 1.4
 # Little of a session file is current state. Where nothing says that an item is, its own words count for more.
 _UNOPPOSED = 0.6
 _OWN_WORD = {
-    Topic.HISTORY: (Sign.DID, Sign.DEED, Sign.MARKED_DONE, Sign.RECORD, Topic.HISTORY),
-    Topic.BACKLOG: (Sign.PLAN, Sign.SOMEDAY, Sign.MARKED_PARKED, Topic.BACKLOG),
+    Category.HISTORY: (Sign.DID, Sign.DEED, Sign.MARKED_DONE, Sign.RECORD, Category.HISTORY),
+    Category.BACKLOG: (Sign.PLAN, Sign.SOMEDAY, Sign.MARKED_PARKED, Category.BACKLOG),
 }
 # An item is where it is for a reason, except in the session file, where everything gets written first.
 _BENEFIT_OF_DOUBT = {Role.SESSION: 0.0, Role.BACKLOG: 0.6, Role.STATUS: 0.6}
@@ -54,8 +55,8 @@ def classify(document: Document, role: Role, options: Options) -> Sequence[tuple
 
 @cached_on
 def verdicts_of(body: SectionBody, role: Role, options: Options, context: Clues) -> tuple[Verdict, ...]:
-    readings = readings_of(body, options.cues)
-    evidence = evidence_of(body.items, readings, context, role, options.today)
+    readings = item_clues_of(body, options.cues)
+    evidence = evidence_of(body, readings, context, role, options.today)
     weighed = {clues: _weigh(clues, role) for clues in set(evidence)}
     verdicts = [weighed[clues] for clues in evidence]
     for index, reading in enumerate(readings):
@@ -70,7 +71,7 @@ def _at_home(body: SectionBody, role: Role) -> tuple[Verdict, ...]:
 
 
 def _weigh(clues: Clues, role: Role) -> Verdict:
-    weights, here = WEIGHTS[role], TOPIC_OF[role]
+    weights, here = WEIGHTS[role], CATEGORY_OF[role]
     scores = scores_of(clues, weights)
     scores[here] = scores.get(here, 0) + _BENEFIT_OF_DOUBT[role]
     best = max(scores, key=scores.__getitem__)
@@ -90,12 +91,12 @@ def _weigh(clues: Clues, role: Role) -> Verdict:
     if role is Role.SESSION and is_own_word and scores[here] <= 0:
         lead += _UNOPPOSED
     confidence = round(1 - 0.5 ** max(lead, 0.1), 2)
-    return Verdict(HOME_OF[best], confidence, f"{best}: {', '.join(whys[:2])}", best is Topic.REFERENCE)
+    return Verdict(HOME_OF[best], confidence, f"{best}: {', '.join(whys[:2])}", best is Category.REFERENCE)
 
 
 def _is_earlier_entry(body: SectionBody, context: Clues) -> bool:
     """In an earlier hand-off, even "Blockers: none" is a record of that time."""
-    signs = {clue.sign for clue in context if clue.strength >= PLAIN_CASE}
+    signs = {clue.sign for clue in context if clue.strength >= CLEAR}
     return Sign.OLDER in signs or (Sign.PAST in signs and Sign.PAST not in signs_in(body.title[:200]))
 
 

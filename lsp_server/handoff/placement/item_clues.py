@@ -2,28 +2,45 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
 from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.text import shortened
 from lsp_server.handoff.homes.names import NAMES
-from lsp_server.handoff.placement.lexicon import OwnCues, fold, own_cue_in, words
-from lsp_server.handoff.placement.marks import progress_of
-from lsp_server.handoff.placement.moods import moods_of
-from lsp_server.handoff.placement.signs import TOPIC_OF, Clue, Sign
+from lsp_server.handoff.model.item import Reading, is_placeholder, reading_of
+from lsp_server.handoff.model.options import OwnCues, own_cue_in
+from lsp_server.handoff.model.state import CLOSED, State
+from lsp_server.handoff.placement.signs import CATEGORY_OF, Clue, Sign
 from lsp_server.handoff.placement.titles import OWN_CUE, Clues, label_signs, signs_in
-from lsp_server.handoff.placement.wording import Wording, is_placeholder, wording_in
-from lsp_server.language.dates import dates_in
+from lsp_server.language.dates import Precision
 from lsp_server.language.ids import mentions_in
+from lsp_server.language.lexicon import words
+from lsp_server.language.mood import Mood, moods_of
+from lsp_server.language.phrases import fold
+from lsp_server.markdown.inline import prose
 from lsp_server.markdown.items import InternedItem, Item, Kind, SectionBody, interned_items
 
 _MARKS = {
     "done": Clue(Sign.MARKED_DONE, 1, "marked done"),
+    "dropped": Clue(Sign.MARKED_DONE, 1, "marked as dropped"),
+    "partial": Clue(Sign.MARKED_ACTIVE, 1, "marked as under way"),
     "open": Clue(Sign.MARKED_OPEN, 1, "an open task"),
     "parked": Clue(Sign.MARKED_PARKED, 1, "marked as put off"),
     "active": Clue(Sign.MARKED_ACTIVE, 1, "marked as under way"),
     "waiting": Clue(Sign.MARKED_ACTIVE, 1, "marked as waiting"),
+}
+_WHY = {
+    Mood.DID: "in the past tense",
+    Mood.DEED: "worded as a change",
+    Mood.TASK: "worded as a task",
+    Mood.PLAN: "worded as a plan",
+    Mood.SOMEDAY: "put off until later",
+    Mood.ONGOING: "still going on",
+    Mood.COMMAND: "worded as always or never",
+    Mood.MUST: "worded as an obligation",
+    Mood.INSIGHT: "worded as a lesson",
+    Mood.STATUS: "about the workspace as a whole",
+    Mood.POINTER: "a pointer",
 }
 _TICKED = Clue(Sign.TICKED, 1, "marked done")
 _MILESTONE = Clue(Sign.MILESTONE, 1, "the state of a milestone")
@@ -40,41 +57,40 @@ _LONGEST_POINTER = 200
 _LONGEST_LEAD = 24
 
 
-class Reading(NamedTuple):
+class ItemClues(NamedTuple):
     label: Clues = ()
     """They qualify the heading, as a subheading would."""
     own: Clues = ()
-    dated: tuple[str, date] | None = None
-    """The words before the date that it opens with, which the entries of one log share, and that date."""
     is_empty: bool = False
     """A placeholder, such as "None"."""
     is_pointer: bool = False
 
 
 @cached_on
-def readings_of(body: SectionBody, own: OwnCues) -> tuple[Reading, ...]:
+def item_clues_of(body: SectionBody, own: OwnCues) -> tuple[ItemClues, ...]:
     return tuple(_reading(passage, own) for passage in interned_items(body))
 
 
 @cached_on
-def _reading(passage: InternedItem, own: OwnCues) -> Reading:
-    item, wording = passage.item, wording_in(passage)
+def _reading(passage: InternedItem, own: OwnCues) -> ItemClues:
+    item, wording = passage.item, reading_of(passage)
     if item.kind is Kind.CODE:
-        return Reading(own=(_LISTING,))
+        return ItemClues(own=(_LISTING,))
     if own and (cue := own_cue_in(wording.text, own)):
-        return Reading((Clue(TOPIC_OF[cue[0]], OWN_CUE, f'it holds your cue "{shortened(cue[1], 40)}"'),))
+        return ItemClues(
+            (Clue(CATEGORY_OF[cue[0]], OWN_CUE, f'it holds your cue "{shortened(cue[1], 40)}"'),)
+        )
     label = _label(item, wording)
     if not item.introduces and is_placeholder(wording.value if label else wording.text):
-        return Reading(label, is_empty=True)
-    written = next(dates_in(wording.text), None)
-    dated, text = None, wording.text
-    if written and written.start <= (1 if wording.cells else _LONGEST_LEAD):
-        dated = fold(text[: written.start].partition("(")[0]), written.day
-        text = text[written.end :]
+        return ItemClues(label, is_empty=True)
+    written, dated = wording.date, wording.opening_date
+    written = written if written and written.precision is Precision.FULL else dated
+    text = wording.text[dated.end :] if dated else wording.text
     clues = list(_marks(item, wording))
     # "Complete" as a tag is not also a verb.
     least_past = 1 if clues else 0
-    moods = moods_of(text, has_lead=bool(wording.label or wording.cells or dated))
+    strengths = moods_of(prose(text), has_lead=bool(wording.label or wording.cells or dated))
+    moods = (Clue(Sign(mood), strength, _WHY[mood]) for mood, strength in strengths.items())
     clues += [mood for mood in moods if mood.sign is not Sign.DID or mood.strength >= least_past]
     if _MARKS["done"] in clues:  # a ticked task keeps the wording that it had while open
         clues = [clue for clue in clues if clue.sign is not Sign.TASK]
@@ -85,10 +101,10 @@ def _reading(passage: InternedItem, own: OwnCues) -> Reading:
         clues.append(_LISTING)
     if _BOLD_CLAIM.match(item.text) and not wording.label and all(clue.strength < 1 for clue in clues):
         clues.append(_MAXIM)
-    return Reading(label, tuple(clues), dated, is_pointer=is_pointer)
+    return ItemClues(label, tuple(clues), is_pointer=is_pointer)
 
 
-def _label(item: Item, wording: Wording) -> Clues:
+def _label(item: Item, wording: Reading) -> Clues:
     if item.introduces:
         name = wording.text.rpartition("\n")[2][-100:].rstrip(":：")
         signs = signs_in(name)
@@ -100,22 +116,22 @@ def _label(item: Item, wording: Wording) -> Clues:
     )
 
 
-def _marks(item: Item, wording: Wording) -> Iterator[Clue]:
-    progress = progress_of(wording)
+def _marks(item: Item, wording: Reading) -> Iterator[Clue]:
+    progress = wording.marked
     if progress == "done" and item.children and _OPEN_CHILD.search(item.text):
-        progress = "active"
-    if progress == "done" and (wording.box or wording.text.startswith("~~")):
+        progress = State.ACTIVE
+    if progress in CLOSED and (wording.checkbox or wording.text.startswith("~~")):
         yield _TICKED
     elif progress:
         yield _MARKS[progress]
     subject = (item.header or wording.text)[:_LONGEST_LEAD]
-    if progress and not wording.box and words("milestone").opening(fold(subject)):
+    if progress and not wording.checkbox and words("milestone").opening(fold(subject)):
         yield _MILESTONE
 
 
-def _is_pointer(item: Item, wording: Wording, clues: list[Clue]) -> bool:
+def _is_pointer(item: Item, wording: Reading, clues: list[Clue]) -> bool:
     """`See BACKLOG.md`, `History: runs/`, `Later: B-4, B-7`: it says only where something is."""
-    if len(wording.text) > _LONGEST_POINTER or wording.box:
+    if len(wording.text) > _LONGEST_POINTER or wording.checkbox:
         return False
     if wording.label and (_DOCUMENT.fullmatch(wording.value) or _is_only_ids(wording.value)):
         return True

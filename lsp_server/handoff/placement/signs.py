@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lsp_server.core.vocabulary import Role
 
 
-class Topic(StrEnum):
+class Category(StrEnum):
     """What an item is about. The value opens a verdict's reason."""
 
     CURRENT = "current state"
@@ -20,15 +20,15 @@ class Topic(StrEnum):
 
 
 HOME_OF = {
-    Topic.CURRENT: Role.SESSION,
-    Topic.HISTORY: Role.RUNS,
-    Topic.BACKLOG: Role.BACKLOG,
-    Topic.REFERENCE: Role.INBOX,
-    Topic.LESSON: Role.INBOX,
-    Topic.STATUS: Role.STATUS,
-    Topic.RULE: Role.RULES,
+    Category.CURRENT: Role.SESSION,
+    Category.HISTORY: Role.RUNS,
+    Category.BACKLOG: Role.BACKLOG,
+    Category.REFERENCE: Role.INBOX,
+    Category.LESSON: Role.INBOX,
+    Category.STATUS: Role.STATUS,
+    Category.RULE: Role.RULES,
 }
-TOPIC_OF = {home: topic for topic, home in HOME_OF.items()}
+CATEGORY_OF = {home: topic for topic, home in HOME_OF.items()}
 
 
 class Sign(StrEnum):
@@ -100,120 +100,125 @@ class Sign(StrEnum):
 
 
 class Clue(NamedTuple):
-    sign: Sign | Topic
+    sign: Sign | Category
     """A topic when the clue points straight at it: a user's own cue, or the neighbours."""
     strength: float
     """1 for a plain case."""
     why: str
 
 
-Weights = Mapping[Sign | Topic, Mapping[Topic, float]]
+OLDER_BY_DATE = Clue(Sign.OLDER, 1, "under a heading dated before the newest")
+OLDER_BY_NUMBER = Clue(Sign.OLDER, 1, "under a heading numbered before the newest")
+OLDER_ITEM = Clue(Sign.OLDER, 1, "dated before the newest entry")
+NEWEST = Clue(Sign.NEWEST, 1, "in the newest entry")
+
+Weights = Mapping[Sign | Category, Mapping[Category, float]]
 
 
-def _each(signs: Iterable[Sign], weights: Mapping[Topic, float]) -> Weights:
+def _each(signs: Iterable[Sign], weights: Mapping[Category, float]) -> Weights:
     return dict.fromkeys(signs, weights)
 
 
 # A lead of 2 over every other home is what it takes to be shown.
 _IN_SESSION: Weights = {
-    **{topic: {topic: 1.0} for topic in Topic},
-    **_each((Sign.MISSION, Sign.WORK, Sign.GATE, Sign.WAITING), {Topic.CURRENT: 3}),
-    Sign.NOW: {Topic.CURRENT: 2.6},
-    Sign.BLOCKER: {Topic.CURRENT: 2.4},
-    Sign.NEXT: {Topic.CURRENT: 2},
-    Sign.GOAL: {Topic.CURRENT: 1.6},
-    Sign.STATE: {Topic.CURRENT: 1.4},
-    Sign.STAMP: {Topic.CURRENT: 2},
-    Sign.REMAINING: {Topic.BACKLOG: 1.4, Topic.CURRENT: 1},
-    Sign.TODO: {Topic.BACKLOG: 2.2, Topic.CURRENT: 0.6},
-    Sign.LATER: {Topic.BACKLOG: 3.6},
-    Sign.ISSUE: {Topic.BACKLOG: 2.2},
-    Sign.DONE: {Topic.HISTORY: 3.4},
-    Sign.LOG: {Topic.HISTORY: 3.4},
-    Sign.PAST: {Topic.HISTORY: 4.5},
-    Sign.RESULT: {Topic.HISTORY: 1.6},
-    Sign.LESSON: {Topic.LESSON: 3.4},
-    Sign.DECISION: {Topic.LESSON: 2.8},
-    Sign.RULE: {Topic.RULE: 3},
-    Sign.STATUS: {Topic.STATUS: 2.4},
-    Sign.REFERENCE: {Topic.REFERENCE: 2.6},
-    Sign.DID: {Topic.HISTORY: 2},
-    Sign.DEED: {Topic.HISTORY: 0.4},
-    Sign.TASK: {Topic.BACKLOG: 0.25, Topic.CURRENT: 0.2, Topic.HISTORY: -0.6},
-    Sign.PLAN: {Topic.BACKLOG: 2, Topic.HISTORY: -1},
-    Sign.SOMEDAY: {Topic.BACKLOG: 4},
-    Sign.ONGOING: {Topic.CURRENT: 1.8},
-    Sign.COMMAND: {Topic.RULE: 2.8},
-    Sign.MUST: {Topic.RULE: 1.2},
-    Sign.INSIGHT: {Topic.LESSON: 2.6},
-    Sign.TICKED: {Topic.HISTORY: 5.2},
-    Sign.MARKED_DONE: {Topic.HISTORY: 2.8},
-    Sign.MARKED_OPEN: {Topic.BACKLOG: 0.7, Topic.HISTORY: -3},
-    Sign.MARKED_PARKED: {Topic.BACKLOG: 4, Topic.HISTORY: -3},
-    Sign.MARKED_ACTIVE: {Topic.CURRENT: 2.5, Topic.HISTORY: -2},
-    Sign.MILESTONE: {Topic.STATUS: 2.4, Topic.HISTORY: -2.4},
-    Sign.OLDER: {Topic.HISTORY: 4.8},
-    Sign.NEWEST: {Topic.CURRENT: 1.8},
-    Sign.RECORD: {Topic.HISTORY: 0.8},
-    Sign.LISTING: {Topic.REFERENCE: 0.7},
-    Sign.OPENING: {Topic.CURRENT: 1},
+    **{topic: {topic: 1.0} for topic in Category},
+    **_each((Sign.MISSION, Sign.WORK, Sign.GATE, Sign.WAITING), {Category.CURRENT: 3}),
+    Sign.NOW: {Category.CURRENT: 2.6},
+    Sign.BLOCKER: {Category.CURRENT: 2.4},
+    Sign.NEXT: {Category.CURRENT: 2},
+    Sign.GOAL: {Category.CURRENT: 1.6},
+    Sign.STATE: {Category.CURRENT: 1.4},
+    Sign.STAMP: {Category.CURRENT: 2},
+    Sign.REMAINING: {Category.BACKLOG: 1.4, Category.CURRENT: 1},
+    Sign.TODO: {Category.BACKLOG: 2.2, Category.CURRENT: 0.6},
+    Sign.LATER: {Category.BACKLOG: 3.6},
+    Sign.ISSUE: {Category.BACKLOG: 2.2},
+    Sign.DONE: {Category.HISTORY: 3.4},
+    Sign.LOG: {Category.HISTORY: 3.4},
+    Sign.PAST: {Category.HISTORY: 4.5},
+    Sign.RESULT: {Category.HISTORY: 1.6},
+    Sign.LESSON: {Category.LESSON: 3.4},
+    Sign.DECISION: {Category.LESSON: 2.8},
+    Sign.RULE: {Category.RULE: 3},
+    Sign.STATUS: {Category.STATUS: 2.4},
+    Sign.REFERENCE: {Category.REFERENCE: 2.6},
+    Sign.DID: {Category.HISTORY: 2},
+    Sign.DEED: {Category.HISTORY: 0.4},
+    Sign.TASK: {Category.BACKLOG: 0.25, Category.CURRENT: 0.2, Category.HISTORY: -0.6},
+    Sign.PLAN: {Category.BACKLOG: 2, Category.HISTORY: -1},
+    Sign.SOMEDAY: {Category.BACKLOG: 4},
+    Sign.ONGOING: {Category.CURRENT: 1.8},
+    Sign.COMMAND: {Category.RULE: 2.8},
+    Sign.MUST: {Category.RULE: 1.2},
+    Sign.INSIGHT: {Category.LESSON: 2.6},
+    Sign.TICKED: {Category.HISTORY: 5.2},
+    Sign.MARKED_DONE: {Category.HISTORY: 2.8},
+    Sign.MARKED_OPEN: {Category.BACKLOG: 0.7, Category.HISTORY: -3},
+    Sign.MARKED_PARKED: {Category.BACKLOG: 4, Category.HISTORY: -3},
+    Sign.MARKED_ACTIVE: {Category.CURRENT: 2.5, Category.HISTORY: -2},
+    Sign.MILESTONE: {Category.STATUS: 2.4, Category.HISTORY: -2.4},
+    Sign.OLDER: {Category.HISTORY: 4.8},
+    Sign.NEWEST: {Category.CURRENT: 1.8},
+    Sign.RECORD: {Category.HISTORY: 0.8},
+    Sign.LISTING: {Category.REFERENCE: 0.7},
+    Sign.OPENING: {Category.CURRENT: 1},
 }
 # A backlog has its own "now" and "next", and its entries tell of goals, causes and what was tried.
 _IN_BACKLOG: Weights = {
-    **{sign: _IN_SESSION[sign] for sign in (*Topic, Sign.TICKED, Sign.PAST, Sign.LESSON, Sign.RECORD)},
+    **{sign: _IN_SESSION[sign] for sign in (*Category, Sign.TICKED, Sign.PAST, Sign.LESSON, Sign.RECORD)},
     **_each(
         (Sign.NOW, Sign.WORK, Sign.NEXT, Sign.WAITING, Sign.BLOCKER, Sign.GOAL, Sign.TASK),
-        {Topic.BACKLOG: 0.5},
+        {Category.BACKLOG: 0.5},
     ),
-    **_each((Sign.REMAINING, Sign.TODO, Sign.LATER, Sign.ISSUE, Sign.PLAN), {Topic.BACKLOG: 1}),
+    **_each((Sign.REMAINING, Sign.TODO, Sign.LATER, Sign.ISSUE, Sign.PLAN), {Category.BACKLOG: 1}),
     **_each(
         (Sign.MARKED_OPEN, Sign.MARKED_PARKED, Sign.MARKED_ACTIVE, Sign.OPEN_ENTRY),
-        {Topic.BACKLOG: 4, Topic.HISTORY: -3},
+        {Category.BACKLOG: 4, Category.HISTORY: -3},
     ),
-    Sign.MISSION: {Topic.CURRENT: 3.4},
-    Sign.GATE: {Topic.CURRENT: 3.4},
-    Sign.DONE: {Topic.HISTORY: 3.4},
-    Sign.LOG: {Topic.HISTORY: 3.2},
-    Sign.DECISION: {Topic.LESSON: 1.5},
-    Sign.RULE: {Topic.RULE: 2.6},
-    Sign.STATUS: {Topic.STATUS: 2.4},
-    Sign.REFERENCE: {Topic.REFERENCE: 1},
-    Sign.DID: {Topic.HISTORY: 2.2},
-    Sign.SOMEDAY: {Topic.BACKLOG: 2},
-    Sign.ONGOING: {Topic.BACKLOG: 1},
-    Sign.MARKED_DONE: {Topic.HISTORY: 4},
-    Sign.OLDER: {Topic.HISTORY: 1},
+    Sign.MISSION: {Category.CURRENT: 3.4},
+    Sign.GATE: {Category.CURRENT: 3.4},
+    Sign.DONE: {Category.HISTORY: 3.4},
+    Sign.LOG: {Category.HISTORY: 3.2},
+    Sign.DECISION: {Category.LESSON: 1.5},
+    Sign.RULE: {Category.RULE: 2.6},
+    Sign.STATUS: {Category.STATUS: 2.4},
+    Sign.REFERENCE: {Category.REFERENCE: 1},
+    Sign.DID: {Category.HISTORY: 2.2},
+    Sign.SOMEDAY: {Category.BACKLOG: 2},
+    Sign.ONGOING: {Category.BACKLOG: 1},
+    Sign.MARKED_DONE: {Category.HISTORY: 4},
+    Sign.OLDER: {Category.HISTORY: 1},
 }
 # A status file rightly says which milestones are reached and which are not.
 _IN_STATUS: Weights = {
-    **{sign: _IN_SESSION[sign] for sign in (*Topic, Sign.LESSON, Sign.PAST, Sign.LOG, Sign.RECORD)},
-    **_each((Sign.NOW, Sign.STATE, Sign.STAMP, Sign.GOAL, Sign.WAITING, Sign.BLOCKER), {Topic.STATUS: 2}),
-    Sign.WORK: {Topic.CURRENT: 3},
-    Sign.MISSION: {Topic.CURRENT: 3.4},
-    Sign.GATE: {Topic.CURRENT: 3.4},
-    Sign.NEXT: {Topic.BACKLOG: 1.7},
-    Sign.REMAINING: {Topic.BACKLOG: 1.7},
-    Sign.TODO: {Topic.BACKLOG: 2.6},
-    Sign.LATER: {Topic.BACKLOG: 2.6},
-    Sign.ISSUE: {Topic.BACKLOG: 1.4},
-    Sign.DONE: {Topic.HISTORY: 1.2},
-    Sign.DECISION: {Topic.LESSON: 1.5},
-    Sign.RULE: {Topic.RULE: 2.6},
-    Sign.STATUS: {Topic.STATUS: 3},
-    Sign.REFERENCE: {Topic.REFERENCE: 1},
-    Sign.DID: {Topic.HISTORY: 1},
-    Sign.TASK: {Topic.BACKLOG: 0.9},
-    Sign.PLAN: {Topic.BACKLOG: 0.9},
-    Sign.MARKED_OPEN: {Topic.BACKLOG: 1.5, Topic.HISTORY: -3},
-    Sign.MARKED_ACTIVE: {Topic.STATUS: 2},
-    Sign.OLDER: {Topic.HISTORY: 3.4},
-    Sign.NEWEST: {Topic.HISTORY: 1.8},
+    **{sign: _IN_SESSION[sign] for sign in (*Category, Sign.LESSON, Sign.PAST, Sign.LOG, Sign.RECORD)},
+    **_each((Sign.NOW, Sign.STATE, Sign.STAMP, Sign.GOAL, Sign.WAITING, Sign.BLOCKER), {Category.STATUS: 2}),
+    Sign.WORK: {Category.CURRENT: 3},
+    Sign.MISSION: {Category.CURRENT: 3.4},
+    Sign.GATE: {Category.CURRENT: 3.4},
+    Sign.NEXT: {Category.BACKLOG: 1.7},
+    Sign.REMAINING: {Category.BACKLOG: 1.7},
+    Sign.TODO: {Category.BACKLOG: 2.6},
+    Sign.LATER: {Category.BACKLOG: 2.6},
+    Sign.ISSUE: {Category.BACKLOG: 1.4},
+    Sign.DONE: {Category.HISTORY: 1.2},
+    Sign.DECISION: {Category.LESSON: 1.5},
+    Sign.RULE: {Category.RULE: 2.6},
+    Sign.STATUS: {Category.STATUS: 3},
+    Sign.REFERENCE: {Category.REFERENCE: 1},
+    Sign.DID: {Category.HISTORY: 1},
+    Sign.TASK: {Category.BACKLOG: 0.9},
+    Sign.PLAN: {Category.BACKLOG: 0.9},
+    Sign.MARKED_OPEN: {Category.BACKLOG: 1.5, Category.HISTORY: -3},
+    Sign.MARKED_ACTIVE: {Category.STATUS: 2},
+    Sign.OLDER: {Category.HISTORY: 3.4},
+    Sign.NEWEST: {Category.HISTORY: 1.8},
 }
 WEIGHTS = {Role.SESSION: _IN_SESSION, Role.BACKLOG: _IN_BACKLOG, Role.STATUS: _IN_STATUS}
 
 
-def scores_of(clues: Iterable[Clue], weights: Weights) -> dict[Topic, float]:
-    scores: dict[Topic, float] = {}
+def scores_of(clues: Iterable[Clue], weights: Weights) -> dict[Category, float]:
+    scores: dict[Category, float] = {}
     for sign, strength, _ in clues:
         if sign in weights:
             for topic, weight in weights[sign].items():

@@ -9,9 +9,10 @@ from lsp_server.core.memo import cached_on
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.facts.wording import terms_of
+from lsp_server.handoff.model.item import id_defined_by
 from lsp_server.handoff.pointers.targets import prose_lines
-from lsp_server.language.ids import mentions_in, own_id, plain_id
+from lsp_server.language.ids import mentions_in, plain_id
+from lsp_server.language.tokens import terms_of
 from lsp_server.markdown.document import Document, document_of
 from lsp_server.markdown.items import SectionBody
 
@@ -91,7 +92,7 @@ def uses_in(body: SectionBody) -> Uses:
             continue
         for mention in found:
             mentions.setdefault(plain_id(mention.id), number)
-        if opening := own_id(line):
+        if opening := id_defined_by(line):
             entries.setdefault(plain_id(opening), number)
             if ".md" not in line and len(terms_of(line[:200])) > 2:
                 described.add(plain_id(opening))

@@ -15,14 +15,15 @@ from lsp_server.core.spelling import closest
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.facts.progress import Progress, marked_progress, worded_progress
+from lsp_server.handoff.facts.claims import open_or
 from lsp_server.handoff.facts.statements import context_of
-from lsp_server.handoff.facts.wording import without_marker
 from lsp_server.handoff.homes.names import NAMES, plain_name
+from lsp_server.handoff.model.item import read_text
+from lsp_server.handoff.model.state import CLOSED, State
 from lsp_server.handoff.pointers.backlog_ids import known_ids, places_on, uses_in
 from lsp_server.handoff.pointers.targets import Pointer, has_anchor, pointers_in
 from lsp_server.language.ids import plain_id, series_of
+from lsp_server.language.lexicon import pattern
 from lsp_server.markdown.anchors import anchors_of
 from lsp_server.markdown.document import Document, Section, document_of
 from lsp_server.markdown.items import SectionBody
@@ -83,7 +84,7 @@ class _View:
             if name in self.ids or series_of(name) not in self.series or _SUB_ITEM.sub("", name) in self.ids:
                 continue
             text = self._file.lines[line]
-            if self._is_past(section, line) or lexicon.phrases("unassigned").search(text[:400].lower()):
+            if self._is_past(section, line) or pattern("unassigned").search(text[:400].lower()):
                 continue
             homes = " or ".join(map(self._workspace.name_of, self._backlogs))
             for _, span in list(places_on(self._file, line, name))[:1]:
@@ -165,8 +166,8 @@ class _View:
     def _is_past(self, section: Section, line: int) -> bool:
         context = context_of(document_of(self._file), section, self._members[self._file.path])
         text = unicodedata.normalize("NFC", self._file.lines[line][:400])
-        progress = marked_progress(text) or worded_progress(without_marker(text)) or context.progress
-        return progress is Progress.DONE or (context.past and progress is not Progress.OPEN)
+        state = open_or(read_text(text).state) or context.state
+        return state in CLOSED or (context.past and state is not State.OPEN)
 
     def _document(self, path: Path) -> Document:
         return document_of(self._workspace.file(path))

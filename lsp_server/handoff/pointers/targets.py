@@ -7,8 +7,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from lsp_server.core.memo import cached_on
-from lsp_server.handoff.facts import lexicon
 from lsp_server.handoff.homes.names import plain_name
+from lsp_server.language.lexicon import pattern
 from lsp_server.markdown.document import Document
 from lsp_server.markdown.items import Item, Kind, SectionBody
 from lsp_server.markdown.links import targets_in
@@ -46,8 +46,8 @@ def pointers_in(body: SectionBody) -> tuple[Pointer, ...]:
         found += [_pointer(number, target, is_link=True) for target in targets_in(line)]
         rest = _LINK.sub(" ", line)
         lower = rest.lower()
-        is_cued = "→" in rest or lexicon.phrases("pointing").search(lower)
-        if is_cued and not lexicon.phrases("absent").search(lower) and "]:" not in rest:
+        is_cued = "→" in rest or pattern("pointing").search(lower)
+        if is_cued and not pattern("absent").search(lower) and "]:" not in rest:
             found += [_pointer(number, path, is_link=False) for path in _BARE_PATH.findall(rest)]
     return tuple(pointer for pointer in found if pointer)
 

@@ -16,9 +16,9 @@ from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.context.heading_path import path_to, title_of
 from lsp_server.handoff.move.preconditions import homes_of, readable
-from lsp_server.handoff.placement.blocks import Block, proposed_blocks
+from lsp_server.handoff.placement.blocks import proposed_blocks
 from lsp_server.handoff.placement.classify import CONFIDENT, classify
-from lsp_server.handoff.placement.runs import KEPT
+from lsp_server.handoff.placement.runs import KEPT, Block
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document, Section, document_of
 from lsp_server.markdown.items import Item, Kind

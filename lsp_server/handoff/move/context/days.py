@@ -3,13 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import date
 from itertools import groupby
 
 from lsp_server.core.file import File
 from lsp_server.handoff.move.phrases import in_any_language, plain
-from lsp_server.language.dates import date_in, dates_in, day_of_year_in
+from lsp_server.language.dates import Precision, any_date_in, date_in, dates_in
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.items import Item, Kind
 from lsp_server.markdown.ranges import tags_opened_by
@@ -23,7 +22,6 @@ _OPENING_DAY = re.compile(
     r"|(\d\d?[-/]\d\d?)(?=[*_]*(?:[\])]| ?[:—–(]| - | session| 세션| 작업|$)))",
     re.IGNORECASE,
 )
-_ONE_DIGIT = re.compile(r"(?<=[-/])(?=\d$)")
 
 
 def days_of(file: File, items: Sequence[tuple[Section, Item | None]], today: date) -> list[date]:
@@ -131,12 +129,8 @@ def _opening_day(text: str, latest: date) -> date | None:
 
 def _day_up_to(latest: date, text: str) -> date | None:
     """The last `Dec 8` that is not after `latest`."""
-    if written := day_of_year_in(_ONE_DIGIT.sub("0", text)):
-        for year in range(latest.year, latest.year - 5, -1):
-            with suppress(ValueError):  # 29 February
-                if (day := date(year, *written)) <= latest:
-                    return day
-    return None
+    written = any_date_in(text)
+    return written.up_to(latest) if written and written.precision is Precision.NO_YEAR else None
 
 
 def _lead_in_day(section: Section, line: int, latest: date) -> date | None:

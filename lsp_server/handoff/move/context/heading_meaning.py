@@ -7,9 +7,10 @@ from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.move.phrases import general_headings, in_any_language, plain
 from lsp_server.handoff.placement.blocks import misplaced_blocks, proposed_blocks
-from lsp_server.handoff.placement.lexicon import fold, phrases
 from lsp_server.handoff.placement.signs import Sign
 from lsp_server.language.dates import date_in
+from lsp_server.language.lexicon import phrases
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document, parse
 
 _MOST_WORDS_IF_GENERIC = 3

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.model.item import is_placeholder
 from lsp_server.handoff.move.comparison import TextBlock, blocks_by_text, columns_of, is_distinctive
 from lsp_server.handoff.move.context.days import heading_day, is_only_date
 from lsp_server.handoff.move.context.heading_meaning import is_dropped
@@ -11,7 +12,6 @@ from lsp_server.handoff.move.context.parents import ParentContext, context_at, w
 from lsp_server.handoff.move.locate.section import DestinationOutline, TargetSection
 from lsp_server.handoff.move.phrases import plain
 from lsp_server.handoff.move.route import Route
-from lsp_server.handoff.placement.wording import is_placeholder
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.items import Item, Kind
 from lsp_server.markdown.ranges import items_around

@@ -15,13 +15,13 @@ from lsp_server.core.plan import Change, Plan, Refusal
 from lsp_server.core.text import Edit, Position, Span, apply_edits, counted
 from lsp_server.core.vocabulary import Command
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts import lexicon
-from lsp_server.handoff.facts.progress import marked_progress
-from lsp_server.handoff.facts.wording import marker_length, sentences_of
+from lsp_server.handoff.model.item import id_defined_by, read_text
+from lsp_server.handoff.model.state import State, bullet_length, marker_length
 from lsp_server.handoff.move.bookmark import bookmark, find_again
 from lsp_server.handoff.move.extract.remainder import orphaned_lines, remove_lines
 from lsp_server.handoff.move.preconditions import readable
-from lsp_server.language.ids import own_id
+from lsp_server.language.lexicon import listed
+from lsp_server.language.tokens import sentences_of
 from lsp_server.markdown.anchors import anchors_of
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import PSEUDO, Item, Kind
@@ -34,7 +34,6 @@ _MOST_LINES_FOR_AN_EDIT = 400
 # Words, numbers with their sign, and symbols that mean something. Markup and ticks do not.
 _MEANINGFUL = re.compile(r"(?<![\w-])-?\d+(?:\.\d+)*|[^\W_]+|[^\w\s*_`.,;:!()\[\]|\"'“”‘’—–✅✓✔☑\ufe0f-]")
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
-_BULLET = re.compile(r"[\s>]*(?:(?:[-*+•]|\d{1,9}[.)])\s+)?")
 
 
 class Copy(NamedTuple):
@@ -93,8 +92,7 @@ def can_point(removal: Removal) -> bool:
 
 def with_pointer(file: File, removal: Removal) -> str:
     (item,), (copy,) = removal.items, removal.copies
-    bullet = _BULLET.match(file.lines[item.first])
-    start = Position(item.first, bullet.end() if bullet else 0)
+    start = Position(item.first, bullet_length(file.lines[item.first]))
     end = Position(item.last, len(file.lines[item.last]))
     return _checked(file, Edit(Span(start, end), _pointer(file, item, copy)))
 
@@ -109,18 +107,22 @@ def _says_all(original: str, copy: str) -> bool:
     if any(code not in original for code in _CODE_SPAN.findall(copy)):  # in code, case and symbols count
         return False
     wanted, offered = _meaningful(copy), _meaningful(original)
-    negations = lexicon.words("negations")
+    negations = listed("negations")
     if negations.isdisjoint(wanted) != negations.isdisjoint(offered) and len(offered) < 2 * len(wanted):
         return False
-    rest, ticks = iter(offered), iter(map(marked_progress, original.split("\n")))
-    own_ticks = filter(None, map(marked_progress, copy.split("\n")))
+    rest, ticks = iter(offered), iter(map(_mark, original.split("\n")))
+    own_ticks = filter(None, map(_mark, copy.split("\n")))
     return bool(wanted) and all(word in rest for word in wanted) and all(tick in ticks for tick in own_ticks)
+
+
+def _mark(line: str) -> State | None:
+    return read_text(line).marked
 
 
 def _meaningful(text: str) -> Sequence[str]:
     lines = unicodedata.normalize("NFC", text).replace("•", "-").split("\n")
     plain = " ".join(line[marker_length(line) :] for line in lines).lower()
-    return [word for word in _MEANINGFUL.findall(plain) if word not in lexicon.words("articles")]
+    return [word for word in _MEANINGFUL.findall(plain) if word not in listed("articles")]
 
 
 def _repeated_sentence(file: File, item: Item, original: str) -> Span | None:
@@ -161,7 +163,7 @@ def _pointer(file: File, item: Item, copy: Copy) -> str:
         name = f"{name}: {title}" if name else title
         target += f"#{anchors_of(copy.home)[section.first][0]}"
     link = f"[{name or file.path.name}]({target or link_to(file.path, file.path)})"
-    backlog_id = own_id(copy.home.lines[copy.home_line])
+    backlog_id = id_defined_by(copy.home.lines[copy.home_line])
     return f"{backlog_id} → {link}" if backlog_id else f"→ {link}"
 
 

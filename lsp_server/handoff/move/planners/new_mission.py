@@ -10,7 +10,9 @@ from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.text import newline_of
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.model.item import is_placeholder
 from lsp_server.handoff.model.options import Options, options_of
+from lsp_server.handoff.model.topics import CLEAR
 from lsp_server.handoff.move.context.heading_path import title_of
 from lsp_server.handoff.move.extract.extraction import extract
 from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem
@@ -25,8 +27,7 @@ from lsp_server.handoff.move.requests import Arguments, requested_block
 from lsp_server.handoff.move.splice import DestinationEdit
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.signs import Sign
-from lsp_server.handoff.placement.titles import PLAIN_CASE, label_signs
-from lsp_server.handoff.placement.wording import is_placeholder
+from lsp_server.handoff.placement.titles import label_signs
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.editing import Gap, InsertedLines, Spliced, edit_lines
 from lsp_server.markdown.items import PSEUDO, Item, Kind
@@ -143,7 +144,7 @@ def _stated_mission(file: File, options: Options) -> _Stated | None:
 def _mission_label(line: str) -> re.Match[str] | None:
     parts = _LABELLED.match(line)
     label = unicodedata.normalize("NFC", parts["label"]).strip() if parts else ""
-    is_mission = label and label_signs(label).get(Sign.MISSION, 0) >= PLAIN_CASE
+    is_mission = label and label_signs(label).get(Sign.MISSION, 0) >= CLEAR
     return parts if is_mission and label not in in_any_language("previous-mission") else None
 
 

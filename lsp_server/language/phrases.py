@@ -1,4 +1,4 @@
-"""The words of `data/cues/`, and the user's own, ready to be looked up.
+"""Find listed phrases in a text.
 
 Dictionaries rather than regular expressions: one for thousands of phrases would take longer to compile
 than a whole check may.
@@ -7,20 +7,12 @@ than a whole check may.
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from functools import cache
-from itertools import product
 from typing import NamedTuple
-
-from lsp_server.core.data import bundled_folder
-from lsp_server.core.vocabulary import Role
 
 _WORD = re.compile(r"[a-z]+|[0-9]+|[^\W\x00-\x7f]+")
 _PLURAL = re.compile(r"s(?<=[a-z]{2}[a-rt-z]s)(?![a-z])")
 _PLURAL_OF_Y = re.compile(r"ies(?<=[a-z]{3}ies)(?![a-z])")
-_DIGITS = re.compile(r"(?<=[a-z])(?=\d)")
-_CHOICES = re.compile(r"\(([^()]*)\)")
-
-OwnCues = tuple[tuple[Role, str], ...]
+_ACCENTED = re.compile(r"[à-ɏ]")
 
 
 class Cue(NamedTuple):
@@ -87,68 +79,24 @@ class Phrases:
 
 
 def fold(text: str) -> str:
-    """Lower-case words with single spaces between them, and no plural -s."""
-    return " ".join(_WORD.findall(_singular(text.lower())))
+    """Lower-case words with single spaces between them, and no accents or plural -s."""
+    text = text.lower().replace("'", "")
+    if not text.isascii():
+        text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFD", letter[0])[0], text.replace("’", ""))
+    return " ".join(_WORD.findall(_PLURAL.sub("", _PLURAL_OF_Y.sub("y", text) if "ies" in text else text)))
 
 
-@cache
-def phrases(table: str) -> Phrases:
-    """One table of the cue files with its `weak-` twin, in all languages."""
-    cues: dict[str, Cue] = {}
-    for language in bundled_folder("cues").values():
-        for name in (f"weak-{table}", table):
-            for key, listed in language.get(name, {}).items():
-                cues |= dict.fromkeys(_spellings(listed), Cue(key, is_weak=name != table))
-    return Phrases(cues)
-
-
-@cache
-def words(key: str) -> Phrases:
-    """One list of the `words` table, in all languages."""
-    lists = (language.get("words", {}).get(key, "") for language in bundled_folder("cues").values())
-    return Phrases(dict.fromkeys(_spellings("\n".join(lists)), Cue(key)))
-
-
-@cache
-def past_suffixes() -> tuple[str, ...]:
-    return tuple(cues["past-suffix"] for cues in bundled_folder("cues").values() if "past-suffix" in cues)
-
-
-def own_cue_in(text: str, cues: OwnCues) -> tuple[Role, str] | None:
-    """The longest of the user's cues in the text. Unlike ours, they may be symbols: `@later`, `🧊`."""
-    text = text.lower()
-    held = [
-        (role, cue) for role, cue in cues if _holds(text, unicodedata.normalize("NFC", cue).strip().lower())
-    ]
-    return max(held, key=lambda pair: len(pair[1]), default=None)
-
-
-def _holds(text: str, cue: str) -> bool:
-    if cue not in text:
-        return False
-    before, after = (end.isascii() and end.isalnum() for end in (cue[0], cue[-1]))
-    return bool(re.search("(?<![a-z0-9])" * before + re.escape(cue) + "s?(?![a-z0-9])" * after, text))
-
-
-def _singular(text: str) -> str:
-    text = text.replace("'", "").replace("’", "")
-    return _PLURAL.sub("", _PLURAL_OF_Y.sub("y", text) if "ies" in text else text)
+def spellings(phrase: str) -> Iterator[str]:
+    """The phrase folded. Korean spacing varies, so also without its spaces, or without one of them."""
+    folded = fold(phrase)
+    yield folded
+    if " " in folded and not folded.isascii():
+        parts = folded.split()
+        yield "".join(parts)
+        for gap in range(1, len(parts) if len(parts) > 2 else 0):
+            yield " ".join(parts[:gap]) + " ".join(parts[gap:])
 
 
 def _head(phrase: str) -> str:
     word = phrase.partition(" ")[0]
     return word if word.isascii() else word[:2]
-
-
-def _spellings(listed: str) -> Iterator[str]:
-    for pattern in _DIGITS.sub(" ", _singular(listed)).replace("\n", ",").split(","):
-        choices = product(*(part.split("|") for part in _CHOICES.split(pattern))) if "(" in pattern else None
-        for choice in map("".join, choices) if choices else (pattern,):
-            parts = choice.split()
-            if parts:
-                yield " ".join(parts)
-            if len(parts) > 1 and not choice.isascii():
-                # Korean spacing varies: without any space, or without one of them.
-                yield "".join(parts)
-                for gap in range(1, len(parts) if len(parts) > 2 else 0):
-                    yield " ".join(parts[:gap]) + " ".join(parts[gap:])

@@ -1,0 +1,59 @@
+"""The fields of a section, each a label and a value, in all the shapes that people give them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lsp_server.handoff.model.item import Reading, read_text, readings_of
+from lsp_server.handoff.model.state import State
+from lsp_server.markdown.inline import cells_of
+from lsp_server.markdown.items import Kind, SectionBody
+
+_CHILD = re.compile(r"(:?) ?\n ?(?:[-*+]|\d+[.)]) (?:\[.\] )?")
+_BLANKS = re.compile(r"[ \t]+")
+_MOST_LINES = 60
+_LONGEST_LINE = 400
+_LONGEST_LEAD_IN = 100
+
+
+class Labelled(NamedTuple):
+    label: str
+    value: str
+    line: int
+    """Of the label, counted from the section's heading."""
+
+
+def labelled_in(body: SectionBody) -> Iterator[Labelled]:
+    """Fields, also nested or quoted ones, table cells, and lead-ins with the item that follows."""
+    readings = readings_of(body)
+    for index, (item, reading) in enumerate(zip(body.items, readings, strict=True)):
+        if reading.field[0]:
+            yield Labelled(*reading.field, item.first)
+        if reading.cells and item.first == item.group + 2 and body.items[-1].last == item.last:
+            columns = zip(cells_of(item.header[:_LONGEST_LINE]), reading.cells, strict=False)
+            yield from (Labelled(column, cell, item.group) for column, cell in columns)
+        if item.introduces and index + 1 < len(readings):
+            yield Labelled(lead_in_of(reading), readings[index + 1].text, item.last)
+        is_open = not reading.checkbox or reading.checkbox.state is State.OPEN
+        if item.last > item.first and item.kind is not Kind.CODE and is_open:
+            yield from labelled_lines(item.text.split("\n", _MOST_LINES)[1:_MOST_LINES], item.first + 1)
+
+
+def labelled_lines(lines: Sequence[str], first: int = 0) -> Iterator[Labelled]:
+    for number, line in enumerate(lines, first):
+        if (":" in line or "：" in line or "**" in line) and (
+            reading := read_text(line[:_LONGEST_LINE])
+        ).label:
+            yield Labelled(reading.label, reading.value.strip("\"'"), number)
+
+
+def lead_in_of(reading: Reading) -> str:
+    """The words by which a paragraph introduces the list below it."""
+    return reading.text.rpartition("\n")[2][-_LONGEST_LEAD_IN:].rstrip(":：")
+
+
+def one_line(text: str) -> str:
+    """A value on one line, with a semicolon where a list item began."""
+    text = _BLANKS.sub(" ", text.replace("\n>", "\n"))
+    joined = _CHILD.sub(lambda found: ": " if found[1] else "; ", text)
+    return " ".join(joined.replace(".; ", ". ").split()).removeprefix("- ")

@@ -1,0 +1,34 @@
+"""A line of Markdown as it reads: without its markup, and cut into cells if it is a row."""
+
+import re
+
+_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)")
+_NOT_SHOWN = re.compile(
+    r"<!--.*?(?:-->|$)|</?(?:summary|details|br|b|i|em|strong|sub|sup|kbd)\s?/?>", re.DOTALL
+)
+_CODE_SPAN = re.compile(r"`[^`]*`|https?://\S+")
+_UNDERSCORED = re.compile(r"(?<![\w`/])__(?=[^\s_])([^`\n_]+)__(?![\w`.(])")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+
+def plain(source: str) -> str:
+    """Without bold marks, comments and the targets of links. Code spans keep their backticks."""
+    if "](" in source:
+        source = _LINK.sub(r"\1", source)
+    if "__" in source:
+        source = _UNDERSCORED.sub(r"\1", source)
+    return shown(source).replace("**", "").strip()
+
+
+def shown(source: str) -> str:
+    """With a space for each comment and each tag that only lays text out."""
+    return _NOT_SHOWN.sub(" ", source) if "<" in source else source
+
+
+def prose(text: str) -> str:
+    """With a `0` for each code span and URL, whose words are not the author's."""
+    return _CODE_SPAN.sub("0", text) if "`" in text or "://" in text else text
+
+
+def cells_of(row: str) -> tuple[str, ...]:
+    return tuple(plain(cell) for cell in _CELL_BORDER.split(row.strip().removeprefix("|").removesuffix("|")))
