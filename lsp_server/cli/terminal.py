@@ -10,7 +10,20 @@ import click
 from lsp_server.core.text import escape_controls
 from lsp_server.operations.paths import shown_path
 
-__all__ = ["escape_controls", "json_text", "print_line", "print_lines", "print_styled", "shown_path", "warn"]
+__all__ = [
+    "escape_controls",
+    "json_text",
+    "output_option",
+    "print_line",
+    "print_lines",
+    "print_styled",
+    "shown_path",
+    "warn",
+]
+
+output_option = click.option(
+    "--output-format", type=click.Choice(["text", "json"]), default="text", show_default=True
+)
 
 _LEFT_BY_JSON = re.compile(r"[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -5,10 +5,10 @@ import sys
 
 import click
 
-from lsp_server.cli.terminal import escape_controls, warn
+from lsp_server.cli.terminal import escape_controls, json_text, print_line, warn
 from lsp_server.core.plan import Refusal
 from lsp_server.core.width import padded
-from lsp_server.operations.change import Frontend
+from lsp_server.operations.change import Frontend, Outcome
 
 yes_option = click.option(
     "--yes", "-y", is_flag=True, help="Go ahead although text would pass between tracked and ignored files."
@@ -26,6 +26,14 @@ def terminal_frontend(*, yes: bool = False) -> Frontend:
             raise Refusal("Nothing was changed.")
 
     return Frontend(confirm=confirm, warn=warn, progress=_show_step)
+
+
+def print_outcome(outcome: Outcome, output_format: str, **fields: object) -> None:
+    """Print the outcome's message, or its JSON with a command's own `fields` added."""
+    if output_format == "json":
+        click.echo(json_text(outcome.as_json() | fields))
+    else:
+        print_line(outcome.message)
 
 
 def _show_step(step: str) -> None:

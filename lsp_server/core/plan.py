@@ -54,3 +54,9 @@ class Plan:
     """Text whose only copy will be the journal's, which then keeps it for good."""
     receipt: Mapping[str, Any] = field(default_factory=dict)
     """Plain JSON that the journal keeps for a later audit."""
+
+    @property
+    def paths(self) -> list[Path]:
+        """Every file that the plan changes, the main source first."""
+        changed = [change.path for change in (*self.sources, *self.destinations)]
+        return changed + [path for transfer in self.transfers for path in transfer]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.workspace import Workspace
@@ -12,6 +12,7 @@ from lsp_server.disk.guards import git_warnings
 from lsp_server.disk.loading import load_workspace
 from lsp_server.disk.undo import recover
 from lsp_server.disk.writer import Editor, carry_out
+from lsp_server.operations.paths import shown_path
 
 
 class NeedsConsent(Refusal):
@@ -50,6 +51,14 @@ class Outcome(NamedTuple):
     def message(self) -> str:
         return self.plan.summary.removesuffix(".") + "."
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "done": self.change_id is not None,
+            "message": self.message,
+            "change": self.change_id,
+            "files": [shown_path(path) for path in self.plan.paths],
+        }
+
 
 def apply_change(path: Path, planner: Callable[[Workspace], Plan], frontend: Frontend) -> Outcome:
     """Wait for the write lock, plan from the workspace around `path` as it is then, and write the plan.
@@ -63,7 +72,7 @@ def apply_change(path: Path, planner: Callable[[Workspace], Plan], frontend: Fro
             for report in recover(workspace.root):
                 frontend.warn(report)
             plan = planner(workspace)
-            if not (plan.destinations or plan.sources or plan.transfers):
+            if not plan.paths:
                 return Outcome(plan, None)
             warnings = [each for each in git_warnings(plan, workspace) if each not in accepted]
             if not warnings:
