@@ -1,36 +1,27 @@
 """`onehome routines`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from lsp_server.apc.memory.prompt_slice import Memory
-from lsp_server.apc.project import ApcProject, project_at
-from lsp_server.apc.routines.catalog import Catalog, OrphanedMemory, Routine, catalog_of
-from lsp_server.apc.routines.records import nfc
-from lsp_server.apc.routines.report import (
-    FileLink,
-    Part,
-    Quoted,
-    RoutineReport,
-    next_run_words,
-    report_on,
-    report_on_orphan,
-)
-from lsp_server.apc.schedule.dates import stamp
+from lsp_server.apc.routines.catalog import Routine
+from lsp_server.apc.routines.report import FileLink, Part, Quoted, RoutineReport, next_run_words
 from lsp_server.cli.terminal import escape_controls, json_text, print_line, print_styled
 from lsp_server.cli.writing import terminal_frontend
-from lsp_server.core.plan import Plan, Refusal
-from lsp_server.core.spelling import did_you_mean
+from lsp_server.core.plan import Refusal
 from lsp_server.core.text import shortened, split_lines
 from lsp_server.core.width import display_width, padded
-from lsp_server.core.workspace import Workspace
-from lsp_server.disk.loading import load_workspace
-from lsp_server.operations.change import apply_change
+from lsp_server.operations.routines import (
+    RoutineList,
+    archive_memory,
+    export_routines,
+    install_routine,
+    list_routines,
+    routine_memory,
+)
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -62,14 +53,13 @@ def command(context: click.Context) -> None:
     """
     if context.invoked_subcommand:
         return
-    routines = catalog_of(*_project())
-    listed, orphans = [routines.routine(pair) for pair in routines.pairs()], routines.orphans()
+    listed = list_routines(Path.cwd(), _now())
     if _given("output_format") == "json":
-        click.echo(_as_json(listed, orphans))
-        for warning in _warnings(routines):
+        click.echo(json_text(listed.as_json()))
+        for warning in listed.warnings:
             click.echo(f"onehome: {escape_controls(warning)}", err=True)
     else:
-        print_styled("\n".join(_listing(routines, listed, orphans)))
+        print_styled("\n".join(_listing(listed)))
 
 
 @command.command()
@@ -81,13 +71,11 @@ def show(name: str) -> None:
 
     NAME may also be an id, even that of a memory which no routine owns.
     """
-    routines = catalog_of(*_project())
-    found = _named(routines, name)
+    shown = routine_memory(Path.cwd(), name, _now())
     if _given("output_format") == "json":
-        click.echo(_as_json([found], []) if isinstance(found, Routine) else _as_json([], [found]))
+        click.echo(json_text(shown.as_json()))
     else:
-        report = report_on(found, routines) if isinstance(found, Routine) else report_on_orphan(found)
-        print_styled("\n".join(_page(report)))
+        print_styled("\n".join(_page(shown.report)))
 
 
 @command.command()
@@ -95,120 +83,43 @@ def show(name: str) -> None:
 @_now_option
 def install(name: str) -> None:
     """Copy a definition into APX's storage, disabled."""
-    from lsp_server.apc.routines.install import plan_install
-
-    workspace, project = _project()
-    _carry_out(plan_install(workspace, project, name), workspace)
+    print_line(install_routine(Path.cwd(), name, terminal_frontend(), _now()).message)
 
 
 @command.command()
 def export() -> None:
     """Write APX's definitions to .apc/routines.json, without run state."""
-    from lsp_server.apc.routines.install import plan_export
-
-    workspace, project = _project()
-    _carry_out(plan_export(workspace, project), workspace)
+    print_line(export_routines(Path.cwd(), terminal_frontend()).message)
 
 
 @command.command()
 @click.argument("name")
 def archive(name: str) -> None:
     """Move the oldest days of a memory that is too long to a file beside it."""
-    from lsp_server.apc.memory.archive import plan_archive
-
-    workspace, project = _project()
-    found = _named(catalog_of(workspace, project), name)
-    if not found.memory or not found.memory_path:
-        raise Refusal(f"`{name}` has no memory to archive.")
-    _carry_out(plan_archive(workspace, found.memory_path), workspace)
+    print_line(archive_memory(Path.cwd(), name, terminal_frontend()).message)
 
 
 def _given(option: str) -> str | None:
     return click.get_current_context().meta.get(f"onehome.{option}")
 
 
-def _project() -> tuple[Workspace, ApcProject]:
-    here = Path.cwd()
-    folders = [folder / ".apc" for folder in (here, *here.parents) if (folder / ".apc").is_dir()]
-    if not folders:
-        raise Refusal("There is no .apc/ folder here or above. Run this inside a project that has one.")
-    workspace = load_workspace(folders[0].parent)
-    if now := _given("now"):
-        try:
-            workspace = replace(workspace, now=datetime.fromisoformat(now).astimezone())
-        except (ValueError, OverflowError, OSError):
-            raise Refusal(f"--now takes a time such as 2026-07-25T09:00:00Z, not `{now}`.") from None
-    return workspace, project_at(workspace, folders[0])
+def _now() -> datetime | None:
+    now = _given("now")
+    try:
+        return datetime.fromisoformat(now).astimezone() if now else None
+    except (ValueError, OverflowError, OSError):
+        raise Refusal(f"--now takes a time such as 2026-07-25T09:00:00Z, not `{now}`.") from None
 
 
-def _named(routines: Catalog, name: str) -> Routine | OrphanedMemory:
-    if pair := routines.find(name=nfc(name), routine_id=name):
-        return routines.routine(pair)
-    if orphan := next((orphan for orphan in routines.orphans() if orphan.id == name), None):
-        return orphan
-    hint = did_you_mean(name, [pair.record.name for pair in routines.pairs()])
-    raise Refusal(" ".join([f"There is no routine `{name}`.{hint}", *_warnings(routines)]))
-
-
-def _carry_out(plan: Plan, workspace: Workspace) -> None:
-    print_line(apply_change(workspace.root, lambda _: plan, terminal_frontend()).message)
-
-
-def _as_json(routines: Sequence[Routine], orphans: Sequence[OrphanedMemory]) -> str:
-    def memory_fields(path: Path | None, memory: Memory | None) -> dict[str, Any]:
-        return {
-            "memory_path": path.as_posix() if path else None,
-            "memory_units": memory.units if memory else 0,
-            "prompt_slice": memory.slice if memory else "",
-        }
-
-    listed = [
-        {
-            "name": routine.name,
-            "id": routine.id,
-            "kind": routine.kind,
-            "schedule": routine.schedule,
-            "schedule_words": routine.schedule_words,
-            "defined": bool(routine.defined_at),
-            "stored": bool(routine.stored_at),
-            "enabled": routine.enabled,
-            "next_run": stamp(routine.next_run) if routine.next_run else None,
-            "last_run": stamp(routine.last_run) if routine.last_run else None,
-            "last_status": routine.last_status,
-            "last_error": routine.last_error,
-            "receives_memory": routine.is_given_memory,
-        }
-        | memory_fields(routine.memory_path, routine.memory)
-        for routine in routines
-    ]
-    unowned = [{"id": each.id} | memory_fields(each.memory_path, each.memory) for each in orphans]
-    return json_text({"routines": listed, "unowned_memory": unowned})
-
-
-def _listing(
-    routines: Catalog, listed: Sequence[Routine], orphans: Sequence[OrphanedMemory]
-) -> Iterator[str]:
-    rows = [_row(routine, routines.workspace.now) for routine in listed]
-    yield from (
-        _table([("NAME", "ID", "SCHEDULE", "NEXT RUN", "LAST", "MEMORY"), *rows])
-        if rows
-        else ["No routines."]
-    )
-    if orphans:
+def _listing(listed: RoutineList) -> Iterator[str]:
+    rows = [_row(routine, listed.now) for routine in listed.routines]
+    header = ("NAME", "ID", "SCHEDULE", "NEXT RUN", "LAST", "MEMORY")
+    yield from _table([header, *rows]) if rows else ["No routines."]
+    if listed.orphans:
         yield "\nMemory that no routine owns:"
-        yield from (escape_controls(f"  {orphan.id}  {orphan.memory_path}") for orphan in orphans)
-    for warning in _warnings(routines):
+        yield from (escape_controls(f"  {orphan.id}  {orphan.memory_path}") for orphan in listed.orphans)
+    for warning in listed.warnings:
         yield f"\n{escape_controls(warning)}"
-
-
-def _warnings(routines: Catalog) -> list[str]:
-    unusable = routines.definitions and routines.definitions.unusable
-    found = (
-        f".apc/routines.json {unusable}; `onehome check` says more." if unusable else None,
-        routines.project.why_not_writable if routines.project else None,
-        routines.caveat(),
-    )
-    return [warning for warning in found if warning]
 
 
 def _row(routine: Routine, now: datetime) -> tuple[str, ...]:

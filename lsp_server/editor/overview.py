@@ -138,10 +138,11 @@ def _file(workspace: Workspace, path: Path, findings: Findings) -> Json:
 
 def _routines(workspace: Workspace, apc_folder: Path) -> Iterator[Json]:
     # Most workspaces have no `.apc/`, and need not wait for these to load.
-    from lsp_server.apc.routines.catalog import list_routines
+    from lsp_server.apc.project import project_at
+    from lsp_server.apc.routines.catalog import catalog_of
     from lsp_server.apc.routines.report import next_run_words, usage_words
 
-    for routine in list_routines(workspace, apc_folder):
+    for routine in catalog_of(workspace, project_at(workspace, apc_folder)).routines():
         status = shortened(routine.last_status or "never run", 30)
         if not routine.stored_at:
             status = "not installed"

@@ -51,9 +51,7 @@ def _mention(spot: Spot) -> "RoutineMention | None":
 
 def _completions(server: Session, spot: Spot) -> list[types.CompletionItem]:
     from lsp_server.apc.routines.completion import completions_at
-    from lsp_server.apc.routines.records import routines_file_at
 
-    found = routines_file_at(spot.workspace, spot.file.path)
     return [
         types.CompletionItem(
             label,
@@ -65,6 +63,6 @@ def _completions(server: Session, spot: Spot) -> list[types.CompletionItem]:
             text_edit=server.text_edits(spot.file, [edit])[0],
         )
         for index, (label, about, edit, is_key) in enumerate(
-            completions_at(spot.workspace, found, spot.position) if found else ()
+            completions_at(spot.workspace, spot.file.path, spot.position)
         )
     ]

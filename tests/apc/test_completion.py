@@ -5,7 +5,6 @@ import pytest
 
 from lsp_server.apc.routines.completion import completions_at
 from lsp_server.apc.routines.models import routines_schema
-from lsp_server.apc.routines.records import routines_file_at
 from lsp_server.core.text import Position, apply_edits
 from tests.apc.samples import DATA, DEFINITIONS, project, routine
 from tests.inline import path_of, workspace_of
@@ -16,8 +15,7 @@ def completed(marked):
     text, before = marked.replace("|", ""), marked[: marked.index("|")].split("\n")
     texts = project(text, files={".apc/agents/baker.md": ""}, agents={"imported": ["critic"]})
     workspace = workspace_of(texts)
-    found = routines_file_at(workspace, path_of(DEFINITIONS))
-    offered = completions_at(workspace, found, Position(len(before) - 1, len(before[-1])))
+    offered = completions_at(workspace, path_of(DEFINITIONS), Position(len(before) - 1, len(before[-1])))
     return {each.label: apply_edits(text, [each.edit]) for each in offered}
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lsp_server.apc.javascript import is_truthy
 from lsp_server.apc.memory.prompt_slice import Memory, given_to, prompt_limit, read_memory
-from lsp_server.apc.project import ApcProject, Storage, has_apx, project_at, stays_inside
+from lsp_server.apc.project import ApcProject, Storage, has_apx, stays_inside
 from lsp_server.apc.routines.definition import differences
 from lsp_server.apc.routines.records import ParsedRoutines, Record, records_at, stored_records
 from lsp_server.apc.schedule.dates import parse_date, zone_of
@@ -107,6 +107,9 @@ class Catalog:
             RecordPair(None, each) for each in (self.store.all if self.store else ()) if each not in joined
         ]
 
+    def routines(self) -> list[Routine]:
+        return [self.routine(pair) for pair in self.pairs()]
+
     def find(self, name: str | None = None, routine_id: str | None = None) -> RecordPair | None:
         """Look a routine up. A definition's own id counts last, since APX may have given it to another."""
         pairs = self.pairs()
@@ -192,12 +195,6 @@ class Catalog:
         return "APX has no routine of this name" + (
             ", and no memory under its `id`." if path else ", and the definition has no `id` of its own."
         )
-
-
-def list_routines(workspace: Workspace, apc_folder: Path) -> list[Routine]:
-    """The definitions in their order, and then what only APX has."""
-    routines = catalog_of(workspace, project_at(workspace, apc_folder))
-    return [routines.routine(pair) for pair in routines.pairs()]
 
 
 def catalog_of(workspace: Workspace, project: ApcProject | None, storage: Storage | None = None) -> Catalog:

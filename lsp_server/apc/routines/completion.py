@@ -1,13 +1,14 @@
 """What can be typed at a position in a `routines.json`."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 from lsp_server.apc.json.edits import dumps
 from lsp_server.apc.json.tree import JsonTree, Node
 from lsp_server.apc.layout import layout_of
 from lsp_server.apc.routines import models
-from lsp_server.apc.routines.records import RoutinesFile, records_of
+from lsp_server.apc.routines.records import records_of, routines_file_at
 from lsp_server.apc.schedule.schedule import parse_schedule
 from lsp_server.core.data import bundled
 from lsp_server.core.text import Edit, Position
@@ -27,8 +28,11 @@ class Completion(NamedTuple):
     is_key: bool
 
 
-def completions_at(workspace: Workspace, found: RoutinesFile, position: Position) -> list[Completion]:
+def completions_at(workspace: Workspace, path: Path, position: Position) -> list[Completion]:
     """List the keys or values that fit at the position."""
+    found = routines_file_at(workspace, path)
+    if not found:
+        return []
     records = records_of(found.file)
     tree, offset = records.tree, records.tree.offset(position)
     chain = list(_containers(tree, offset))
@@ -44,7 +48,7 @@ def completions_at(workspace: Workspace, found: RoutinesFile, position: Position
     if not within:
         return []
     # An entry of a list is completed by the list's key.
-    path = [node.name for node in within[1:]] + ([owner.name] if owner else [])
+    keys = [node.name for node in within[1:]] + ([owner.name] if owner else [])
     agents = layout_of(workspace, found.project).agents if found.project else ()
     span = tree.span(*_typed(tree, value, offset))
     return [
@@ -54,7 +58,7 @@ def completions_at(workspace: Workspace, found: RoutinesFile, position: Position
             Edit(span, dumps(choice)),
             False,
         )
-        for choice, about in _values(".".join(path), bool(owner), agents)
+        for choice, about in _values(".".join(keys), bool(owner), agents)
     ]
 
 
