@@ -20,6 +20,8 @@ class File:
     """The text is an editor's, and differs from the disk's."""
     problem: str | None = None
     """Why the text could not be used, as a sentence that says what to do. The text is then empty."""
+    is_guess: bool = False
+    """The encoding was told from too little text to be sure of it."""
 
     @cached_property
     def lines(self) -> list[str]:
