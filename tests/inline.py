@@ -40,6 +40,9 @@ class MemoryDisk:
     def files_under(self, folder):
         return tuple(sorted(path for path in self.files if folder in path.parents))
 
+    def names_in(self, folder):
+        return tuple({path.relative_to(folder).parts[0] for path in self.files_under(folder)})
+
     def tracked_under(self, folder):
         return self.tracked.intersection(self.files_under(folder))
 

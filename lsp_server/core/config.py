@@ -8,6 +8,7 @@ from typing import Any
 
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
+from lsp_server.core.plan import Refusal
 from lsp_server.core.settings import CONFIG_NAMES, DEFAULTS, Budget, ConfigProblem, Settings
 from lsp_server.core.text import Span, with_lf
 from lsp_server.core.vocabulary import Code, Role, Severity
@@ -17,6 +18,8 @@ Key = tuple[str, ...]
 _TABLE = re.compile(r"\s*\[+([^\[\]=,]+)\]+\s*(?:#.*)?$")
 _ASSIGNMENT = re.compile(r"\s*([^=#\[]+?)\s*=")
 _OUR_TABLE = re.compile(r"^\s*\[?\s*(?:tool\s*\.\s*)?[\"']?onehome[\"']?\s*[\].=]", re.MULTILINE)
+# A fault under these changes what is reported, but not which file is which home.
+_REPORTING_KEYS = frozenset({"rules", "budget", "cues", "exclude"})
 
 
 def settings_in(folder: Path, read: Callable[[Path], File | None]) -> Settings | None:
@@ -27,7 +30,7 @@ def settings_in(folder: Path, read: Callable[[Path], File | None]) -> Settings |
 @cached_on
 def read_settings(file: File) -> Settings | None:
     """None for a `pyproject.toml` that has no table of ours."""
-    prefix: Key = ("tool", "onehome") if file.path.name == "pyproject.toml" else ()
+    prefix = _prefix(file)
     text = with_lf(file.text)
     if prefix and not _OUR_TABLE.search(text):
         return None
@@ -47,8 +50,29 @@ def read_settings(file: File) -> Settings | None:
     return _validated(file, table, prefix)
 
 
+def ensure_usable(settings: Settings) -> None:
+    """Raise `Refusal` if the configuration is so broken that its homes are not known."""
+    for span, message, affects_homes in settings.problems:
+        if affects_homes and settings.path:
+            place = f"{settings.path.name}:{span.start.line + 1}"
+            raise Refusal(f"The configuration is broken, so the homes are not known. {place}: {message}")
+
+
+def span_of_pattern(file: File, role: Role, pattern: str) -> Span:
+    """The line of an entry of `[files]`."""
+    key = _span_of_key(file, (*_prefix(file), "files", role))
+    lines = range(key.start.line, len(file.lines))
+    return next((file.span(line, line) for line in lines if pattern in file.lines[line]), key)
+
+
+def _prefix(file: File) -> Key:
+    return ("tool", "onehome") if file.path.name == "pyproject.toml" else ()
+
+
 def _unusable(file: File, line: int, reason: str) -> Settings:
-    problem = ConfigProblem(file.span(line, line), f"{reason} The defaults apply until it is mended.")
+    problem = ConfigProblem(
+        file.span(line, line), f"{reason} Until it is mended, checks use the defaults and no text is moved."
+    )
     return Settings(file.path, problems=(problem,))
 
 
@@ -57,7 +81,10 @@ def _validated(file: File, table: dict[str, Any], prefix: Key) -> Settings:
     from lsp_server.core.config_model import validate
 
     model, faults = validate(table)
-    problems = [ConfigProblem(_span_of_key(file, prefix + fault.key), fault.message) for fault in faults]
+    problems = [
+        ConfigProblem(_span_of_key(file, prefix + key), message, affects_homes=key[0] not in _REPORTING_KEYS)
+        for key, message in faults
+    ]
     budgets = dict(DEFAULTS.budgets)
     for role, budget in _given(model.budget):
         budgets[Role(role)] = budgets.get(Role(role), Budget())._replace(**dict(_given(budget)))

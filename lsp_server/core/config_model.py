@@ -117,7 +117,11 @@ def _fault(error: ErrorDetails) -> Fault:
     name = ".".join(key)
     if error["type"] == "extra_forbidden":
         known = _keys_under(key[:-1])
-        advice = did_you_mean(key[-1], known) or f" The keys here are {', '.join(known)}."
+        advice = (
+            _where_it_belongs(key)
+            or did_you_mean(key[-1], known)
+            or f" The keys here are {', '.join(known)}."
+        )
         return Fault(key, f"`{name}` is unknown, so it has no effect.{advice}")
     if error["type"] == "model_type":
         reason = "should be a table."
@@ -126,6 +130,15 @@ def _fault(error: ErrorDetails) -> Fault:
     else:
         reason = error["msg"].removeprefix("Input ") + "."
     return Fault(key, f"`{name}` {reason} Its default applies until then.")
+
+
+def _where_it_belongs(key: tuple[str, ...]) -> str:
+    """Advice for a key that is spelt right but stands in the wrong table, or else nothing."""
+    for table in ((), ("files",), ("budget", Role.SESSION), ("rules",)):
+        if key[-1] in _keys_under(table):
+            place = f"under [{'.'.join(table)}]" if table else "at the top, before any table"
+            return f" It belongs {place}."
+    return ""
 
 
 def _keys_under(table: tuple[str, ...]) -> list[str]:

@@ -25,6 +25,8 @@ SESSION_BUDGET = Budget(lines=60, characters=9000)
 class ConfigProblem(NamedTuple):
     span: Span
     message: str
+    affects_homes: bool = True
+    """Whether text could go to another file than the user meant, in which case nothing is written."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,8 @@ import difflib
 from collections.abc import Iterable
 
 
-def closest(word: str, choices: Iterable[str]) -> str | None:
-    close = difflib.get_close_matches(word.lower(), list(choices), n=1)
+def closest(word: str, choices: Iterable[str], least_likeness: float = 0.6) -> str | None:
+    close = difflib.get_close_matches(word.lower(), list(choices), n=1, cutoff=least_likeness)
     return close[0] if close else None
 
 

@@ -60,6 +60,9 @@ class FileSystem(Protocol):
     def files_under(self, folder: Path) -> tuple[Path, ...]:
         """At any depth, ignored or not. Links to folders are not followed."""
 
+    def names_in(self, folder: Path) -> tuple[str, ...]:
+        """The files and folders directly in it."""
+
     def tracked_under(self, folder: Path) -> frozenset[Path]:
         """The files there that git tracks."""
 

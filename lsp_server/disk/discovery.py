@@ -24,15 +24,15 @@ def discover(root: Path) -> set[Path]:
 
 def discover_nearby(root: Path) -> set[Path]:
     """Those directly in the root, `docs/` or a dot folder, where people keep files that git ignores."""
-    names = _entries(root)
+    names = names_in(root)
     folders = [name for name in names if holds_notes(name) and name not in _FOREIGN]
-    inner = [f"{folder}/{name}" for folder in folders for name in _entries(root / folder)]
+    inner = [f"{folder}/{name}" for folder in folders for name in names_in(root / folder)]
     return set(_relevant(root, names + inner)) | ({root / ".apc"} if ".apc" in names else set())
 
 
 def discover_around(folder: Path) -> set[Path]:
     """For a lone file, whose folder may be a home or downloads folder and too large to search in depth."""
-    names = [f"{home}/{name}" for home in ("runs", "inbox") for name in _entries(folder / home)]
+    names = [f"{home}/{name}" for home in ("runs", "inbox") for name in names_in(folder / home)]
     return discover_nearby(folder) | set(_relevant(folder, names))
 
 
@@ -60,7 +60,7 @@ def holds_notes(folder_name: str) -> bool:
     return folder_name.startswith(".") or folder_name.lower() == "docs"
 
 
-def _entries(folder: Path) -> list[str]:
+def names_in(folder: Path) -> list[str]:
     try:
         return os.listdir(folder)  # noqa: PTH208
     except OSError:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lsp_server.core.file import File
@@ -19,6 +19,7 @@ class Snapshot:
     _files: dict[Path, tuple[Stamp, File | None]] = field(default_factory=dict)
     _existing: dict[Path, bool] = field(default_factory=dict)
     _listings: dict[Path, tuple[Path, ...]] = field(default_factory=dict)
+    _names: dict[Path, tuple[str, ...]] = field(default_factory=dict)
     _tracked: dict[Path, frozenset[Path]] = field(default_factory=dict)
     _resolved: dict[Path, Path] = field(default_factory=dict)
 
@@ -40,6 +41,11 @@ class Snapshot:
             self._listings[folder] = tuple(discovery.files_under(folder))
         return self._listings[folder]
 
+    def names_in(self, folder: Path) -> tuple[str, ...]:
+        if folder not in self._names:
+            self._names[folder] = tuple(discovery.names_in(folder))
+        return self._names[folder]
+
     def tracked_under(self, folder: Path) -> frozenset[Path]:
         if folder not in self._tracked:
             self._tracked[folder] = git.tracked_under(folder)
@@ -52,7 +58,7 @@ class Snapshot:
 
     def with_buffers(self, buffers: Mapping[Path, File]) -> "Snapshot":
         """The same disk under other buffers. This is all that a keystroke costs."""
-        return Snapshot(buffers, self._files, self._existing, self._listings, self._tracked, self._resolved)
+        return replace(self, buffers=buffers)
 
     def refreshed(self) -> "Snapshot":
         """Forget all but the files that have not changed, which keep what was derived from them."""
@@ -69,4 +75,4 @@ class Snapshot:
     def folders_consulted(self) -> set[Path]:
         """Where a file that came or went would change an answer."""
         listed = (path for paths in self._listings.values() for path in paths)
-        return {*self._listings, *(path.parent for path in (*self._existing, *listed))}
+        return {*self._listings, *self._names, *(path.parent for path in (*self._existing, *listed))}

@@ -1,6 +1,7 @@
 import pytest
 
 from lsp_server.core.settings import Budget
+from lsp_server.core.text import apply_edits
 from lsp_server.core.vocabulary import Code, Role, Severity
 from tests.inline import ROOT, findings_of, places, workspace_of
 
@@ -35,6 +36,10 @@ def test_every_key_is_read():
         ("[budget.session]\nlines = 0", 2, "greater than 0"),
         ('[budget.session]\nloaded-by = "nobody"', 2, "must be one of"),
         ("\n[budget.sesion]\nlines = 5", 2, "Did you mean `session`?"),
+        ("[budget]\nlines = 10", 2, "It belongs under [budget.session]."),
+        ('backlog = ["PLAN.md"]', 1, "It belongs under [files]."),
+        ('stale-fact = "off"', 1, "It belongs under [rules]."),
+        ('[files]\nexclude = ["old/"]', 2, "It belongs at the top"),
         ("budget = 3", 1, "should be a table"),
         ("[files]\nsession = [1, 2]", 2, "valid string"),
         ('[files]\nsession = [""]', 2, "empty"),
@@ -65,3 +70,34 @@ def test_the_nearest_configuration_wins():
     )
     assert workspace.settings_for(ROOT / "app/docs/X.md").budgets[Role.SESSION].lines == 2
     assert workspace.settings_for(ROOT / "lib/X.md").budgets[Role.SESSION].lines == 1
+
+
+FILES = dict.fromkeys(["notes/STATE.md", "docs/HANDOFF.md", "docs/TOOL.md", "logs/1.md"], "# Now\n")
+
+
+@pytest.mark.parametrize(
+    ("role", "given", "meant"),
+    [
+        ("session", "notes/STATES.md", "notes/STATE.md"),
+        ("session", "note/state.md", "notes/STATE.md"),
+        ("session", "notes/STATE", "notes/STATE.md"),
+        ("session", "HANDOFF.md", "docs/HANDOFF.md"),
+        ("runs", "log/", "logs/"),
+        ("runs", "log/*.md", "logs/*.md"),
+    ],
+)
+def test_a_path_that_nearly_matches_is_reported_and_mended(role, given, meant):
+    text = '[files]\n{} = [\n  "{}",\n]\n'
+    [found] = findings_of({**FILES, "onehome.toml": text.format(role, given)}, Code.INVALID_CONFIG)
+    assert places([found]) == ["onehome.toml:3"]
+    assert f"Did you mean `{meant}`?" in found.message
+    [fix] = found.fixes()
+    assert apply_edits(text.format(role, given), fix.action) == text.format(role, meant)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ['backlog = "docs/TODO.md"', 'runs = "history/"', 'session = ["notes/STATE.md", "notes/STATE2.md"]'],
+)
+def test_a_home_that_is_yet_to_be_made_is_no_fault(entry):
+    assert findings_of({**FILES, "onehome.toml": f"[files]\n{entry}\n"}, Code.INVALID_CONFIG) == []
