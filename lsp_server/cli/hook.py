@@ -38,10 +38,9 @@ def _context_for(event: Mapping[str, Any]) -> str | None:
     folder = Path.cwd()
     match event:
         case {"hook_event_name": "SessionStart"}:
-            from lsp_server.handoff.brief.forms import as_text
-            from lsp_server.operations.brief import brief
+            from lsp_server.operations.brief import brief_at_start
 
-            return as_text(brief(folder))
+            return brief_at_start(folder)
         case {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(name)}}:
             from lsp_server.disk.loading import could_be_ours
 

@@ -11,7 +11,7 @@ from lsp_server.core.width import padded
 from lsp_server.operations.change import Frontend, Outcome
 
 yes_option = click.option(
-    "--yes", "-y", is_flag=True, help="Go ahead although text would pass between tracked and ignored files."
+    "--yes", "-y", is_flag=True, help="Go ahead despite a warning about git or an encoding."
 )
 
 

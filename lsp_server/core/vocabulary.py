@@ -47,6 +47,7 @@ class Code(StrEnum):
     INVALID_SCHEDULE = "invalid-schedule"
     ROUTINE_DRIFT = "routine-drift"
     MEMORY_TRUNCATED = "memory-truncated"
+    MERGE_CONFLICT = "merge-conflict"
     UNREADABLE_FILE = "unreadable-file"
     INVALID_CONFIG = "invalid-config"
 

@@ -26,7 +26,7 @@ def decode(path: Path, data: bytes) -> File:
         no_match_encoding="utf-8",
         compat_names=False,
         # A last line may end in half a UTF-8 character, which would pass for a whole one in CP932.
-        max_bytes=len(data) if data.endswith(b"\n") else max(len(data) - 3, 4),
+        max_bytes=len(data) if data.endswith(b"\n") else max(len(data) - 2, 4),
     )
     encoding = _codec(found, data)
     try:

@@ -1,16 +1,19 @@
 """What must hold, and what the user must know, before a plan writes anything."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import product
 from pathlib import Path
 
+from lsp_server.core.config import ensure_usable
 from lsp_server.core.file import File
 from lsp_server.core.plan import Change, Plan, Refusal, UnsavedEdits
-from lsp_server.core.text import same_lines
+from lsp_server.core.text import same_lines, shortened, split_lines
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import git
 from lsp_server.disk.encoding import encode
 from lsp_server.disk.reading import MOST_BYTES, read_file, real_path
+from lsp_server.markdown.document import conflicts_in, document_of
 
 
 def ensure_possible(plan: Plan, workspace: Workspace, in_editor: Collection[Path]) -> None:
@@ -20,6 +23,8 @@ def ensure_possible(plan: Plan, workspace: Workspace, in_editor: Collection[Path
     if len({real_path(path) for path in paths}) < len(paths):
         raise Refusal("The source and the destination are one file, by way of a link.")
     for path in paths:
+        if plan.kind != "undo":
+            ensure_usable(workspace.settings_for(path))
         _ensure_inside(path, workspace)
         _ensure_writable(path)
     for change in changes:
@@ -43,7 +48,38 @@ def ensure_on_disk(file: File) -> None:
         raise Refusal(f"Another program has just changed {file.path.name}. Try again.")
 
 
-def git_warnings(plan: Plan, workspace: Workspace) -> list[str]:
+def plan_warnings(plan: Plan, workspace: Workspace) -> list[str]:
+    """What the user must agree to before the plan is carried out."""
+    if plan.kind == "undo":
+        return []
+    try:
+        about_git = _git_warnings(plan, workspace)
+    except git.GitFailure as failure:
+        about_git = [f"{failure} So the text might pass between tracked and ignored files unnoticed."]
+    return [*_encoding_warnings(plan, workspace), *about_git]
+
+
+def _encoding_warnings(plan: Plan, workspace: Workspace) -> Iterator[str]:
+    """Where text would be converted to or from an encoding that is only a guess."""
+    for source, destination in product(plan.sources, plan.destinations):
+        files = (source.before or File(source.path), destination.before or File(destination.path))
+        guessed = next((file for file in files if file.is_guess), None)
+        if guessed is None or files[0].encoding == files[1].encoding:
+            continue
+        doubtful = {character for character in files[0].text if not character.isascii()}
+        present = set(files[1].lines)
+        added = (line for line in split_lines(destination.after or "") if line not in present)
+        if sample := next((line for line in added if not doubtful.isdisjoint(line)), None):
+            yield (
+                f"{workspace.name_of(guessed.path)} is not UTF-8, "
+                f"and {guessed.encoding.upper()} is only a guess. "
+                f"If it is wrong, text such as `{shortened(sample, 40)}` would be garbled. "
+                "Save the file as UTF-8 to be sure."
+            )
+            return
+
+
+def _git_warnings(plan: Plan, workspace: Workspace) -> list[str]:
     """Where the text would cross the line between what is committed and what is private."""
     receiving = [change.path for change in plan.destinations] + [file.path for file in plan.relies_on]
     receiving = [
@@ -51,7 +87,7 @@ def git_warnings(plan: Plan, workspace: Workspace) -> list[str]:
         for path in receiving
         if path.is_relative_to(workspace.root) and not path.is_relative_to(workspace.apx_home)
     ]
-    if not plan.sources or not receiving or plan.kind == "undo":
+    if not plan.sources or not receiving:
         return []
     source = plan.sources[0].path
     name = workspace.name_of(source)
@@ -100,8 +136,8 @@ def _ensure_faithful(change: Change, *, on_disk: bool) -> None:
     path, before = change.path, change.before
     now = read_file(path)
     for file in (before, now if on_disk else None):
-        if file and file.problem:
-            raise Refusal(f"{path.name} cannot be changed safely. {file.problem}")
+        if file and (file.problem or conflicts_in(file)):
+            raise Refusal(f"{path.name} cannot be changed safely. {document_of(file).problem}")
     if not on_disk:
         return
     if before:

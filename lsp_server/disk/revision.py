@@ -35,8 +35,8 @@ def sets_at(workspace: Workspace, revision: str) -> Past:
 
 
 def _commit(root: Path, revision: str) -> str:
-    if git.run(root, "rev-parse", "--git-dir") is None:
-        raise Refusal(f"--since needs git and a repository, and {root} is not in one that git can read.")
+    if git.ask(root, "rev-parse", "--git-dir") is None:
+        raise Refusal(f"--since needs git and a repository, and {root} is not in one.")
     is_usable = revision and not revision.startswith("-")
     found = git.run(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}") if is_usable else None
     if not found or not found.strip().isalnum():
@@ -45,7 +45,7 @@ def _commit(root: Path, revision: str) -> str:
 
 
 def _blobs(workspace: Workspace, commit: str) -> dict[Path, _Blob]:
-    listing = git.run(workspace.root, "ls-tree", "-r", "-z", "--long", commit)
+    listing = git.ask(workspace.root, "ls-tree", "-r", "-z", "--long", commit)
     if listing is None:
         raise Refusal(f"git could not list the files of {commit[:12]}.")
     is_configured = any(settings.files for settings in workspace.configurations.values())

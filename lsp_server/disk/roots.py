@@ -42,7 +42,10 @@ def _belongs(folder: Path, repository: Path) -> bool:
     """What lies in an ignored folder is a project of its own, unless the repository keeps its notes there."""
     if folder == repository or (folder.parent == repository and holds_notes(folder.name)):
         return True
-    if not git.is_ignored(folder):
+    try:
+        if not git.is_ignored(folder):
+            return True
+    except git.GitFailure:
         return True
     settings = settings_in(repository, read_file)
     return settings is not None and any(path.parent == folder for path in configured_files(settings))

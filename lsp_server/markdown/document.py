@@ -10,7 +10,8 @@ from weakref import WeakValueDictionary
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.text import with_lf
-from lsp_server.markdown.items import PREAMBLE, Item, SectionBody
+from lsp_server.markdown.conflicts import MergeConflict, find_conflicts, may_have_conflicts
+from lsp_server.markdown.items import PREAMBLE, Item, Kind, SectionBody
 from lsp_server.markdown.parser import MOST_NESTING, ParsedChunk, parse_chunk
 
 _BEFORE_HEADING = re.compile(r"\n(?=#{1,6}[ \t])")
@@ -103,7 +104,22 @@ class Document:
 
 @cached_on
 def document_of(file: File) -> Document:
+    """Empty, with a `problem`, for a file that could not be read or that has a merge conflict."""
+    if conflicts := conflicts_in(file):
+        problem = f"It has an unresolved merge conflict at line {conflicts[0].first + 1}. Resolve that first."
+        return Document(problem=problem)
     return Document(problem=file.problem) if file.problem else parse(file.text)
+
+
+@cached_on
+def conflicts_in(file: File) -> tuple[MergeConflict, ...]:
+    """The file's unresolved merge conflicts. One within a code block is an example."""
+    if not may_have_conflicts(file.text):
+        return ()
+    document = parse(file.text) if file.path.suffix not in (".json", ".toml") else Document()
+    return find_conflicts(
+        file.lines, lambda line: any(item.kind is Kind.CODE for item in document.items_at(line))
+    )
 
 
 def parse(text: str) -> Document:

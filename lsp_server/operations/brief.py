@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from lsp_server.core.plan import Refusal
+from lsp_server.core.text import escape_controls
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import git
 from lsp_server.disk.loading import absolute, load_workspace
+from lsp_server.handoff.brief.forms import as_text
 from lsp_server.handoff.brief.summary import Brief, Git, summarise
 
 
@@ -14,7 +16,22 @@ def brief(path: Path, workspace: Workspace | None = None) -> Brief:
     if workspace is None and not path.exists():
         raise Refusal(f"{path} does not exist.")
     workspace = workspace or load_workspace(path)
-    return summarise(workspace, absolute(path), _git_state(workspace.root))
+    try:
+        state = _git_state(workspace.root)
+    except git.GitFailure as failure:
+        return summarise(workspace, absolute(path), None)._replace(git_failure=str(failure))
+    return summarise(workspace, absolute(path), state)
+
+
+def brief_at_start(folder: Path) -> str:
+    """Return the brief as text, or why the session file gives none. Refuses if there is no such file."""
+    workspace = load_workspace(folder)
+    try:
+        return as_text(brief(folder, workspace))
+    except Refusal as refusal:
+        if not any(homes.session for homes in workspace.sets):
+            raise
+        return f"onehome has no brief for this session: {escape_controls(str(refusal))}"
 
 
 def _git_state(folder: Path) -> Git | None:

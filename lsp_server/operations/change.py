@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import journal
-from lsp_server.disk.guards import git_warnings
+from lsp_server.disk.guards import plan_warnings
 from lsp_server.disk.loading import load_workspace
 from lsp_server.disk.undo import recover
 from lsp_server.disk.writer import Editor, carry_out
@@ -74,7 +74,7 @@ def apply_change(path: Path, planner: Callable[[Workspace], Plan], frontend: Fro
             plan = planner(workspace)
             if not plan.paths:
                 return Outcome(plan, None)
-            warnings = [each for each in git_warnings(plan, workspace) if each not in accepted]
+            warnings = [each for each in plan_warnings(plan, workspace) if each not in accepted]
             if not warnings:
                 return Outcome(plan, carry_out(plan, workspace, frontend.editor).id)
         # Nobody waits for the lock while a question stands. The files may change, so a yes plans again.

@@ -8,6 +8,7 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Command, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import absolute
+from lsp_server.handoff.move.preconditions import homes_of
 from lsp_server.handoff.move.requests import discard_request, move_request
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.ranges import block_at
@@ -50,10 +51,7 @@ def _home_request(
         raise Refusal(f"Say which line to move, as in {path.name}:12.")
     if home is None:
         raise Refusal(f"Say where to move it, with --to and one of {', '.join(Role)}.")
-    if workspace.set_of(path) is None:
-        raise Refusal(
-            f"{path.name} is not a hand-off file. Name it under [files] in onehome.toml to make it one."
-        )
+    homes_of(workspace, path)
     file = workspace.file(path)
     document = document_of(file)
     if document.problem:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from lsp_server.core.finding import Finding
 from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
-from lsp_server.markdown.document import document_of
+from lsp_server.markdown.document import conflicts_in, document_of
 from lsp_server.markdown.suppression import is_ignored
 
 _log = logging.getLogger(__name__)
@@ -67,6 +67,8 @@ def _as_configured(workspace: Workspace, code: Code) -> Iterator[Finding]:
         if finding.path is not path:
             path = finding.path
             severities = dict(workspace.settings_for(path).severities)
+            if code is not Code.MERGE_CONFLICT and conflicts_in(workspace.file(path)):
+                severities[code] = None
             is_markdown = path.suffix.lower() == ".md" or workspace.set_of(path)
             document = document_of(workspace.file(path)) if is_markdown else None
         severity = severities.get(code, finding.severity)

@@ -4,7 +4,7 @@ Default: error.
 
 The file is left alone and the others are still checked. Causes:
 
-- an encoding other than UTF-8, UTF-16, UTF-32 or CP949, or damaged bytes;
+- an encoding other than UTF-8, UTF-16, UTF-32, CP949, GB18030 or CP932, or damaged bytes;
 - a size over 5 MiB, or lists and quotes nested more than 40 deep;
 - no permission, a broken link, or a pipe or folder in the file's place;
 - an `.apc/project.json` that is not a JSON object, so that APX's storage cannot be found.

@@ -21,6 +21,7 @@ def test_the_json_form(onehome, tmp_path):
         "mission": "변환 검증",
         "gate": "담당자 확인",
         "ready": ["B-1"],
+        "warnings": [],
         "details": {"session": "SESSION_STATE.md", "backlog": "BACKLOG.md"},
     }
 

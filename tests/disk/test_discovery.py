@@ -1,3 +1,4 @@
+import contextlib
 import os
 import subprocess
 
@@ -89,6 +90,23 @@ def test_a_repository_cannot_make_git_run_a_program(tmp_path):
     assert any("HANDOFF.md" in line for line in git.status_lines(tmp_path))
     assert git.is_tracked(tmp_path / "HANDOFF.md")
     assert not git.is_ignored(tmp_path / "HANDOFF.md")
+    assert not (tmp_path / "ran").exists()
+
+
+@needs_posix
+@pytest.mark.parametrize("name", ["crypt", "a=b"])
+def test_a_git_that_reads_no_settings_from_the_environment_runs_no_filter(tmp_path, monkeypatch, name):
+    old_git = tmp_path / "old-git"
+    old_git.write_text('#!/bin/sh\nunset GIT_CONFIG_COUNT\nexec git "$@"\n')
+    old_git.chmod(0o755)
+    monkeypatch.setattr(git, "_program", lambda: str(old_git))
+    write_files(tmp_path, {"HANDOFF.md": "one\n", ".gitattributes": f"*.md filter={name}\n"})
+    run_git(tmp_path, "init")
+    run_git(tmp_path, "add", ".")
+    (tmp_path / "HANDOFF.md").write_text("two\n")
+    run_git(tmp_path, "config", f"filter.{name}.clean", f"touch {tmp_path}/ran")
+    with pytest.raises(git.GitFailure, match="older than") if "=" in name else contextlib.nullcontext():
+        assert any("HANDOFF.md" in line for line in git.status_lines(tmp_path))
     assert not (tmp_path / "ran").exists()
 
 

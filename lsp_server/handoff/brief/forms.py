@@ -17,17 +17,19 @@ _HOLDS = {
     Role.RULES: "Rules",
 }
 _ROOM_FOR_IDS = 140
+_MOST_WARNINGS = 2
 
 
 def as_text(brief: Brief) -> str:
-    """At most 13 lines of at most 200 characters, safe to print."""
+    """At most 15 lines of at most 200 characters, safe to print."""
     lines = [
         f"Location: {brief.location}",
-        f"Git: {_git_state(brief.git) if brief.git else 'no repository'}",
+        f"Git: {_git_state(brief.git) if brief.git else brief.git_failure or 'no repository'}",
         f"Status: {brief.status or 'not stated'}",
         f"Current mission: {brief.mission}",
         f"Next gate: {brief.gate or 'not stated'}",
         f"Can start now: {_ready(brief)}",
+        *(f"Warning: {warning}" for warning in brief.warnings[:_MOST_WARNINGS]),
         "Details:",
     ]
     details = (
@@ -44,6 +46,7 @@ def as_json(brief: Brief) -> dict[str, Any]:
         "mission": brief.mission,
         "gate": brief.gate,
         "ready": list(brief.ready),
+        "warnings": [*brief.warnings, *filter(None, [brief.git_failure])],
         "details": {role.value: name for role, name in brief.details.items()},
     }
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import shortened
-from lsp_server.core.vocabulary import Role
+from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.brief.backlog import Entry, can_start, entries_by_section
 from lsp_server.handoff.brief.fields import (
@@ -26,7 +26,8 @@ from lsp_server.handoff.model.item import id_defined_by, read_text
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.model.state import CLOSED, State
 from lsp_server.language.ids import plain_id
-from lsp_server.markdown.document import Document, document_of
+from lsp_server.markdown.conflicts import first_sides
+from lsp_server.markdown.document import Document, conflicts_in, document_of, parse
 
 LONGEST_VALUE = 180
 
@@ -51,6 +52,10 @@ class Brief(NamedTuple):
     open_entries: int
     details: Mapping[Role, str]
     """The homes that exist, relative to the location."""
+    warnings: tuple[str, ...] = ()
+    """Why the lines above may not be true, the gravest first."""
+    git_failure: str | None = None
+    """Why `git` is None although there is a repository."""
 
 
 def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
@@ -91,6 +96,7 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
         ready=tuple(dict.fromkeys(ready)),
         open_entries=len(still_open),
         details=dict(_details(workspace, homes)),
+        warnings=tuple(_conflict_warnings(workspace, homes)),
     )
 
 
@@ -125,10 +131,21 @@ def _nearest(root: Path, start: Path, sessions: list[Path]) -> list[Path]:
 
 
 def _readable(workspace: Workspace, path: Path) -> Document:
-    document = document_of(workspace.file(path))
+    file = workspace.file(path)
+    conflicts = conflicts_in(file)
+    document = parse(first_sides(file.lines, conflicts)) if conflicts else document_of(file)
     if document.problem:
         raise Refusal(f"{workspace.name_of(path)} cannot be read. {document.problem}")
     return document
+
+
+def _conflict_warnings(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
+    for path in (path for path, role in homes.members.items() if role in LINTED_ROLES):
+        if conflicts := conflicts_in(workspace.file(path)):
+            yield (
+                f"{workspace.name_of(path)} has an unresolved merge conflict "
+                f"at line {conflicts[0].first + 1}. Either side may be the true one."
+            )
 
 
 def _own(homes: HomeSet, role: Role) -> list[Path]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lsp_server.core.config import ensure_usable
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.core.workspace import HomeSet, Workspace
@@ -19,6 +20,7 @@ def readable(workspace: Workspace, path: Path) -> File:
 def homes_of(workspace: Workspace, path: Path) -> HomeSet:
     if homes := workspace.set_of(path):
         return homes
+    ensure_usable(workspace.settings_for(path))
     raise Refusal(
         f"{workspace.name_of(path)} is not a hand-off file. "
         "Name it under [files] in onehome.toml to make it one."
