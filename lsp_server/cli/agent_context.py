@@ -7,12 +7,12 @@ deletes what it should have moved, so no line says that, and none quotes the fil
 from collections.abc import Iterator
 from pathlib import Path
 
-from lsp_server.cli.reports.advice import command_for
 from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import CONTENTS, Code
 from lsp_server.core.workspace import Workspace
+from lsp_server.operations.advice import command_line, fix_of
 from lsp_server.operations.after_edit import certain_findings
 
 MOST_FACTS = 3
@@ -20,7 +20,6 @@ MOST_FACTS = 3
 
 def after_edit(path: Path) -> str | None:
     findings, workspace = certain_findings(path)
-    # From the bottom up, so that one move leaves the line numbers of the next as they are.
     findings.sort(key=lambda each: (each.code is Code.OVERSIZE_STATE, -each.span.start.line))
     facts = [escape_controls(fact) for finding in findings[:MOST_FACTS] for fact in _fact(finding, workspace)]
     heading = (
@@ -30,15 +29,16 @@ def after_edit(path: Path) -> str | None:
 
 
 def _fact(finding: Finding, workspace: Workspace) -> Iterator[str]:
-    command = next(filter(None, (command_for(finding, fix, workspace) for fix in finding.fixes())), None)
-    if command is None:
+    arguments = fix_of(finding, workspace)
+    if arguments is None:
         return
+    command = command_line(arguments)
     first, last = finding.span.start.line + 1, finding.span.end.line + 1
     if finding.code is Code.OVERSIZE_STATE:
         size = counted(len(workspace.file(finding.path).lines), "line")
         yield (
             f"- The file has {size}, and its budget ends at line {first}. `{command}` lists a home for each "
-            "block, and `onehome move FILE:LINE --to ROLE` moves one."
+            "block with its FILE:LINE@DIGEST, and `onehome move FILE:LINE@DIGEST --to ROLE` moves one."
         )
     elif finding.home:
         lines = f"Line {first} holds" if first == last else f"Lines {first}-{last} hold"

@@ -6,20 +6,26 @@ from pathlib import Path
 import click
 
 from lsp_server.cli.reports.audits import revision_audit_lines, split_audit_lines
-from lsp_server.cli.terminal import print_lines
+from lsp_server.cli.terminal import json_text, output_option, print_lines
 from lsp_server.cli.writing import terminal_frontend
-from lsp_server.operations.audit import audit_latest_split
-from lsp_server.operations.audit_since import audit_since
+from lsp_server.operations.audit import SplitAudit, audit_latest_split
+from lsp_server.operations.audit_since import RevisionAudit, audit_since
 
 
 @click.command("audit")
 @click.option("--since", metavar="REV", help="List the open items and lessons lost since this git revision.")
-def command(since: str | None) -> None:
+@output_option
+def command(since: str | None, output_format: str) -> None:
     """Prove that nothing was lost: by the latest split, or since a git revision."""
-    if since is not None:
-        losses = audit_since(Path(), since)
-        print_lines(revision_audit_lines(losses))
-        sys.exit(int(not losses.passed))
-    audit = audit_latest_split(Path(), terminal_frontend())
-    print_lines([f"{audit.summary}.", *split_audit_lines(audit)])
+    audit: RevisionAudit | SplitAudit
+    if since is None:
+        audit = audit_latest_split(Path(), terminal_frontend())
+        lines = [f"{audit.summary}.", *split_audit_lines(audit)]
+    else:
+        audit = audit_since(Path(), since)
+        lines = list(revision_audit_lines(audit))
+    if output_format == "json":
+        click.echo(json_text(audit.as_json()))
+    else:
+        print_lines(lines)
     sys.exit(int(not audit.passed))

@@ -29,7 +29,7 @@ def command(paths: Sequence[Path], output_format: str) -> None:
         warn(report)
     if output_format == "text":
         print_styled(as_text(findings, has_files=has_files))
-    elif output := _FORMATS[output_format](list(findings)):
+    elif output := _FORMATS[output_format](findings):
         click.echo(output)
     if failures:
         causes = "; ".join(f"{code} ({type(error).__name__}: {error})" for code, error in failures.items())

@@ -9,8 +9,15 @@ from pathlib import Path
 import click
 
 from lsp_server.cli.reports.audits import split_audit_lines
-from lsp_server.cli.terminal import escape_controls, print_line, print_lines, shown_path
-from lsp_server.cli.writing import terminal_frontend, yes_option
+from lsp_server.cli.terminal import (
+    escape_controls,
+    json_text,
+    output_option,
+    print_line,
+    print_lines,
+    shown_path,
+)
+from lsp_server.cli.writing import print_outcome, terminal_frontend, yes_option
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.homes.sets import destination_name
@@ -36,17 +43,21 @@ from lsp_server.operations.split import (
 )
 @click.option("--apply", is_flag=True, help="Carry it out, all or nothing, and audit the result.")
 @yes_option
-def command(file: Path, plan: Path | None, apply: bool, yes: bool) -> None:
+@output_option
+def command(file: Path, plan: Path | None, apply: bool, yes: bool, output_format: str) -> None:
     """Propose a home for every block of a file. Nothing changes without --apply."""
     frontend = terminal_frontend(yes=yes)
     split = propose(file, frontend)
     proposal = split.proposal
     if apply:
         choices = read_plan_file(plan, proposal) if plan else proposal.choices
-        sys.exit(_report(apply_split(proposal.file.path, proposal.sha256, choices, frontend)))
+        sys.exit(_report(apply_split(proposal.file.path, proposal.sha256, choices, frontend), output_format))
     if plan:
         write_plan_file(plan, split)
-    click.echo("\n".join([*plan_rows(proposal), "", *_totals(split), ""]).lstrip("\n"))
+    if output_format == "json":
+        click.echo(json_text(split.as_json()))
+        return
+    click.echo("\n".join([*plan_rows(proposal, with_places=True), "", *_totals(split), ""]).lstrip("\n"))
     again = f"onehome split {_quoted(file)}"
     if plan:
         advice = f"Wrote {shown_path(plan)}. Edit it, then run: {again} --plan {_quoted(plan)} --apply"
@@ -57,14 +68,13 @@ def command(file: Path, plan: Path | None, apply: bool, yes: bool) -> None:
     print_line(advice)
 
 
-def _report(outcome: Outcome) -> int:
+def _report(outcome: Outcome, output_format: str) -> int:
     """Print what a split did and its audit, and return the exit status."""
-    print_line(outcome.message)
-    if outcome.change_id is None:
-        return 0
-    audit = audit_split(outcome.plan)
-    print_lines(split_audit_lines(audit))
-    return int(not audit.passed)
+    audit = audit_split(outcome.plan) if outcome.change_id else None
+    print_outcome(outcome, output_format, audit=audit and audit.as_json())
+    if audit and output_format == "text":
+        print_lines(split_audit_lines(audit))
+    return int(audit is not None and not audit.passed)
 
 
 def _totals(split: ProposedSplit) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.disk import journal
@@ -24,6 +24,21 @@ class SplitAudit(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.matching == len(self.blocks)
+
+    def as_json(self) -> dict[str, Any]:
+        blocks = [
+            {
+                "line": block.first + 1,
+                "end_line": block.last + 1,
+                "text": block.text,
+                "sha256": block.sha256,
+                "result": block.result,
+                "place": block.place,
+                "rewrites": [rewrite._asdict() for rewrite in block.rewrites],
+            }
+            for block in self.blocks
+        ]
+        return {"passed": self.passed, "summary": self.summary, "blocks": blocks}
 
 
 def audit_latest_split(path: Path, frontend: Frontend) -> SplitAudit:

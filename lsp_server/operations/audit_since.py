@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsp_server.core.plan import Refusal
 from lsp_server.core.workspace import HomeSet, Workspace
@@ -32,6 +32,9 @@ class RevisionAudit(NamedTuple):
     @property
     def passed(self) -> bool:
         return not self.losses
+
+    def as_json(self) -> dict[str, Any]:
+        return {"passed": self.passed, **self._asdict(), "losses": [loss._asdict() for loss in self.losses]}
 
 
 def audit_since(path: Path, revision: str) -> RevisionAudit:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Plan, Refusal
@@ -18,6 +18,7 @@ from lsp_server.handoff.move.preconditions import homes_of
 from lsp_server.handoff.split.plan_file import is_for, is_plan, plan_text, read_plan
 from lsp_server.handoff.split.planner import plan_split
 from lsp_server.handoff.split.proposal import KEEP, Proposal, propose_split
+from lsp_server.operations.advice import place_of
 from lsp_server.operations.change import Frontend, Outcome, apply_change
 from lsp_server.operations.paths import shown_path
 
@@ -28,6 +29,26 @@ class ProposedSplit(NamedTuple):
     proposal: Proposal
     homes: HomeSet
     workspace: Workspace
+
+    def as_json(self) -> dict[str, Any]:
+        """`sha256`, and a choice for each `id`, are what `apply_split` takes."""
+        file = self.proposal.file
+        blocks = [
+            {
+                "id": block.id,
+                "line": block.first + 1,
+                "end_line": block.last + 1,
+                "place": place_of(file, block.first, block.last),
+                "headings": block.headings,
+                "text": "\n".join(file.lines[block.first : block.last + 1]),
+                "home": block.home,
+                "choice": block.choice,
+                "confidence": round(block.confidence, 2),
+                "reason": block.reason,
+            }
+            for block in self.proposal.blocks
+        ]
+        return {"path": shown_path(file.path), "sha256": self.proposal.sha256, "blocks": blocks}
 
 
 class SplitPreview(NamedTuple):
@@ -97,8 +118,8 @@ def write_plan_file(path: Path, split: ProposedSplit) -> None:
     replace_file(absolute(path), encode(old.text, old) if old else None, text.encode())
 
 
-def plan_rows(proposal: Proposal) -> Iterator[str]:
-    """Yield a line for each block, under its headings. The terminal and the plan file show the same."""
+def plan_rows(proposal: Proposal, *, with_places: bool = False) -> Iterator[str]:
+    """Yield a line for each block, under its headings. `with_places` adds what `onehome move` takes."""
     id_width = max((len(block.id) for block in proposal.blocks), default=0)
     headings: tuple[str, ...] | None = None
     for block in proposal.blocks:
@@ -108,4 +129,5 @@ def plan_rows(proposal: Proposal) -> Iterator[str]:
             headings = block.headings
         reason = block.reason if block.home else f"unclassified: {block.reason}"
         text = padded(escape_controls(block.text), _TEXT_COLUMNS)
-        yield f"{block.choice:<7}  {block.id:<{id_width}}  {text}  # {escape_controls(reason)}"
+        place = f"  {place_of(proposal.file, block.first, block.last)}" if with_places else ""
+        yield f"{block.choice:<7}  {block.id:<{id_width}}  {text}  # {escape_controls(reason + place)}"

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import unicodedata
 from pathlib import Path
@@ -43,6 +44,7 @@ def test_json_has_the_promised_fields(onehome, tmp_path):
     (found,) = findings(done)
     assert done.returncode == 1
     assert found.pop("message")
+    assert re.fullmatch(r"move docs/SESSION_STATE.md:6@\w+ --to backlog", " ".join(found.pop("fix")))
     assert found == {
         "code": "misplaced-item",
         "severity": "warning",
@@ -80,7 +82,7 @@ def test_text_shows_the_line_a_fix_that_works_and_a_summary(onehome, tmp_path):
     write_files(tmp_path, {"HANDOFF.md": LATER})
     lines = onehome("check").stdout.splitlines()
     assert lines[1] == "   6 | ## Backlog"
-    assert lines[3] == "     = fix: onehome move HANDOFF.md:6 --to backlog"
+    assert re.fullmatch(r"     = fix: onehome move HANDOFF.md:6@[0-9a-f]+ --to backlog", lines[3])
     assert lines[-1].startswith("1 warning in 1 file.")
     assert onehome(*lines[3].split()[3:]).returncode == 0
     assert (tmp_path / "HANDOFF.md").read_text() == TIDY

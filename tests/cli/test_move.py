@@ -1,3 +1,4 @@
+import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -24,6 +25,18 @@ def test_move_then_undo_restores_every_byte(onehome, session, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["HANDOFF.md", "README.md"]
 
 
+def test_the_fixes_of_check_run_in_order_and_twice(onehome, session):
+    mission = "- Current mission: Ship the export\n"
+    lesson = "- Lesson: always pass dtype, because nulls become floats.\n"
+    session.write_text(f"- [x] Fixed the redirect\n{lesson}{mission}")
+    findings = json.loads(onehome("check", "--output-format", "json").stdout)["findings"]
+    fixes = [each["fix"] for each in findings if each["code"] == "misplaced-item"]
+    moves = [json.loads(onehome(*fix, "--output-format", "json").stdout) for fix in fixes]
+    assert [(move["done"], "HANDOFF.md" in move["files"]) for move in moves] == [(True, True)] * 2
+    assert [onehome(*fix).returncode for fix in fixes] == [2, 2]
+    assert session.read_text() == mission
+
+
 def test_discarded_text_is_in_the_journal(onehome, session, private_folders):
     assert onehome("move", "HANDOFF.md:6", "--to", "discard").returncode == 0
     assert "three" not in session.read_text()
@@ -39,6 +52,8 @@ def test_discarded_text_is_in_the_journal(onehome, session, private_folders):
         ("HANDOFF.md:0 --to backlog", "lines 1 to 6"),
         ("HANDOFF.md:99 --to backlog", "lines 1 to 6"),
         ("HANDOFF.md:2 --to backlog", "no item"),
+        ("HANDOFF.md:3@ --to backlog", "not a digest"),
+        ("HANDOFF.md:3@0123456789a --to backlog", "has changed"),
         ("HANDOFF.md:3 --to session", "already"),
         ("HANDOFF.md:3 --to apx", ".apc/"),
         ("HANDOFF.md:3 --to attic", "attic"),

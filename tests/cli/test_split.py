@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from pathlib import Path
@@ -73,6 +74,26 @@ def test_a_proposal_counts_and_changes_nothing(onehome, project):
     assert "4 blocks in SESSION_STATE.md" in output
     assert sum(map(int, re.findall(r"^  [a-z]+ +(\d+) ", output, re.MULTILINE))) == 4
     assert contents(project) == before
+
+
+def test_json_names_each_block_for_move(onehome, project):
+    blocks = json.loads(onehome(*SPLIT, "--output-format", "json").stdout)["blocks"]
+    (task,) = (block for block in blocks if block["home"] == "backlog")
+    assert (task["line"], task["end_line"], task["text"]) == (
+        8,
+        9,
+        "- [ ] Someday add an exporter\n  - as CSV",
+    )
+    assert 0 < task["confidence"] <= 1
+    assert task["place"] in onehome(*SPLIT).stdout
+    edit(project / "SESSION_STATE.md", "^- Lorem", "- A new line\n- Lorem")
+    assert "Someday add an exporter" in onehome("move", task["place"], "--to", "backlog").stdout
+
+
+def test_a_split_and_its_audit_in_json(onehome, project):
+    applied = json.loads(onehome(*SPLIT, "--apply", "--output-format", "json").stdout)
+    assert (applied["done"], applied["audit"]["passed"]) == (True, True)
+    assert json.loads(onehome("audit", "--output-format", "json").stdout) == applied["audit"]
 
 
 def test_the_audit_records_each_rewrite(onehome, project):

@@ -1,7 +1,7 @@
 """Findings for programs: JSON, GitHub's workflow commands, and SARIF 2.1.0."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -11,10 +11,12 @@ from lsp_server.cli.terminal import escape_controls, json_text, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import Span
 from lsp_server.core.vocabulary import Severity
+from lsp_server.core.workspace import Workspace
+from lsp_server.operations.advice import fix_of
 from lsp_server.rules.manual import explanation, summary
 
 
-def as_json(findings: Sequence[Finding]) -> str:
+def as_json(findings: Mapping[Finding, Workspace]) -> str:
     rows = [
         {
             "code": finding.code,
@@ -26,6 +28,7 @@ def as_json(findings: Sequence[Finding]) -> str:
             "end_line": finding.span.end.line + 1,
             "end_column": finding.span.end.column + 1,
             "home": finding.home,
+            "fix": fix_of(finding, workspace),
             "related": [
                 {
                     "path": shown_path(path),
@@ -36,16 +39,16 @@ def as_json(findings: Sequence[Finding]) -> str:
                 for path, (start, end), message in finding.related
             ],
         }
-        for finding in findings
+        for finding, workspace in findings.items()
     ]
     return json_text({"findings": rows})
 
 
-def as_github(findings: Sequence[Finding]) -> str:
+def as_github(findings: Collection[Finding]) -> str:
     return "\n".join(map(_annotation, findings))
 
 
-def as_sarif(findings: Sequence[Finding]) -> str:
+def as_sarif(findings: Collection[Finding]) -> str:
     codes = sorted({finding.code for finding in findings})
     rules = [
         {

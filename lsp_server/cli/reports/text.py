@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 
 from click import style
 
-from lsp_server.cli.reports.advice import command_for
 from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.width import display_width, truncated
 from lsp_server.core.workspace import Workspace
+from lsp_server.operations.advice import arguments_for, command_line
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
 _WIDTH = 100
@@ -61,10 +61,10 @@ def _lines(finding: Finding, workspace: Workspace, *, quote: bool) -> Iterator[s
     if unlisted := finding.related[_MOST_RELATED:]:
         yield f"{margin} = and {counted(len(unlisted), 'other place')}"
     if fix := next(iter(finding.fixes()), None):
-        command = command_for(finding, fix, workspace)
+        arguments = arguments_for(fix, workspace)
         advice = (
-            style(escape_controls(command), fg="green")
-            if command
+            style(escape_controls(command_line(arguments)), fg="green")
+            if arguments
             else f"{escape_controls(fix.title)} (in an editor)"
         )
         yield f"{margin} = fix: {advice}"

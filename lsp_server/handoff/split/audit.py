@@ -25,7 +25,8 @@ class Result(StrEnum):
 
 
 class Audited(NamedTuple):
-    lines: str
+    first: int
+    last: int
     """Where the block stood before the split."""
     text: str
     sha256: str
@@ -33,6 +34,10 @@ class Audited(NamedTuple):
     place: str
     """Where it is, or else what is wrong."""
     rewrites: Sequence[Rewrite]
+
+    @property
+    def lines(self) -> str:
+        return lines_label(self.first, self.last)
 
 
 def audit(workspace: Workspace, receipt: Mapping[str, Any], discarded: Collection[str]) -> list[Audited]:
@@ -49,9 +54,8 @@ def audit(workspace: Workspace, receipt: Mapping[str, Any], discarded: Collectio
         faults = [outcome for outcome in outcomes if outcome[0] is not Result.OK]
         result, place = next(iter(faults or outcomes), (Result.OK, receipt["source"]))
         rewrites = [Rewrite(*each) for each in block["rewrites"]]
-        audited.append(
-            Audited(lines_label(*block["lines"]), block["text"], block["sha256"], result, place, rewrites)
-        )
+        first, last = block["lines"]
+        audited.append(Audited(first, last, block["text"], block["sha256"], result, place, rewrites))
     return audited
 
 

@@ -46,6 +46,8 @@ class ProposedBlock(NamedTuple):
     choice: str
     """What a split does with it unless told otherwise: a role, or `keep`."""
     reason: str
+    confidence: float
+    """That `home` is right, from 0 to 1."""
 
     @property
     def id(self) -> str:
@@ -85,7 +87,9 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
             choice = KEEP if stays else str(run.home)
             own = None if by_section or run.reason == KEPT.reason else verdicts.get(first)
             reason = own.reason if own and own.home is run.home else run.reason
-            blocks.append(ProposedBlock(first, last, text, headings, run.home, choice, reason))
+            blocks.append(
+                ProposedBlock(first, last, text, headings, run.home, choice, reason, run.confidence)
+            )
     return Proposal(file, role, version_of(file), _with_folds_whole(file, blocks))
 
 
