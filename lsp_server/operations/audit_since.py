@@ -55,7 +55,7 @@ def audit_since(path: Path, revision: str) -> RevisionAudit:
         noted.update(map(_place, kept))
         losses |= {_place(loss): loss for loss in lost(kept, then, now)}
     listed = [
-        Loss(name, line, "lesson" if loss.is_lesson else "open item", loss.claim.text)
+        Loss(name, line, "lesson" if loss.is_lesson else "open item", loss.content.text)
         for (name, line), loss in sorted(losses.items())
     ]
     return RevisionAudit(revision, len(noted), listed)

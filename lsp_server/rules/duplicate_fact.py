@@ -25,35 +25,35 @@ from lsp_server.core.finding import Finding, Fix
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts.entries import Case, Link
+from lsp_server.handoff.facts.fact_index import fact_indexes
 from lsp_server.handoff.facts.grouping import (
-    MOST_STRETCHES,
-    Stretch,
+    MOST_RANGES,
+    LineRange,
     grouped,
+    line_ranges,
     related_places,
-    stretches,
     where,
 )
-from lsp_server.handoff.facts.ledger import ledgers_of
+from lsp_server.handoff.facts.indexed import Case, Link
 from lsp_server.markdown.document import document_of
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
-    for homes, ledger in ledgers_of(workspace):
+    for homes, index in fact_indexes(workspace):
         for file in (workspace.file(path) for path, role in homes.members.items() if role in LINTED_ROLES):
-            for cases in grouped(document_of(file), ledger.repeats_in(file.path), Code.DUPLICATE_FACT):
+            for cases in grouped(document_of(file), index.duplicates_in(file.path), Code.DUPLICATE_FACT):
                 yield _finding(workspace, file, cases)
 
 
 def _finding(workspace: Workspace, file: File, cases: Sequence[Case]) -> Finding:
-    here, *more = stretches(case.entry for case in cases)
+    here, *more = line_ranges(case.entry for case in cases)
     related = [
-        *related_places(workspace, stretches(case.others[0] for case in cases), "The canonical copy"),
+        *related_places(workspace, line_ranges(case.others[0] for case in cases), "The canonical copy"),
         *related_places(workspace, more, "Also stated elsewhere"),
-        *related_places(workspace, stretches(e for case in cases for e in case.others[1:]), "Another copy"),
+        *related_places(workspace, line_ranges(e for case in cases for e in case.others[1:]), "Another copy"),
     ]
-    # Line numbers are taken now: the ledger's entries move on with the next keystroke.
-    copies = [(case.entry.first, Stretch.of(case.others[0])) for case in cases[:MOST_STRETCHES]]
+    # Line numbers are taken now: the index's entries move on with the next keystroke.
+    copies = [(case.entry.first, LineRange.of(case.others[0])) for case in cases[:MOST_RANGES]]
     is_verbatim = any(case.link is Link.VERBATIM for case in cases)
     return Finding(
         Code.DUPLICATE_FACT,
@@ -75,14 +75,14 @@ def _message(workspace: Workspace, cases: Sequence[Case]) -> str:
             "Keep the canonical copies and remove these."
         )
     also = f" and in {counted(len(others), 'other place')}" if others else ""
-    mine, theirs = (len(each.statement.claim.wording.terms) for each in (entry, original))
+    mine, theirs = (len(each.statement.content.wording.terms) for each in (entry, original))
     if link is not Link.VERBATIM and mine > 1.5 * theirs:
         return f"Part of this is also stated {place} (the canonical copy){also}. Keep only what is new here."
     how = "" if link is Link.VERBATIM else ", in other words,"
     return f"Also stated{how} {place} (the canonical copy){also}. Remove this copy, or point to that one."
 
 
-def _fixes(workspace: Workspace, file: File, copies: Sequence[tuple[int, Stretch]]) -> Iterator[Fix]:
+def _fixes(workspace: Workspace, file: File, copies: Sequence[tuple[int, LineRange]]) -> Iterator[Fix]:
     # The machinery of moves is loaded only when someone asks for a fix.
     from lsp_server.handoff.move.planners.copy_removal import Copy, removal_fixes
 

@@ -26,24 +26,24 @@ from lsp_server.core.finding import Finding, Fix
 from lsp_server.core.text import Edit, Position, Span, shortened
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts.entries import Case, Link
-from lsp_server.handoff.facts.grouping import grouped, related_places, stretches, where
-from lsp_server.handoff.facts.ledger import ledgers_of
+from lsp_server.handoff.facts.fact_index import fact_indexes
+from lsp_server.handoff.facts.grouping import grouped, line_ranges, related_places, where
+from lsp_server.handoff.facts.indexed import Case, Link
 from lsp_server.handoff.model.state import checkbox_in
 from lsp_server.markdown.document import document_of
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
-    for homes, ledger in ledgers_of(workspace):
+    for homes, index in fact_indexes(workspace):
         for file in (workspace.file(path) for path, role in homes.members.items() if role in LINTED_ROLES):
-            for cases in grouped(document_of(file), ledger.clashes_in(file.path), Code.STALE_FACT):
+            for cases in grouped(document_of(file), index.conflicts_in(file.path), Code.STALE_FACT):
                 yield _finding(workspace, file, cases)
 
 
 def _finding(workspace: Workspace, file: File, cases: Sequence[Case]) -> Finding:
-    here, *more = stretches(case.entry for case in cases)
+    here, *more = line_ranges(case.entry for case in cases)
     is_task = len(cases) == 1 and cases[0].link is Link.DONE_ELSEWHERE
-    rivals = stretches(other for case in cases for other in case.others)
+    rivals = line_ranges(other for case in cases for other in case.others)
     related = [
         *related_places(workspace, rivals, "Done here" if is_task else "Says otherwise"),
         *related_places(workspace, more, "Also contradicted"),
@@ -67,7 +67,7 @@ def _message(workspace: Workspace, cases: Sequence[Case]) -> str:
             f"{len(cases):,} statements from here on are contradicted elsewhere, the first {place}. "
             "Update or remove those that are out of date."
         )
-    said = shortened(rival.statement.claim.text[:200].replace("**", ""), 60)
+    said = shortened(rival.statement.content.text[:200].replace("**", ""), 60)
     if link is Link.DONE_ELSEWHERE:
         return f'Open here, but done {place}: "{said}". Mark it done or remove it, or correct that line.'
     return f'Another value stands {place}: "{said}". Keep the one that is true, in one place.'

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsp_server.core.file import File
-from lsp_server.handoff.facts import ledger
+from lsp_server.handoff.facts import fact_index
 from lsp_server.markdown import document, items
 from lsp_server.rules.check import check
 from tests.inline import ROOT, MemoryDisk, workspace_of
@@ -55,7 +55,7 @@ def test_cached_results_equal_fresh_ones(history):
         cached = findings(versions[-1])
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(document, "_chunks", WeakValueDictionary())
-            patch.setattr(ledger, "_ledgers", WeakValueDictionary())
+            patch.setattr(fact_index, "_indexes", WeakValueDictionary())
             patch.setattr(items, "_interned", WeakValueDictionary())
             assert cached == findings(workspace_of(texts | config))
 

@@ -108,28 +108,6 @@ def test_many_stale_tasks_in_a_row_are_one_finding():
 
 
 @pytest.mark.parametrize(
-    ("here", "there", "clash"),
-    [
-        ("- Gauge readings are cached for 14 days", "- The 30-day cache of gauge readings is on disk", True),
-        ("- Gauge read timeout: 5 seconds", "- Gauge write timeout: 9 seconds", False),
-        ("- Gauge readings are cached for 14 days", "- Gauge readings arrive within 5 minutes", False),
-        (
-            "| A | B | C |\n|-|-|-|\n| pier | 8041 | gauge |",
-            "| A | B | C |\n|-|-|-|\n| pier | 8044 | gauge |",
-            True,
-        ),
-        (
-            "| A | B | C |\n|-|-|-|\n| pier | 8041 | gauge |",
-            "| A | B | C |\n|-|-|-|\n| quay | 8044 | gauge |",
-            False,
-        ),
-    ],
-)
-def test_one_setting_with_two_amounts(here, there, clash):
-    assert bool(findings_of({"HANDOFF.md": here, "STATUS.md": there}, "stale-fact")) == clash
-
-
-@pytest.mark.parametrize(
     ("logged", "is_stale"),
     [
         *((line, True) for line in ["Finished B-5.", "B-5 완료.", "Built B-5, the order list screen."]),

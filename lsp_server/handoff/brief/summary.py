@@ -18,7 +18,7 @@ from lsp_server.handoff.brief.fields import (
     fields_of,
 )
 from lsp_server.handoff.brief.status import status_of
-from lsp_server.handoff.facts.finished import says_finished
+from lsp_server.handoff.facts.finished_tasks import says_finished
 from lsp_server.handoff.facts.statements import statements_in
 from lsp_server.handoff.homes.names import NAMES, steps
 from lsp_server.handoff.homes.sets import destination_name, project_of
@@ -180,7 +180,7 @@ def _reported_finished(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
     """The IDs that the log calls done outright. That outweighs a box left unticked in the backlog."""
     for path in homes.paths(Role.RUNS):
         for _, (statement, *_) in statements_in(document_of(workspace.file(path)), Role.RUNS):
-            yield from statement.claim.task_ids if says_finished(statement) else ()
+            yield from statement.content.task_ids if says_finished(statement) else ()
 
 
 def _worded(field: Field) -> str:

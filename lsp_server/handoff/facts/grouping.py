@@ -9,24 +9,24 @@ from typing import NamedTuple
 from lsp_server.core.finding import Related
 from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts.entries import Case, Entry
+from lsp_server.handoff.facts.indexed import Case, IndexedStatement
 from lsp_server.markdown.document import Document
 from lsp_server.markdown.suppression import is_ignored
 
-MOST_STRETCHES = 80
+MOST_RANGES = 80
 """Related places of one kind in one finding. Its message gives the full number."""
 _MOST_ENTRIES = 400
 _MOST_FINDINGS = {Code.DUPLICATE_FACT: 22, Code.STALE_FACT: 8}
 _COPIED_SECTION = 8
 
 
-class Stretch(NamedTuple):
+class LineRange(NamedTuple):
     path: Path
     first: int
     last: int
 
     @classmethod
-    def of(cls, entry: Entry) -> "Stretch":
+    def of(cls, entry: IndexedStatement) -> "LineRange":
         return cls(entry.path, entry.first, entry.last)
 
 
@@ -48,32 +48,32 @@ def grouped(document: Document, cases: Sequence[Case], code: Code) -> list[Seque
     ]
 
 
-def related_places(workspace: Workspace, places: Iterable[Stretch], message: str) -> list[Related]:
+def related_places(workspace: Workspace, places: Iterable[LineRange], message: str) -> list[Related]:
     return [Related(path, workspace.file(path).span(first, last), message) for path, first, last in places]
 
 
-def where(workspace: Workspace, entry: Entry, seen_from: Path) -> str:
+def where(workspace: Workspace, entry: IndexedStatement, seen_from: Path) -> str:
     """`on line 4` or `in BACKLOG.md:4`."""
     line = entry.first + 1
     return f"on line {line}" if entry.path == seen_from else f"in {workspace.name_of(entry.path)}:{line}"
 
 
-def stretches(entries: Iterable[Entry]) -> list[Stretch]:
+def line_ranges(entries: Iterable[IndexedStatement]) -> list[LineRange]:
     """The first entries' lines, in the order given, with those that follow one another joined."""
-    found: list[Stretch] = []
+    found: list[LineRange] = []
     previous = None
     for entry in dict.fromkeys(islice(entries, _MOST_ENTRIES)):
         if previous and _follows(entry, previous):
             found[-1] = found[-1]._replace(last=entry.last)
-        elif len(found) < MOST_STRETCHES:
-            found.append(Stretch.of(entry))
+        elif len(found) < MOST_RANGES:
+            found.append(LineRange.of(entry))
         else:
             break
         previous = entry
     return found
 
 
-def _follows(entry: Entry, previous: Entry) -> bool:
+def _follows(entry: IndexedStatement, previous: IndexedStatement) -> bool:
     # One line between two items is a blank one, unless it is an item.
     gap = entry.first - previous.last
     return entry.shelf is previous.shelf and (gap == 1 or (gap == 2 and entry.item == previous.item + 1))
@@ -81,4 +81,4 @@ def _follows(entry: Entry, previous: Entry) -> bool:
 
 def _is_copied(section: Sequence[Case]) -> bool:
     """Whether they are one passage, taken from another place."""
-    return len(section) >= _COPIED_SECTION and len(stretches(case.entry for case in section)) == 1
+    return len(section) >= _COPIED_SECTION and len(line_ranges(case.entry for case in section)) == 1

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.facts.claims import Claim, Form
-from lsp_server.handoff.facts.overlap import directions_differ, names_differ, slight_words, words_differ
+from lsp_server.handoff.facts.content import Content, Form
+from lsp_server.handoff.facts.similarity import directions_differ, names_differ, slight_words, words_differ
 from lsp_server.handoff.facts.statements import Statement, statements_in
 from lsp_server.handoff.facts.wording import Wording, wording_of
 from lsp_server.handoff.model.options import Options
@@ -30,7 +30,7 @@ class Noted(NamedTuple):
     path: Path
     line: int
     is_lesson: bool
-    claim: Claim
+    content: Content
 
 
 def worth_keeping(members: Iterable[Member], options: Options) -> Iterator[Noted]:
@@ -41,65 +41,65 @@ def worth_keeping(members: Iterable[Member], options: Options) -> Iterator[Noted
             verdict = verdicts[section.index][item] if verdicts and item >= 0 else None
             is_sure = verdict and verdict.confidence >= 0.5 and not verdict.is_reference
             home = verdict.home if verdict and is_sure else role if role is Role.INBOX and item >= 0 else None
-            if _is_open(statement, home) or (home is Role.INBOX and _is_prose(statement.claim)):
-                is_lesson = home is Role.INBOX and statement.claim.marked is not State.OPEN
-                yield Noted(file.path, section.first + first, is_lesson, statement.claim)
+            if _is_open(statement, home) or (home is Role.INBOX and _is_prose(statement.content)):
+                is_lesson = home is Role.INBOX and statement.content.marked is not State.OPEN
+                yield Noted(file.path, section.first + first, is_lesson, statement.content)
 
 
 def lost(noted: Iterable[Noted], then: Sequence[Member], now: Sequence[Member]) -> list[Noted]:
     """Those that were neither moved, nor ticked, nor lightly reworded. Several copies count once."""
-    present = _Present(list(_claims(now)), old={claim.wording.spelling for claim in _claims(then)})
+    present = _Present(list(_contents(now)), old={content.wording.spelling for content in _contents(then)})
     missing: dict[str, Noted] = {}
     for each in noted:
-        if not present.holds(each.claim):
-            missing.setdefault(each.claim.wording.spelling, each)
+        if not present.holds(each.content):
+            missing.setdefault(each.content.wording.spelling, each)
     return list(missing.values())
 
 
 def _is_open(statement: Statement, home: Role | None) -> bool:
-    claim = statement.claim
-    if claim.marked is State.OPEN:
-        return bool(claim.wording.spelling)
+    content = statement.content
+    if content.marked is State.OPEN:
+        return bool(content.wording.spelling)
     if statement.context.role not in LINTED_ROLES or statement.state is State.DONE:
         return False
-    if claim.form is Form.HEADING:
-        return statement.state is State.OPEN and bool(claim.task_ids)
+    if content.form is Form.HEADING:
+        return statement.state is State.OPEN and bool(content.task_ids)
     is_task = home is Role.BACKLOG or (statement.state is State.OPEN and home is not Role.RUNS)
-    return is_task and _is_prose(claim)
+    return is_task and _is_prose(content)
 
 
-def _is_prose(claim: Claim) -> bool:
-    return claim.says_something and claim.form in (Form.PROSE, Form.ROW)
+def _is_prose(content: Content) -> bool:
+    return content.says_something and content.form in (Form.PROSE, Form.ROW)
 
 
-def _claims(members: Iterable[Member]) -> Iterator[Claim]:
+def _contents(members: Iterable[Member]) -> Iterator[Content]:
     for file, role in members:
-        yield from (placed.statement.claim for _, placed in statements_in(document_of(file), role))
+        yield from (placed.statement.content for _, placed in statements_in(document_of(file), role))
 
 
 class _Present:
-    def __init__(self, claims: Sequence[Claim], old: set[str]) -> None:
+    def __init__(self, contents: Sequence[Content], old: set[str]) -> None:
         self._old = old
-        self._spellings = {claim.wording.spelling for claim in claims}
+        self._spellings = {content.wording.spelling for content in contents}
         # An ID that only an old pointer still names has not been kept.
         self._ids = {
             task_id
-            for claim in claims
-            for task_id in claim.task_ids
-            if task_id[0].isupper() and claim.wording.spelling not in old and not claim.refers_to
+            for content in contents
+            for task_id in content.task_ids
+            if task_id[0].isupper() and content.wording.spelling not in old and not content.refers_to
         }
         self._by_word: dict[str, list[Wording]] = defaultdict(list)
-        for claim in sorted(claims, key=lambda claim: claim.wording.spelling in old):
-            for word in claim.wording.words:
-                self._by_word[word].append(claim.wording)
+        for content in sorted(contents, key=lambda content: content.wording.spelling in old):
+            for word in content.wording.words:
+                self._by_word[word].append(content.wording)
 
-    def holds(self, claim: Claim) -> bool:
-        if claim.wording.spelling in self._spellings or not self._ids.isdisjoint(claim.task_ids):
+    def holds(self, content: Content) -> bool:
+        if content.wording.spelling in self._spellings or not self._ids.isdisjoint(content.task_ids):
             return True
-        if self._says(claim.wording) or (claim.form is Form.ROW and self._says(claim.topic)):
+        if self._says(content.wording) or (content.form is Form.ROW and self._says(content.topic)):
             return True
         # Its sentences may have gone to different homes.
-        sentences = sentences_of(claim.text)
+        sentences = sentences_of(content.text)
         return len(sentences) > 1 and all(
             self._says(each) for each in map(wording_of, sentences) if each.words
         )

@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.claims import Claim, Form, claim_of, open_or
-from lsp_server.handoff.facts.values import field_label, values_in
+from lsp_server.handoff.facts.content import Content, Form, content_in, open_or
+from lsp_server.handoff.facts.labelled_values import field_label, values_in
 from lsp_server.handoff.facts.wording import wording_of
 from lsp_server.handoff.model.heading import Heading, Serial, heading_of, read_heading
 from lsp_server.handoff.model.state import State, first_word
@@ -65,7 +65,7 @@ class Context(NamedTuple):
 class Statement:
     """Equal text in an equal context is the same object, so an edit makes only the statements it changed."""
 
-    claim: Claim
+    content: Content
     context: Context
     state: State | None
     dated: bool
@@ -99,12 +99,16 @@ def read_section(body: SectionBody, above: Context, is_title: bool) -> tuple[Con
                 for statement, first, last, _ in _in_passage(passage, introduced)
             ]
         if item.introduces:
-            if found and found[-1].item == index and len(found[-1].statement.claim.wording.terms) < _LEAD_IN:
+            if (
+                found
+                and found[-1].item == index
+                and len(found[-1].statement.content.wording.terms) < _LEAD_IN
+            ):
                 found.pop()
             introduced = _under_heading(read_heading(item.text.rpartition("\n")[2]), PSEUDO + 1, context)
     if body.title and not is_title:
         inherited = None if context.dated else above.state
-        status = next(filter(None, (each.statement.claim.status for each in found[:4])), inherited)
+        status = next(filter(None, (each.statement.content.status for each in found[:4])), inherited)
         heading = _statement(body.title, Form.HEADING, above._replace(state=status))
         found.insert(0, Placed(heading, 0, body.heading_lines - 1, -1))
     return context, tuple(found)
@@ -173,35 +177,35 @@ def _statement(source: str, form: Form, context: Context) -> Statement:
     key = (source, form, context)
     statement = _statements.get(key)
     if statement is None:
-        claim = claim_of(source, form)
-        if context.label and form is Form.PROSE and not context.nested and not claim.values:
-            claim = replace(claim, values=values_in(context.label, claim.text))
-        state = _state(claim, context)
-        dated = context.dated or claim.dated
+        content = content_in(source, form)
+        if context.label and form is Form.PROSE and not context.nested and not content.values:
+            content = replace(content, values=values_in(context.label, content.text))
+        state = _state(content, context)
+        dated = context.dated or content.dated
         past = context.past or dated or (form is Form.HEADING and _is_episode(read_heading(source)))
-        statement = _statements[key] = Statement(claim, context, state, dated, past)
+        statement = _statements[key] = Statement(content, context, state, dated, past)
     return statement
 
 
-def _state(claim: Claim, context: Context) -> State | None:
-    if claim.form in (Form.CODE, Form.FIELD):
+def _state(content: Content, context: Context) -> State | None:
+    if content.form in (Form.CODE, Form.FIELD):
         return None
-    if claim.marked or claim.form is Form.ROW:
-        return claim.marked or claim.worded or context.state
+    if content.marked or content.form is Form.ROW:
+        return content.marked or content.worded or context.state
     # Under "Next steps", `Enhanced logging` is a wish, and `Export, once merged` no report.
-    is_doubtful = context.state is State.OPEN or claim.form is Form.HEADING
-    if claim.worded is State.DONE and is_doubtful and not claim.reports:
+    is_doubtful = context.state is State.OPEN or content.form is Form.HEADING
+    if content.worded is State.DONE and is_doubtful and not content.reports:
         return State.PARTIAL
-    return claim.worded or context.state or (State.OPEN if _is_task(claim, context) else None)
+    return content.worded or context.state or (State.OPEN if _is_task(content, context) else None)
 
 
-def _is_task(claim: Claim, context: Context) -> bool:
+def _is_task(content: Content, context: Context) -> bool:
     """An order is still to be carried out, and so is whatever a backlog lists without saying otherwise."""
     if context.past or context.nested:
         return False
-    if claim.is_listed and first_word(claim.text[:40].lower()) in listed("orders"):
+    if content.is_listed and first_word(content.text[:40].lower()) in listed("orders"):
         return True
-    is_entry = claim.is_listed or (claim.form is Form.HEADING and bool(claim.task_ids))
+    is_entry = content.is_listed or (content.form is Form.HEADING and bool(content.task_ids))
     return context.role is Role.BACKLOG and is_entry and context.lists_tasks
 
 
@@ -239,8 +243,8 @@ def _is_episode(heading: Heading) -> bool:
 
 
 def _under_item(parent: Statement) -> Context:
-    context, claim = parent.context, parent.claim
-    head = read_heading(claim.head)
+    context, content = parent.context, parent.content
+    head = read_heading(content.head)
     subject = context.subject | _subject(head)
-    state = claim.marked or open_or(head.state) or parent.state
+    state = content.marked or open_or(head.state) or parent.state
     return context._replace(subject=subject, state=state, dated=parent.dated, past=parent.past, nested=True)

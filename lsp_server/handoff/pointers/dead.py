@@ -15,7 +15,7 @@ from lsp_server.core.spelling import closest
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts.claims import open_or
+from lsp_server.handoff.facts.content import open_or
 from lsp_server.handoff.facts.statements import context_of
 from lsp_server.handoff.homes.names import NAMES, plain_name
 from lsp_server.handoff.model.item import read_text

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.facts.claims import Form
-from lsp_server.handoff.facts.entries import Case, Entry, Link
-from lsp_server.handoff.facts.repeats import is_copy
+from lsp_server.handoff.facts.content import Form
+from lsp_server.handoff.facts.duplicates import is_copy
+from lsp_server.handoff.facts.indexed import Case, IndexedStatement, Link
 from lsp_server.handoff.model.state import State
 
-Links = Mapping[Entry, Mapping[Entry, Link]]
+Links = Mapping[IndexedStatement, Mapping[IndexedStatement, Link]]
 
 # Other things being equal, a fact stays in the file that lasts longer, and leaves the one with the budget.
 _LASTING = {
@@ -19,7 +19,7 @@ _LASTING = {
 }
 
 
-def repeat_at(entry: Entry, links: Links) -> Case | None:
+def duplicate_at(entry: IndexedStatement, links: Links) -> Case | None:
     originals = _originals(entry, links)
     if not originals:
         return None
@@ -33,7 +33,7 @@ def repeat_at(entry: Entry, links: Links) -> Case | None:
     return Case(entry, links[entry][originals[0]], (*originals, *copies))
 
 
-def clash_at(entry: Entry, links: Links) -> Case | None:
+def conflict_at(entry: IndexedStatement, links: Links) -> Case | None:
     reports = _linked(entry, Link.DONE_ELSEWHERE, links)
     if reports and entry.statement.state is State.OPEN:
         return Case(entry, Link.DONE_ELSEWHERE, tuple(reports))
@@ -43,7 +43,7 @@ def clash_at(entry: Entry, links: Links) -> Case | None:
     return None
 
 
-def crowd_case(copies: Collection[Entry]) -> Case | None:
+def crowd_case(copies: Collection[IndexedStatement]) -> Case | None:
     """For more verbatim copies than the index links."""
     *others, last = sorted(copies, key=_rank)
     if last.statement.context.role in LINTED_ROLES and is_copy(last, others[0]) and not _recurs(last, others):
@@ -51,7 +51,7 @@ def crowd_case(copies: Collection[Entry]) -> Case | None:
     return None
 
 
-def _originals(entry: Entry, links: Links) -> list[Entry]:
+def _originals(entry: IndexedStatement, links: Links) -> list[IndexedStatement]:
     """The copies that have a better right to stay, best first."""
     if entry.statement.context.role not in LINTED_ROLES:
         return []
@@ -63,14 +63,14 @@ def _originals(entry: Entry, links: Links) -> list[Entry]:
     return sorted(better, key=lambda copy: (links[entry][copy], _rank(copy)))
 
 
-def _only_logs(copy: Entry, entry: Entry) -> bool:
+def _only_logs(copy: IndexedStatement, entry: IndexedStatement) -> bool:
     """A log that notes the next step, or how things stood, has not become its home."""
     state = entry.statement.state
     is_live = state is State.OPEN or (entry.home is Role.SESSION and state is not State.DONE)
     return is_live and copy.statement.context.role is Role.RUNS and copy.statement.past
 
 
-def _recurs(entry: Entry, copies: Collection[Entry]) -> bool:
+def _recurs(entry: IndexedStatement, copies: Collection[IndexedStatement]) -> bool:
     """Whether it is a line that the entries of a log say again and again."""
     days: dict[Path | None, set[tuple[Path, str]]] = defaultdict(set)
     for each in (entry, *copies):
@@ -81,25 +81,25 @@ def _recurs(entry: Entry, copies: Collection[Entry]) -> bool:
     return any(len(entries) > 1 for entries in days.values())
 
 
-def _linked(entry: Entry, kind: Link, links: Links) -> list[Entry]:
+def _linked(entry: IndexedStatement, kind: Link, links: Links) -> list[IndexedStatement]:
     return sorted((other for other, link in links[entry].items() if link is kind), key=_place)
 
 
-def _rank(entry: Entry) -> tuple[bool, int, str, bool, int, int]:
+def _rank(entry: IndexedStatement) -> tuple[bool, int, str, bool, int, int]:
     """The lowest is canonical: one that is at home, then the one that says more, then the first."""
-    claim, role = entry.statement.claim, entry.statement.context.role
+    content, role = entry.statement.content, entry.statement.context.role
     is_away = role in LINTED_ROLES and entry.home is not role
     # Front matter is read by programs, so it is the text that should yield.
-    is_text = claim.form is not Form.FIELD
+    is_text = content.form is not Form.FIELD
     return (
         is_away and is_text,
         _LASTING[role],
         str(entry.path),
         is_text,
-        -len(claim.wording.terms),
+        -len(content.wording.terms),
         entry.first,
     )
 
 
-def _place(entry: Entry) -> tuple[int, str, int]:
+def _place(entry: IndexedStatement) -> tuple[int, str, int]:
     return _LASTING[entry.statement.context.role], str(entry.path), entry.first

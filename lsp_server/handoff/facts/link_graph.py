@@ -25,25 +25,25 @@ class Indexed(Protocol):
     def keys(self) -> Collection[Hashable]: ...
 
 
-Entry = TypeVar("Entry", bound=Indexed)
+Node = TypeVar("Node", bound=Indexed)
 Link = TypeVar("Link")
 
 
-class Index(Generic[Entry, Link]):
-    def __init__(self, compare: Callable[[Entry, Entry, Callable[[str], int]], Link | None]) -> None:
+class LinkGraph(Generic[Node, Link]):
+    def __init__(self, compare: Callable[[Node, Node, Callable[[str], int]], Link | None]) -> None:
         """`compare` is symmetric. Its third argument gives a word's band: 0 is rare, 2 is common."""
-        self.links: dict[Entry, dict[Entry, Link]] = {}
-        self.holders: dict[Hashable, set[Entry]] = {}
+        self.links: dict[Node, dict[Node, Link]] = {}
+        self.holders: dict[Hashable, set[Node]] = {}
         self._compare = compare
 
-    def update(self, gone: Collection[Entry], new: Collection[Entry]) -> set[Entry]:
+    def update(self, gone: Collection[Node], new: Collection[Node]) -> set[Node]:
         """Returns the entries whose links may have changed."""
         terms = {term for entry in chain(gone, new) for term in chain(entry.words, entry.keys)}
         bands = {term: self.band(term) for term in terms if term in self.holders}
         for entry in gone:
             for term in chain(entry.words, entry.keys):
                 self.holders[term].discard(entry)
-        shifted: set[Entry] = set(new)
+        shifted: set[Node] = set(new)
         stayers = {term: len(self.holders[term]) for term in bands}
         for entry in new:
             for term in chain(entry.words, entry.keys):
@@ -65,7 +65,7 @@ class Index(Generic[Entry, Link]):
         holders = len(self.holders.get(term, ()))
         return (holders > RARE) + (holders > CROWD)
 
-    def _unlink(self, entries: Iterable[Entry]) -> set[Entry]:
+    def _unlink(self, entries: Iterable[Node]) -> set[Node]:
         touched = set()
         for entry in entries:
             for other in self.links.pop(entry, ()):
@@ -75,7 +75,7 @@ class Index(Generic[Entry, Link]):
                     del self.links[other]
         return touched
 
-    def _link(self, entry: Entry, later: set[Entry]) -> None:
+    def _link(self, entry: Node, later: set[Node]) -> None:
         """Those that come `later` will compare themselves with this one."""
         shared = Counter(chain.from_iterable(self._few_holders(entry.words)))
         candidates = {other for other, count in shared.items() if count > 1}
@@ -84,5 +84,5 @@ class Index(Generic[Entry, Link]):
                 self.links.setdefault(entry, {})[other] = link
                 self.links.setdefault(other, {})[entry] = link
 
-    def _few_holders(self, terms: Iterable[Hashable]) -> list[set[Entry]]:
+    def _few_holders(self, terms: Iterable[Hashable]) -> list[set[Node]]:
         return [holders for term in terms if 1 < len(holders := self.holders[term]) <= CROWD]

@@ -1,4 +1,4 @@
-"""What one item or heading claims, as far as its own text tells."""
+"""What one item or heading contents, as far as its own text tells."""
 
 import re
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
-from lsp_server.handoff.facts.overlap import numbered_stems
-from lsp_server.handoff.facts.values import Value, quantity_of, values_in
+from lsp_server.handoff.facts.labelled_values import Value, quantity_of, values_in
+from lsp_server.handoff.facts.similarity import numbered_stems
 from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording, wording_of
 from lsp_server.handoff.model.item import Reading, is_placeholder, read_row, read_text
 from lsp_server.handoff.model.state import (
@@ -35,7 +35,7 @@ class Form(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class Content:
     text: str
     """Without its list marker."""
     form: Form
@@ -74,7 +74,7 @@ _ISSUE_NUMBER = re.compile(r"\W{0,6}?(?:(?:PR|[Ii]ssue) )?(#\d{1,6}|0\d{2,3})(?!
 _NUMBERED = re.compile(r"\b(\w{2,12}):?\** (#?\d{1,6}(?:\.\d{1,3})?[A-Za-z]?)(?![\w/–-]|\.\d)")
 
 
-def claim_of(source: str, form: Form) -> Claim:
+def content_in(source: str, form: Form) -> Content:
     text = source if form is Form.CODE else shown(source[marker_length(source) :]).strip()
     reading = read_row(source) if form is Form.ROW else read_text(source)
     cells = reading.cells
@@ -89,7 +89,7 @@ def claim_of(source: str, form: Form) -> Claim:
     refers_to = _refers_to(lower)
     is_ticked = reading.mark is not None and reading.mark[1] is not Evidence.TAG
     worded = reading.worded if is_ticked else open_or(reading.state)
-    return Claim(
+    return Content(
         text=text,
         form=form,
         wording=wording,

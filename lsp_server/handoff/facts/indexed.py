@@ -20,24 +20,24 @@ class Link(IntEnum):
 
 
 @dataclass(eq=False, slots=True)
-class Shelf:
+class SectionIndex:
     """The entries of one section. It is moved, not made anew, when lines above it come or go."""
 
     context: Context
-    entries: list["Entry"] = field(default_factory=list)
+    entries: list["IndexedStatement"] = field(default_factory=list)
     first: int = 0
     verdicts: tuple[Verdict, ...] = ()
-    repeats: tuple["Case", ...] = ()
-    clashes: tuple["Case", ...] = ()
+    duplicates: tuple["Case", ...] = ()
+    conflicts: tuple["Case", ...] = ()
 
 
 @dataclass(eq=False, slots=True)
-class Entry:
+class IndexedStatement:
     statement: Statement
     path: Path
     words: Collection[str]
     keys: tuple[Hashable, ...]
-    shelf: Shelf
+    shelf: SectionIndex
     offset: int
     length: int
     item: int
@@ -62,8 +62,8 @@ class Entry:
 class Case(NamedTuple):
     """One fact that is repeated or contradicted."""
 
-    entry: Entry
+    entry: IndexedStatement
     """The statement to mend."""
     link: Link
-    others: tuple[Entry, ...]
+    others: tuple[IndexedStatement, ...]
     """The canonical copy, or the contradiction, comes first."""

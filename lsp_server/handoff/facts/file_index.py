@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.clashes import is_current
-from lsp_server.handoff.facts.entries import Entry, Shelf
-from lsp_server.handoff.facts.overlap import identifiers
+from lsp_server.handoff.facts.conflicts import is_current
+from lsp_server.handoff.facts.indexed import IndexedStatement, SectionIndex
+from lsp_server.handoff.facts.similarity import identifiers
 from lsp_server.handoff.facts.statements import Context, Placed, Statement, read_front_matter, read_section
 from lsp_server.handoff.model.state import State
 from lsp_server.handoff.move.context.heading_path import title_of
@@ -24,33 +24,33 @@ class Source(NamedTuple):
     """Empty for a file that is not linted."""
 
 
-class Rack(NamedTuple):
+class FileIndex(NamedTuple):
     """The shelves of one file: its front matter's, then one for each section."""
 
     source: Source
-    shelves: list[Shelf]
+    shelves: list[SectionIndex]
     keys: list[Hashable]
     """What each shelf was filled from."""
 
 
-class Turnover(NamedTuple):
-    gone: list[Entry]
-    new: list[Entry]
-    moved: list[Entry]
+class IndexDelta(NamedTuple):
+    gone: list[IndexedStatement]
+    new: list[IndexedStatement]
+    moved: list[IndexedStatement]
     """Unchanged in wording, but perhaps not in their order or their verdict."""
 
 
-def restock(old: Rack | None, path: Path, source: Source, turnover: Turnover) -> Rack:
-    """The rack for the new version. `old` is used up, and the differences are added to `turnover`."""
+def reindex(old: FileIndex | None, path: Path, source: Source, delta: IndexDelta) -> FileIndex:
+    """The rack for the new version. `old` is used up, and the differences are added to `delta`."""
     if old and all(mine is theirs for mine, theirs in zip(old.source, source, strict=True)):
         return old
     document, role, verdicts = source
     stock = _Stock(old)
-    unfilled: list[tuple[Shelf, Iterable[Placed]]] = []
+    unfilled: list[tuple[SectionIndex, Iterable[Placed]]] = []
     is_dated = role is Role.RUNS and date_in(path.stem) is not None
     top = Context(role, dated=is_dated, past=is_dated)
     keys: list[Hashable] = [(document.front_matter, role)]
-    shelves = [stock.take(keys[0]) or Shelf(top)]
+    shelves = [stock.take(keys[0]) or SectionIndex(top)]
     if not shelves[0].entries and document.front_matter:
         unfilled.append((shelves[0], read_front_matter(document.front_matter, role)))
     title = title_of(document)
@@ -60,29 +60,29 @@ def restock(old: Rack | None, path: Path, source: Source, turnover: Turnover) ->
         shelf = stock.take(key)
         if shelf is None:
             context, statements = read_section(*key)
-            shelf = Shelf(context)
+            shelf = SectionIndex(context)
             unfilled.append((shelf, statements))
         shelf.first = section.first
         judged = verdicts[index] if verdicts else ()
         if shelf.verdicts is not judged and shelf.verdicts != judged:
-            turnover.moved.extend(shelf.entries)
+            delta.moved.extend(shelf.entries)
         shelf.verdicts = judged
         shelves.append(shelf)
         keys.append(key)
-    _fill(unfilled, stock.left_over(), path, turnover)
-    return Rack(source, shelves, keys)
+    _fill(unfilled, stock.left_over(), path, delta)
+    return FileIndex(source, shelves, keys)
 
 
 class _Stock:
     """The old shelves. They are handed out in their old order only, so that none overtakes another."""
 
-    def __init__(self, old: Rack | None) -> None:
+    def __init__(self, old: FileIndex | None) -> None:
         self._shelves, self._keys = (old.shelves, old.keys) if old else ([], [])
         self._next = 0
-        self._passed: list[Shelf] = []
+        self._passed: list[SectionIndex] = []
         self._places: dict[Hashable, deque[int]] | None = None
 
-    def take(self, key: Hashable) -> Shelf | None:
+    def take(self, key: Hashable) -> SectionIndex | None:
         if self._next == len(self._keys) or self._keys[self._next] != key:
             place = self._next_place(key)
             if place is None:
@@ -92,7 +92,7 @@ class _Stock:
         self._next += 1
         return self._shelves[self._next - 1]
 
-    def left_over(self) -> list[Shelf]:
+    def left_over(self) -> list[SectionIndex]:
         return self._passed + self._shelves[self._next :]
 
     def _next_place(self, key: Hashable) -> int | None:
@@ -107,39 +107,45 @@ class _Stock:
 
 
 def _fill(
-    unfilled: Iterable[tuple[Shelf, Iterable[Placed]]],
-    emptied: Iterable[Shelf],
+    unfilled: Iterable[tuple[SectionIndex, Iterable[Placed]]],
+    emptied: Iterable[SectionIndex],
     path: Path,
-    turnover: Turnover,
+    delta: IndexDelta,
 ) -> None:
-    spare: dict[Statement, list[Entry]] = defaultdict(list)
+    spare: dict[Statement, list[IndexedStatement]] = defaultdict(list)
     for shelf in emptied:
         for entry in shelf.entries:
             spare[entry.statement].append(entry)
-        shelf.entries, shelf.repeats, shelf.clashes = [], (), ()  # entries and shelves refer to each other
+        shelf.entries, shelf.duplicates, shelf.conflicts = (
+            [],
+            (),
+            (),
+        )  # entries and shelves refer to each other
     for shelf, statements in unfilled:
         for statement, first, last, item in statements:
-            if not statement.claim.says_something:
+            if not statement.content.says_something:
                 continue
             if alike := spare.get(statement):
                 entry = alike.pop()
                 entry.shelf, entry.offset, entry.length, entry.item = shelf, first, last - first + 1, item
-                turnover.moved.append(entry)
+                delta.moved.append(entry)
             else:
-                words = statement.claim.wording.words
-                entry = Entry(statement, path, words, _keys(statement), shelf, first, last - first + 1, item)
-                turnover.new.append(entry)
+                words = statement.content.wording.words
+                entry = IndexedStatement(
+                    statement, path, words, _keys(statement), shelf, first, last - first + 1, item
+                )
+                delta.new.append(entry)
             shelf.entries.append(entry)
-    turnover.gone.extend(entry for entries in spare.values() for entry in entries)
+    delta.gone.extend(entry for entries in spare.values() for entry in entries)
 
 
 def _keys(statement: Statement) -> tuple[Hashable, ...]:
     """What is enough, alone, to have two statements compared. The spelling comes first."""
-    claim = statement.claim
-    keys = [("spelling", claim.wording.spelling)]
+    content = statement.content
+    keys = [("spelling", content.wording.spelling)]
     if statement.state in (State.OPEN, State.DONE):
-        keys += (("task", task_id) for task_id in claim.task_ids)
-        keys += (("name", name) for name in identifiers(claim.wording))
+        keys += (("task", task_id) for task_id in content.task_ids)
+        keys += (("name", name) for name in identifiers(content.wording))
     if is_current(statement):
-        keys += (("label", value.label) for value in claim.values)
+        keys += (("label", value.label) for value in content.values)
     return tuple(dict.fromkeys(keys))

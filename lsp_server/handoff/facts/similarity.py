@@ -16,7 +16,7 @@ _SLIGHT = 0.3
 _BESIDE = 80
 
 
-class Enough(NamedTuple):
+class Threshold(NamedTuple):
     """One way for two wordings to be alike enough. Words count by their weight."""
 
     covered: float

@@ -1,12 +1,12 @@
-"""Whatever was typed before, a ledger holds what a new one would."""
+"""Whatever was typed before, an index holds what a new one would."""
 
 import random
 
 import pytest
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.ledger import Ledger
-from lsp_server.handoff.facts.shelving import Source
+from lsp_server.handoff.facts.fact_index import FactIndex
+from lsp_server.handoff.facts.file_index import Source
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.markdown.document import parse
 from tests.inline import OPTIONS, ROOT
@@ -60,26 +60,26 @@ def source_of(lines, role):
     return Source(document, role, () if role is Role.RUNS else classify(document, role, OPTIONS))
 
 
-def cases_in(ledger, paths):
+def cases_in(index, paths):
     return [
         (link, [(each.path, each.first, each.last) for each in (entry, *others)])
         for path in paths
-        for entry, link, others in ledger.repeats_in(path) + ledger.clashes_in(path)
+        for entry, link, others in index.duplicates_in(path) + index.conflicts_in(path)
     ]
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_a_followed_ledger_equals_a_new_one(seed):
+def test_a_followed_index_equals_a_new_one(seed):
     chance = random.Random(seed)
     texts = {path: [] for path in ROLES}
     sources = {path: source_of([], role) for path, role in ROLES.items()}
-    followed, seen = Ledger(), 0
+    followed, seen = FactIndex(), 0
     for _ in range(80):
         path, other = chance.choices(list(ROLES), k=2)
         edit(chance, texts[path], texts[other])
         sources[path] = source_of(texts[path], ROLES[path])
         present = {path: source for path, source in sources.items() if chance.random() < 0.97}
-        new = Ledger()
+        new = FactIndex()
         followed.follow(present)
         new.follow(present)
         assert cases_in(followed, present) == cases_in(new, present)

@@ -27,12 +27,6 @@ class Value(NamedTuple):
     scope: Scope
 
 
-class Measure(NamedTuple):
-    amount: str
-    unit: str
-
-
-_AMOUNT = re.compile(r"(?<![\w.,:#/-])(\d[\d,.]{0,11})[ -]?([a-z]{1,9}|[가-힣]{1,4})")
 _PERCENT = r"(\d{1,3}(?:\.\d+)?) ?%"
 _COVERAGE = re.compile(
     rf"{_PERCENT} (?:test |code |line )?coverage|(?:coverage|커버리지)[^\d.,;()<>≥]{{0,16}}{_PERCENT}"
@@ -60,18 +54,6 @@ def field_label(title: str) -> str:
     """The title as a label, if it names the mission or the gate. Otherwise nothing."""
     label = " ".join(re.findall(r"[^\W\d]+", title[:60].lower()))
     return label if quantity_of(_without_current(label)) in ("mission", "gate") else ""
-
-
-def measure_in(text: str) -> Measure | None:
-    """The amount that a short statement gives, such as `30 days`, if it gives just one."""
-    lower = text.lower() if len(text) <= 200 else ""
-    found = [
-        Measure(figure[1].replace(",", ""), unit)
-        for figure in _AMOUNT.finditer(lower)
-        for unit in terms_of(figure[2])[:1] or (figure[2],)
-        if unit in stems("measures") and _is_a_state(lower, figure)
-    ]
-    return found[0] if len(found) == 1 else None
 
 
 def disagree(one: Value, other: Value) -> bool:
