@@ -43,3 +43,5 @@ class Finding:
     """Text that an editor should fade."""
     fixes: Callable[[], Iterable[Fix]] = field(default=tuple, compare=False, repr=False)
     """Best first. Called only when someone asks, so that typing does not pay for them."""
+    grouped: tuple[int, ...] = ()
+    """If it stands for several places in its file, the first line of each."""

@@ -9,6 +9,7 @@ from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Request
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import CONTENTS, Code
+from lsp_server.core.workspace import Workspace
 from lsp_server.editor.code_actions import command_for
 from lsp_server.editor.diagnostics import MOST_SHOWN
 from lsp_server.editor.session import Session
@@ -28,12 +29,13 @@ def register(server: Session) -> None:
         findings = path and server.findings().get(path)
         if not path or not workspace or not findings:
             return []
-        return list(islice(_lenses(workspace.file(path), findings), MOST_SHOWN))
+        return list(islice(_lenses(workspace, workspace.file(path), findings), MOST_SHOWN))
 
 
-def _lenses(file: File, findings: Sequence[Finding]) -> Iterator[types.CodeLens]:
+def _lenses(workspace: Workspace, file: File, findings: Sequence[Finding]) -> Iterator[types.CodeLens]:
+    homes = workspace.set_of(file.path)
     for finding in findings:
-        if finding.code is not Code.MISPLACED_ITEM or not finding.home:
+        if finding.code is not Code.MISPLACED_ITEM or not finding.home or not homes:
             continue
         first, length = finding.span.start.line, finding.span.end.line - finding.span.start.line + 1
         section = document_of(file).section_at(first)
@@ -41,6 +43,7 @@ def _lenses(file: File, findings: Sequence[Finding]) -> Iterator[types.CodeLens]
             continue
         fix = next(iter(finding.fixes()), None)
         if fix and isinstance(fix.action, Request):
-            title = f"{counted(length, 'line')} of {CONTENTS[finding.home]} · {fix.title}"
+            move = homes.destinations[finding.home].title
+            title = f"{counted(length, 'line')} of {CONTENTS[finding.home]} · {move}"
             start = types.Position(first, 0)
             yield types.CodeLens(types.Range(start, start), command_for(title, fix.action))

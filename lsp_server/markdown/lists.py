@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _MARKER = re.compile(r"([ \t]*)(\d{1,9}[.)]|[^\w\s])([ \t]*)")
-_CHECKBOX = re.compile(r"\[[ xX~/-]\](?:\s|$)")
 
 
 class Marker(NamedTuple):
@@ -63,10 +62,6 @@ def with_marker(lines: Sequence[str], marker: Marker) -> list[str]:
 def text_after_marker(line: str) -> str:
     marker = marker_of(line)
     return " " * max(0, _width(marker.text) - marker.column) + line[len(marker.text) :]
-
-
-def has_checkbox(line: str) -> bool:
-    return bool(_CHECKBOX.match(text_after_marker(line)))
 
 
 def content_of(lines: Sequence[str], is_list_item: bool) -> str:

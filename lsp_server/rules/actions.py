@@ -8,7 +8,15 @@ from lsp_server.core.finding import Finding, Fix
 from lsp_server.core.text import Edit, Position, Span, newline_of
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.move.requests import discard_request, mission_request, move_request, selection_request
+from lsp_server.handoff.move.extract.words import lines_selected
+from lsp_server.handoff.move.requests import (
+    discard_request,
+    mission_request,
+    move_request,
+    selection_request,
+    with_extent,
+    within_lines,
+)
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import Kind
 from lsp_server.markdown.ranges import block_at
@@ -34,35 +42,36 @@ def actions_at(
         actions[0] = actions[0]._replace(preferred=True)
     if workspace.set_of(file.path) is None or document_of(file).problem:
         return actions
-    offered = {action.fix.title: action.fix.action for action in actions}
-    for title, request in _moves(workspace, file, selection):
-        if title not in offered:
-            actions.append(Action(Fix(title, request)))
-        elif offered[title] != request:
-            actions.append(Action(Fix(f"{title} (only this)", request)))
-    return actions + [Action(_suppression(file, finding), finding) for finding in here]
+    offered = [action.fix for action in actions]
+    actions += [Action(fix) for fix in _moves(workspace, file, selection) if fix not in offered]
+    actions += [Action(fix, finding) for finding in here if (fix := _ignore_here(file, finding))]
+    by_code = {finding.code: finding for finding in here}
+    return actions + [Action(_ignore_in_file(file, code), finding) for code, finding in by_code.items()]
 
 
 def _moves(workspace: Workspace, file: File, selection: Span) -> Iterator[Fix]:
     homes = workspace.set_of(file.path)
     assert homes
-    block = block_at(document_of(file), selection.start.line)
-    is_selection = _is_selection(file, selection, block)
-    if block is None and not is_selection:
-        return
     own_role = homes.members[file.path]
-    for role, destination in homes.destinations.items():
-        if destination.path == file.path or (role is own_role and destination.is_folder):
-            continue
-        title = destination.title
-        if is_selection:
-            yield Fix(f"{title} (selection)", selection_request(file, selection, role))
-        elif block:
-            yield Fix(title, move_request(file, *block, role))
-    if block and not is_selection:
+    titles = {
+        role: destination.title
+        for role, destination in homes.destinations.items()
+        if destination.path != file.path and not (role is own_role and destination.is_folder)
+    }
+    block = block_at(document_of(file), selection.start.line)
+    if _is_selection(file, selection, block):
+        taken = lines_selected(file, within_lines(file, selection))
+        for role, title in titles.items():
+            title = with_extent(title, *taken) if taken else f"{title} (selection)"
+            yield Fix(title, selection_request(file, selection, role))
+    elif block:
+        for role, title in titles.items():
+            yield Fix(with_extent(title, *block), move_request(file, *block, role))
         if own_role is Role.BACKLOG:
-            yield Fix("Make this the current mission", mission_request(file, *block))
-        yield Fix("Discard (the journal keeps the text)", discard_request(file, *block))
+            yield Fix(with_extent("Make this the current mission", *block), mission_request(file, *block))
+        yield Fix(
+            with_extent("Discard, keeping the text in the journal", *block), discard_request(file, *block)
+        )
 
 
 def _is_selection(file: File, selection: Span, block: tuple[int, int] | None) -> bool:
@@ -84,23 +93,35 @@ def _is_selection(file: File, selection: Span, block: tuple[int, int] | None) ->
     return end.line < len(file.lines) or end == (len(file.lines), 0)
 
 
-def _suppression(file: File, finding: Finding) -> Fix:
-    number = finding.span.start.line
-    line = file.lines[number] if number < len(file.lines) else ""
-    document = document_of(file)
-    items, section = document.items_at(number), document.section_at(number)
-    starts_block = (items and items[-1].first == number) or (section and section.first == number)
-    newline = newline_of(file.text)
-    if finding.code is Code.OVERSIZE_STATE or not starts_block:
-        top = Position(document.front_matter.count("\n"), 0)
-        edit = Edit(Span(top, top), f"<!-- onehome: ignore-file[{finding.code}] -->{newline}")
-        return Fix(f"Ignore {finding.code} in this file", (edit,))
+def _ignore_here(file: File, finding: Finding) -> Fix | None:
+    """A comment for each place of the finding, or the next would be reported in its stead."""
+    document, lines = document_of(file), sorted({finding.span.start.line, *finding.grouped})
+    if finding.code is Code.OVERSIZE_STATE or not all(block_at(document, line) for line in lines):
+        return None
     comment = f"<!-- onehome: ignore[{finding.code}] -->"
-    if items and items[-1].kind is Kind.ROW:  # a line of its own would end the table
+    edits = dict.fromkeys(_comment_on(file, line, comment, is_alone=len(lines) == 1) for line in lines)
+    places = f" ({len(lines):,} places)" if len(lines) > 1 else ""
+    return Fix(f"Ignore {finding.code} here{places}", tuple(edits))
+
+
+def _comment_on(file: File, number: int, comment: str, is_alone: bool) -> Edit:
+    """Put the comment above the block at this line, or at its end where a line would do harm."""
+    items = document_of(file).items_at(number)
+    item = items[-1] if items else None
+    number = item.first if item else number
+    line = file.lines[number]
+    if item and item.kind is Kind.ROW:  # a line of its own would end the table
         at = Position(number, len(line.rstrip().removesuffix("|").rstrip()))
-        edit = Edit(Span(at, at), f" {comment}")
-    else:
-        indent = line[: len(line) - len(line.lstrip())] if len(items) > 1 else ""
-        at = Position(number, 0)
-        edit = Edit(Span(at, at), f"{indent}{comment}{newline}")
-    return Fix(f"Ignore {finding.code} here", (edit,))
+        return Edit(Span(at, at), f" {comment}")
+    if item and item.kind is Kind.LIST_ITEM and item.first == item.last and not is_alone:
+        at = Position(number, len(line.rstrip()))  # so many lines would tear the list apart
+        return Edit(Span(at, at), f" {comment}")
+    indent = line[: len(line) - len(line.lstrip())] if len(items) > 1 else ""
+    at = Position(number, 0)
+    return Edit(Span(at, at), f"{indent}{comment}{newline_of(file.text)}")
+
+
+def _ignore_in_file(file: File, code: Code) -> Fix:
+    top = Position(document_of(file).front_matter.count("\n"), 0)
+    comment = f"<!-- onehome: ignore-file[{code}] -->{newline_of(file.text)}"
+    return Fix(f"Ignore {code} in this file", (Edit(Span(top, top), comment),))

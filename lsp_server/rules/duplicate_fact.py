@@ -62,6 +62,7 @@ def _finding(workspace: Workspace, file: File, cases: Sequence[Case]) -> Finding
         file.path,
         file.span(here.first, here.last),
         related=tuple(related),
+        grouped=tuple(case.entry.first for case in cases),
         fixes=partial(_fixes, workspace, file, copies),
     )
 

@@ -30,7 +30,7 @@ from lsp_server.core.vocabulary import Code, Role, Severity
 from lsp_server.core.workspace import Destination, HomeSet, Workspace
 from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.model.options import options_of
-from lsp_server.handoff.move.requests import move_request
+from lsp_server.handoff.move.requests import move_request, with_extent
 from lsp_server.handoff.placement.blocks import misplaced_blocks
 from lsp_server.markdown.document import document_of
 
@@ -58,4 +58,4 @@ def _destination_names(homes: HomeSet, root: Path) -> dict[Role, str]:
 
 
 def _fixes(file: File, first: int, last: int, home: Role, destination: Destination) -> list[Fix]:
-    return [Fix(destination.title, move_request(file, first, last, home))]
+    return [Fix(with_extent(destination.title, first, last), move_request(file, first, last, home))]

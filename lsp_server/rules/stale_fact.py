@@ -55,6 +55,7 @@ def _finding(workspace: Workspace, file: File, cases: Sequence[Case]) -> Finding
         file.path,
         file.span(here.first, here.last),
         related=tuple(related),
+        grouped=tuple(case.entry.first for case in cases),
         fixes=partial(_tick, file, here.first) if is_task else tuple,
     )
 

@@ -98,7 +98,7 @@ def test_a_diagnostic_covers_hangul_and_emoji_exactly(start):
 
 def test_the_text_is_on_disk_before_and_after_the_source_is_written(start):
     editor, session, backlog = start(HOMES)
-    assert editor.open_actions("dark theme")[0] == "Move to BACKLOG.md"
+    assert editor.open_actions("dark theme")[0].startswith("Move to BACKLOG.md (")
     editor.choose("Move to BACKLOG.md")
     editor.message("Moved")
     assert ITEM in text_of(backlog)

@@ -71,7 +71,9 @@ def test_the_first_quick_fix_moves_and_saves_and_undo_restores_every_byte(window
     text = SESSION.replace("importer.", "importer.  ").replace("\n", "\r\n").rstrip()
     session, backlog = start(HOMES | {"SESSION_STATE.md": text})
     expect(window.squiggles).to_have_count(1)
-    assert re.fullmatch(r"Move to \S*BACKLOG.md", window.open_actions("dark theme", "BACKLOG.md")[0])
+    assert re.fullmatch(
+        r"Move to BACKLOG.md \(\d+ lines?\)", window.open_actions("dark theme", "BACKLOG.md")[0]
+    )
     window.page.keyboard.press("Enter")
     window.toast("Moved")
     assert ITEM in text_of(backlog)

@@ -21,21 +21,27 @@ def actions(files, start, end=None):
 
 def test_a_flagged_run_moves_whole_or_by_the_item():
     assert list(actions({"docs/HANDOFF.md": LATER}, (8, 4)))[:2] == [
-        "Move to BACKLOG.md",
-        "Move to BACKLOG.md (only this)",
+        "Move to BACKLOG.md (4 lines)",
+        "Move to BACKLOG.md (1 line)",
     ]
 
 
 def test_a_backlog_item_can_become_the_mission():
     titles = actions({"BACKLOG.md": "- [ ] Task\n"}, (0, 3))
-    assert {"Move to SESSION_STATE.md", "Make this the current mission"} <= set(titles)
-    assert "Move to BACKLOG.md" not in titles
+    assert {"Move to SESSION_STATE.md (1 line)", "Make this the current mission (1 line)"} <= set(titles)
+    assert "Move to BACKLOG.md (1 line)" not in titles
 
 
 def test_some_words_are_a_selection_but_a_whole_line_is_its_item():
     files = {"HANDOFF.md": "- First sentence. Second sentence.\n  - child\n"}
     assert "Move to BACKLOG.md (selection)" in actions(files, (0, 2), (0, 17))
     assert actions(files, (0, 0), (1, 0)) == actions(files, (0, 0), (0, 34)) == actions(files, (0, 5))
+
+
+def test_a_selection_across_items_says_that_it_takes_them_whole():
+    assert "Move to BACKLOG.md (3 lines)" in actions(
+        {"HANDOFF.md": "- One a\n- Two b\n  - c\n"}, (0, 6), (1, 4)
+    )
 
 
 def test_one_character_is_a_cursor():
@@ -58,7 +64,16 @@ def test_a_blank_line_offers_nothing():
 )
 def test_the_ignore_fix_silences_its_finding(text, line, code):
     files = {"HANDOFF.md": text, "TODO.md": "# Tasks\n"}
-    (edits,) = (
-        action for title, action in actions(files, (line, 0)).items() if title.startswith(f"Ignore {code}")
-    )
-    assert findings_of(files | {"HANDOFF.md": apply_edits(text, edits)}, code) == []
+    ignoring = [action for title, action in actions(files, (line, 0)).items() if f"Ignore {code}" in title]
+    assert len(ignoring) == (1 if code == "oversize-state" else 2)
+    for edits in ignoring:
+        assert findings_of(files | {"HANDOFF.md": apply_edits(text, edits)}, code) == []
+
+
+def test_ignoring_a_grouped_finding_silences_all_its_places():
+    names = ["billing", "search", "upload", "export", "login", "theme", "cache", "mailer", "parser", "router"]
+    tasks = "".join(f"- Rewrite the {name} module so that {name}s load lazily\n" for name in names)
+    files = {"HANDOFF.md": f"## Notes\n{tasks}", "TODO.md": tasks}
+    text = apply_edits(files["HANDOFF.md"], actions(files, (1, 0))["Ignore duplicate-fact here (10 places)"])
+    assert findings_of(files | {"HANDOFF.md": text}, "duplicate-fact") == []
+    assert text.count("\n") == 11

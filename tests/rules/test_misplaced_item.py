@@ -101,7 +101,7 @@ def test_a_finding_says_where_to_and_why_and_offers_the_move():
     assert finding.home is Role.BACKLOG
     (fix,) = finding.fixes()
     assert (fix.title, fix.action.name, fix.action.arguments["role"]) == (
-        "Move to TODO.md",
+        "Move to TODO.md (2 lines)",
         "move",
         "backlog",
     )

@@ -122,7 +122,7 @@ class Editor:
         )
 
     async def action(self, name, line, title):
-        return next(action for action in await self.actions(name, line) if action.title == title)
+        return next(action for action in await self.actions(name, line) if action.title.startswith(title))
 
     async def run(self, action):
         return await self.command(action.command.command, *action.command.arguments)

@@ -22,7 +22,7 @@ async def test_the_move_is_the_first_quick_fix_and_a_refactoring_elsewhere(edito
     await move_action(editor)
     first = (await editor.actions("HANDOFF.md", 7))[0]
     assert (first.title, first.kind, first.edit, first.is_preferred) == (
-        "Move to BACKLOG.md",
+        "Move to BACKLOG.md (3 lines)",
         "quickfix",
         None,
         True,
@@ -30,7 +30,7 @@ async def test_the_move_is_the_first_quick_fix_and_a_refactoring_elsewhere(edito
     others = await editor.actions("HANDOFF.md", 2, only=["refactor"])
     assert {action.kind for action in others} == {"refactor.move"}
     homes = ["BACKLOG.md", "STATUS.md", "runs/", "inbox/", "AGENTS.md"]
-    assert [action.title for action in others][:5] == [f"Move to {home}" for home in homes]
+    assert [action.title for action in others][:5] == [f"Move to {home} (1 line)" for home in homes]
     editor.open("README.md", SESSION)
     assert not await editor.actions("README.md", 6)
 

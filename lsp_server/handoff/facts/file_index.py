@@ -10,8 +10,8 @@ from lsp_server.handoff.facts.conflicts import is_current
 from lsp_server.handoff.facts.indexed import IndexedStatement, SectionIndex
 from lsp_server.handoff.facts.similarity import identifiers
 from lsp_server.handoff.facts.statements import Context, Placed, Statement, read_front_matter, read_section
+from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.model.state import State
-from lsp_server.handoff.move.context.heading_path import title_of
 from lsp_server.handoff.placement.classify import Verdict
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document

@@ -13,9 +13,9 @@ from lsp_server.handoff.facts.content import Content, Form, content_in, open_or
 from lsp_server.handoff.facts.labelled_values import field_label, values_in
 from lsp_server.handoff.facts.wording import wording_of
 from lsp_server.handoff.model.heading import Heading, Serial, heading_of, read_heading
+from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.model.state import State, first_word
 from lsp_server.handoff.model.topics import CURRENT_TOPICS, LASTING_TOPICS, LIKELY, OPEN_TOPICS, Topic, clear
-from lsp_server.handoff.move.context.heading_path import title_of
 from lsp_server.language.lexicon import listed, phrases, words
 from lsp_server.language.phrases import fold
 from lsp_server.language.tokens import stems, terms_of

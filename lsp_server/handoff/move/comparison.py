@@ -10,6 +10,7 @@ from lsp_server.core.memo import cached_on
 from lsp_server.handoff.homes.names import may_be_home
 from lsp_server.handoff.move.context.parents import without_notes
 from lsp_server.markdown.document import Section, document_of
+from lsp_server.markdown.inline import cells_of
 from lsp_server.markdown.items import PSEUDO, Item, Kind
 from lsp_server.markdown.links import with_targets
 from lsp_server.markdown.lists import content_of
@@ -18,6 +19,9 @@ from lsp_server.markdown.shapes import closer_of
 
 _FEWEST_DISTINCTIVE_WORDS = 3
 _WORD = re.compile(r"\w+")
+_EMPHASIS = re.compile(
+    r"`[^`]*`|(?<![\w*/])(\*{1,3}|_{1,3})(?P<words>[^\s*_](?:[^*]{0,500}?[^\s*_])?)\1(?![a-zA-Z0-9*_/])"
+)
 _CELL_PADDING = re.compile(r" ?\| ?")
 
 
@@ -48,7 +52,7 @@ def blocks_by_text(file: File) -> Mapping[str, Sequence[TextBlock]]:
 
 
 def comparable_text(lines: Sequence[str], kind: Kind | None) -> str:
-    """Text that is equal for blocks that differ only in list style, wrapping or an anchor's file."""
+    """Equal for blocks that differ only in list style, wrapping, emphasis or an anchor's file."""
     lines = without_notes(lines) if kind is Kind.LIST_ITEM else lines
     text = content_of([*lines, *closer_of(lines, kind)], kind is Kind.LIST_ITEM)
     if "#" in text:
@@ -60,8 +64,8 @@ def comparable_text(lines: Sequence[str], kind: Kind | None) -> str:
 
 
 def loosely(text: str) -> str:
-    """The text without wrapping, a capital at the start or a full stop at the end."""
-    text = " ".join(text.split()).removesuffix(".")
+    """The text without wrapping, emphasis, a capital at the start or a full stop at the end."""
+    text = _EMPHASIS.sub(lambda found: found["words"] or found[0], " ".join(text.split())).removesuffix(".")
     return text[:1].lower() + text[1:]
 
 
@@ -89,5 +93,5 @@ def _anchor_alone(target: str) -> str:
 
 def columns_of(line: str) -> tuple[str, ...]:
     """The column names of a table's header line, without case, padding or emphasis."""
-    cells = unicodedata.normalize("NFC", line).casefold().strip().strip("|").split("|")
+    cells = cells_of(unicodedata.normalize("NFC", line).casefold())
     return tuple(" ".join(cell.split()).strip("*_") for cell in cells)

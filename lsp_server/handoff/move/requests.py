@@ -6,7 +6,7 @@ from typing import Any
 
 from lsp_server.core.file import File
 from lsp_server.core.finding import Request
-from lsp_server.core.text import Position, Span
+from lsp_server.core.text import Position, Span, counted
 from lsp_server.core.vocabulary import Command, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.move.bookmark import bookmark, find_again
@@ -20,13 +20,24 @@ def move_request(file: File, first: int, last: int, role: Role) -> Request:
     return Request(Command.MOVE, {**_place(file, first, last), "role": role.value})
 
 
+def with_extent(title: str, first: int, last: int) -> str:
+    """The title of an action, with how much it takes."""
+    return f"{title} ({counted(last - first + 1, 'line')})"
+
+
 def selection_request(file: File, span: Span, role: Role) -> Request:
     """Words within one item move alone. Any other selection takes the items that it touches."""
+    start, end = within_lines(file, span)
+    arguments = move_request(file, start.line, end.line, role).arguments
+    return Request(Command.MOVE, {**arguments, "columns": [start.column, end.column]})
+
+
+def within_lines(file: File, span: Span) -> Span:
+    """The selection without a line break that it ends in."""
     start, end = span
     if end.column == 0 and end.line > start.line:
         end = Position(end.line - 1, len(file.lines[end.line - 1]))
-    arguments = move_request(file, start.line, end.line, role).arguments
-    return Request(Command.MOVE, {**arguments, "columns": [start.column, end.column]})
+    return Span(start, end)
 
 
 def discard_request(file: File, first: int, last: int) -> Request:

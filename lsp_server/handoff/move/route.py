@@ -14,18 +14,19 @@ from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.move.comparison import blocks_by_text, comparable_text, is_distinctive
 from lsp_server.handoff.move.context.days import days_of, is_only_date
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
-from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_of
+from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_key, without_numbering
+from lsp_server.handoff.move.context.language import writes_for
 from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem, is_within
-from lsp_server.handoff.move.phrases import phrases_for, plain
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document, Section, document_of
+from lsp_server.markdown.inline import plain
 
 _LONGEST_FILE_NAME = 48
 _FEWEST_LINES_FOR_A_FILE = 5
-_TARGET = re.compile(r"\]\([^()]*\)")
 _ASIDE = re.compile(r"\s*\([^()]*\)|\s+[—–-]\s.*")
 # Windows cannot have these files, and agent tools or onehome itself would take the others for something else.
 _RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d|readme|agents|claude|gemini")
@@ -81,7 +82,7 @@ def _routes(
         headings, day = headings_of(moved.section, moved.choice), days.get(moved)
         destination = homes.destinations[role]
         if not destination.is_folder:
-            yield moved, Route(destination.path, role, phrases_for(source)["titles"][role], headings, day)
+            yield moved, Route(destination.path, role, writes_for(source)["titles"][role], headings, day)
         elif day:
             dates = (heading.title for heading in headings if is_only_date(heading.title, day))
             name = next(dates, day.isoformat())
@@ -89,7 +90,7 @@ def _routes(
         else:
             topic = _topic(headings, meanings)
             if not topic or (topic in small and not folders[role].has_file_for(topic)):
-                topic = str(phrases_for(source)["notes"])
+                topic = str(writes_for(source)["notes"])
             path = folders[role].file_with_copy(moved) or folders[role].file_for_topic(topic)
             yield moved, Route(path, role, topic, headings, in_folder=True)
 
@@ -118,7 +119,7 @@ class _Folder:
         self._workspace, self._path = workspace, homes.destinations[role].path
         self._members = [path for path in homes.paths(role) if self._path in path.parents]
         self._source = source.path
-        self._by_name = {plain(path.stem): path for path in reversed(self._members)}
+        self._by_name = {title_key(path.stem): path for path in reversed(self._members)}
         stems = ((unicodedata.normalize("NFC", path.stem), path) for path in reversed(self._members))
         self._by_day = {date_in(stem): path for stem, path in stems if is_only_date(stem, date_in(stem))}
 
@@ -126,11 +127,11 @@ class _Folder:
         return self._by_day.get(day, self._path / f"{day.isoformat()}.md")
 
     def has_file_for(self, topic: str) -> bool:
-        return plain(_file_name(topic)) in self._by_name
+        return title_key(_file_name(topic)) in self._by_name
 
     def file_for_topic(self, topic: str) -> Path:
         name = _file_name(topic)
-        return self._by_name.setdefault(plain(name), self._path / f"{name}.md")
+        return self._by_name.setdefault(title_key(name), self._path / f"{name}.md")
 
     def file_with_copy(self, moved: MovedItem) -> Path | None:
         text = comparable_text(moved.lines, moved.kind)
@@ -141,7 +142,7 @@ class _Folder:
 
 
 def _file_name(topic: str) -> str:
-    topic = re.sub(r"^\W*\d{1,2}[.)]\s+", "", _TARGET.sub("]", topic[:300]))
+    topic = without_numbering(plain(topic[:300]))
     words = re.findall(r"[^\W_]+", (_ASIDE.sub("", topic) or topic).lower().replace("'", ""))
     # In a locale that is not UTF-8, a file cannot have every name.
     encoding = sys.getfilesystemencoding()

@@ -13,8 +13,9 @@ from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.model.options import options_of
+from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.move.bookmark import version_of
-from lsp_server.handoff.move.context.heading_path import path_to, title_of
+from lsp_server.handoff.move.context.heading_path import path_to
 from lsp_server.handoff.move.preconditions import homes_of, readable
 from lsp_server.handoff.placement.blocks import proposed_blocks
 from lsp_server.handoff.placement.classify import CONFIDENT, classify

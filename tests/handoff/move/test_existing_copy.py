@@ -47,13 +47,13 @@ def test_an_open_task_is_added_beside_what_only_looks_like_it(there):
 @pytest.mark.parametrize(
     ("source", "there"),
     [
-        (f"## CopyFinder bugs\n- {TASK}\n", f"## Billing bugs\n- {TASK}\n"),
+        (f"## Search bugs\n- {TASK}\n", f"## Billing bugs\n- {TASK}\n"),
         (f"## API\n- {TASK}\n", f"## Database\n- {TASK}\n"),
-        (f"- CopyFinder\n  - Client\n    - {TASK}\n", f"- Client\n  - CopyFinder\n    - {TASK}\n"),
+        (f"- Search\n  - Client\n    - {TASK}\n", f"- Client\n  - Search\n    - {TASK}\n"),
         (f"## UI improvements\n- {TASK}\n", f"## DB improvements\n- {TASK}\n"),
-        (f"## CopyFinder\n### Client\n- {TASK}\n", f"## Billing\n### Client\n- {TASK}\n"),
+        (f"## Search\n### Client\n- {TASK}\n", f"## Billing\n### Client\n- {TASK}\n"),
         (f"For search:\n- a\n- {TASK}\n", f"For billing:\n- {TASK}\n"),
-        (f"- CopyFinder\n  - {TASK}\n", f"- {TASK}\n"),
+        (f"- Search\n  - {TASK}\n", f"- {TASK}\n"),
         (f"| Wanted |\n|-|\n| {TASK} |\n", f"| Unwanted |\n|-|\n| {TASK} |\n"),
         (f"- {TASK} [here](a.py#L1)\n", f"- {TASK} [here](b.py#L1)\n"),
     ],
@@ -65,9 +65,11 @@ def test_the_same_words_about_another_subject_are_added(source, there):
 @pytest.mark.parametrize(
     ("source", "there"),
     [
-        (f"- CopyFinder\n  - {TASK}\n", f"- CopyFinder\n  - a\n  - {TASK}\n"),
-        (f"- CopyFinder\n  - {TASK}\n", f"## CopyFinder\n- {TASK}\n"),
+        (f"- Search\n  - {TASK}\n", f"- Search\n  - a\n  - {TASK}\n"),
+        (f"- Search\n  - {TASK}\n", f"## Search\n- {TASK}\n"),
         (f"- {TASK}\n", f"- Later\n  - {TASK}\n"),
+        (f"- **{TASK}**\n", f"- {TASK}\n"),
+        ("- Add X to _all_ uploads\n", "- [ ] **Add X** to all uploads.\n"),
         (f"- {TASK}\n", f"## Uploads\n- {TASK}\n"),
         (f"## Dropped\n- {TASK}\n", f"## Dropped\n- {TASK}\n"),
     ],
@@ -79,9 +81,9 @@ def test_a_true_copy_is_not_added(source, there):
 # The source, the backlog, and the backlog after the block marked X has moved there.
 FAMILIES = {
     "a short parent is made": (
-        "- CopyFinder\n  - X\n",
+        "- Search\n  - X\n",
         "* Billing\n  * X\n",
-        "* Billing\n  * X\n* CopyFinder\n  - X\n",
+        "* Billing\n  * X\n* Search\n  - X\n",
     ),
     "a long parent is noted": (
         "- [x] Fixed the parser\n  - X\n    - b\n",
@@ -90,9 +92,9 @@ FAMILIES = {
     ),
     "a lead-in is noted": ("For search:\n- b\n- X\n", "- a\n", "- a\n- X\n  <!-- from: For search: -->\n"),
     "the parent is there": (
-        "- CopyFinder\n  - X\n",
-        "1. CopyFinder\n   * a\n2. b\n",
-        "1. CopyFinder\n   * a\n   * X\n2. b\n",
+        "- Search\n  - X\n",
+        "1. Search\n   * a\n2. b\n",
+        "1. Search\n   * a\n   * X\n2. b\n",
     ),
     "first children": (
         "- Write X down\n  - b\n",
@@ -117,14 +119,14 @@ def test_children_keep_their_parents(source, backlog, expected):
     assert backlog_after(source, backlog) == expected
 
 
-@pytest.mark.parametrize("parents", [("CopyFinder", "Billing"), ("Rebuild the index", "Send the invoices")])
+@pytest.mark.parametrize("parents", [("Search", "Billing"), ("Rebuild the index", "Send the invoices")])
 def test_like_children_of_two_parents_stay_two(parents):
     files = {SESSION: "## Later\n" + "".join(f"- {parent}\n  - {TASK}\n" for parent in parents)}
     result = moved(moved(files, "X"), "X")
     assert [result["BACKLOG.md"].count(words) for words in (TASK, *parents)] == [2, 1, 1]
 
 
-@pytest.mark.parametrize("parent", ["CopyFinder", "CopyFinder page", "Rebuild the search index"])
+@pytest.mark.parametrize("parent", ["Search", "Search page", "Rebuild the search index"])
 def test_a_parent_that_stays_is_not_made_a_duplicate(parent):
     files = {SESSION: f"## Later\n- {parent}\n  - {TASK}\n", "BACKLOG.md": "## Later\n- a\n"}
     assert findings_of(moved(files, "X"), "duplicate-fact") == []

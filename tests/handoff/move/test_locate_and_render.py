@@ -21,8 +21,8 @@ BACKLOG_CASES = {
     "nested item": ("- Later\n\t- X\n\t\t- child\n", "# B\n", "# B\n\n- X\n\t- child\n"),
     "matching heading": (
         "## Billing\n- X\n",
-        "# B\n\n## 💳 BILLING\n- a\n\n## CopyFinder\n- b\n",
-        "# B\n\n## 💳 BILLING\n- a\n- X\n\n## CopyFinder\n- b\n",
+        "# B\n\n## 💳 BILLING\n- a\n\n## Search\n- b\n",
+        "# B\n\n## 💳 BILLING\n- a\n- X\n\n## Search\n- b\n",
     ),
     "first heading": (
         "## Billing\n- X\n",
@@ -36,8 +36,8 @@ BACKLOG_CASES = {
     ),
     "heading path": (
         "# S\n## Billing\n### Bugs\n- X\n- a\n",
-        "# B\n\n## CopyFinder\n\n### Bugs\n- b\n",
-        "# B\n\n## CopyFinder\n\n### Bugs\n- b\n\n## Billing\n\n### Bugs\n\n- X\n",
+        "# B\n\n## Search\n\n### Bugs\n- b\n",
+        "# B\n\n## Search\n\n### Bugs\n- b\n\n## Billing\n\n### Bugs\n\n- X\n",
     ),
     "not under Done": (
         "## Billing\n- X\n",
@@ -91,8 +91,8 @@ BACKLOG_CASES = {
     "front matter only": ("- X\n", "---\nk: v\n---\n", "---\nk: v\n---\n# Backlog\n\n- X\n"),
     "a short line of another subject": (
         "## Billing\n- X tests\n",
-        "## CopyFinder\n- X tests\n",
-        "## CopyFinder\n- X tests\n\n## Billing\n\n- X tests\n",
+        "## Search\n- X tests\n",
+        "## Search\n- X tests\n\n## Billing\n\n- X tests\n",
     ),
 }
 
@@ -219,3 +219,18 @@ def test_a_move_to_the_same_file_is_refused():
 def test_a_destination_that_cannot_be_read_is_refused():
     with pytest.raises(Refusal, match=r"BACKLOG\.md cannot be used"):
         planned({SESSION: "- X\n", "BACKLOG.md": "> " * 100 + "a\n"}, "X", "backlog")
+
+
+@pytest.mark.parametrize(
+    "task", ["[✓] X it", "[>] X it", "[done] X it", "[o] X it", "X it ✅", "X it (done)"]
+)
+def test_an_item_with_a_mark_gains_no_second_one(task):
+    result = moved({SESSION: f"- {task}\n", "BACKLOG.md": "- [ ] a\n- [>] b\n"}, "X")
+    assert result["BACKLOG.md"] == f"- [ ] a\n- [>] b\n- {task}\n"
+
+
+@pytest.mark.parametrize(
+    "stamp", ["<!-- Version: 4 | Last Updated: 2025-07-04 -->\n", "## Last Updated\n2025-07-04\n"]
+)
+def test_history_is_dated_by_the_stamp_of_its_file(stamp):
+    assert "runs/2025-07-04.md" in moved({SESSION: f"{stamp}\n## Done\n- Fixed X\n"}, "X", "runs")

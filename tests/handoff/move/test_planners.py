@@ -87,6 +87,12 @@ def made_mission(files):
         ("# S\n\n- Next gate: a\n", "# S\n\n- Current mission: X it\n  - kid\n- Next gate: a\n"),
         ("- Current mission: none\n", "- Current mission: X it\n  - kid\n"),
         ("* **Mission:** old\n", "* **Mission:** X it\n  - kid\n* **Previous mission:** old\n"),
+        (
+            "- **Current mission** — old\n",
+            "- **Current mission** — X it\n  - kid\n- **Previous mission** — old\n",
+        ),
+        ("> Mission: old\n", "- Current mission: X it\n  - kid\n> Previous mission: old\n"),
+        ("## Done\n- Mission: old\n", "- Current mission: X it\n  - kid\n\n## Done\n- Mission: old\n"),
         ("- 현재 임무: 옛 일\n", "- 현재 임무: X it\n  - kid\n- 이전 임무: 옛 일\n"),
         ("**Current focus:** old\n", "**Current focus:** X it\n- kid\n\n**Previous mission:** old\n"),
         ("## Mission\n\nNone.\n\n## B\n", "## Mission\n\n- X it\n  - kid\n\n## B\n"),

@@ -27,7 +27,7 @@ NOTE = re.compile(r"<!-- (?:from|출처): [^\r\n]* -->")
 # Each `@` becomes a word that stands nowhere else.
 BLOCKS = [
     *("## Later", "## Done", "### Billing", "#### Deep", "## 2026-08-03", "### 2026-07-01 실험"),
-    *("CopyFinder\n------", "# Second part", "**Notes:**", "**메모**"),
+    *("Search\n------", "# Second part", "**Notes:**", "**메모**"),
     *("- @", "- @\n- @", "* @\n* @\n\n* @", "+ @\nlazy @", "- [ ] @\n- [x] @", "-   @\n    more @"),
     *("1. @\n2. @", "\n9) @\n10) @\n    - @", "- @\n  - @\n    - @\n  - @", "- @\n\t- @\n\t\t- @"),
     *("- @\n  1. @\n  2. @", "- @\n\n  ```\n  # @\n  ```\n\n  @", "- 2026-08-0{day} @", "  - @"),

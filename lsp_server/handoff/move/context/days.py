@@ -1,27 +1,20 @@
 """The day that a piece of history belongs to, and the order in which a file keeps its days."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
 
 from lsp_server.core.file import File
-from lsp_server.handoff.move.phrases import in_any_language, plain
-from lsp_server.language.dates import Precision, any_date_in, date_in, dates_in
+from lsp_server.handoff.model.item import Reading, read_item, read_text
+from lsp_server.handoff.model.outline import last_updated
+from lsp_server.language.dates import Precision, WrittenDate, any_date_in, date_in, dates_in
 from lsp_server.markdown.document import Section, document_of
+from lsp_server.markdown.inline import plain
 from lsp_server.markdown.items import Item, Kind
 from lsp_server.markdown.ranges import tags_opened_by
 
-# Room for a marker, a checkbox and a label such as `**Updated:**`.
-_LEADING_WIDTH = 24
-_STAMP_LINES = 12
-# `3/5 tests pass` opens with a count, and `3/5: tests pass` with a day.
-_OPENING_DAY = re.compile(
-    r"(?:\d+[.)] )?[\W_]*+(?:x\][\W_]*+)?(?:(?:on )?([a-z]{3,9}\.? \d\d?)(?!\d)|(\d\d? ?월 ?\d\d? ?일)"
-    r"|(\d\d?[-/]\d\d?)(?=[*_]*(?:[\])]| ?[:—–(]| - | session| 세션| 작업|$)))",
-    re.IGNORECASE,
-)
+# Room for `On` before the date that an item opens with.
+_MOST_LETTERS_BEFORE = 2
 
 
 def days_of(file: File, items: Sequence[tuple[Section, Item | None]], today: date) -> list[date]:
@@ -29,26 +22,12 @@ def days_of(file: File, items: Sequence[tuple[Section, Item | None]], today: dat
 
     None stands for a heading that owns nothing. Items that read as one piece share a day.
     """
-    undated = min(stamp_of(file) or today, today)
+    undated = min(last_updated(document_of(file)) or today, today)
     return [
         day
         for section, run in groupby(items, key=lambda pair: pair[0])
         for day in _days_in_section(section, [item for _, item in run], today, undated)
     ]
-
-
-def stamp_of(file: File) -> date | None:
-    """The day on which the file says that it was last written. Its undated history is no newer."""
-    start = document_of(file).front_matter.count("\n")
-    for line in (*file.lines[: start + _STAMP_LINES], *file.lines[-2:]):
-        if day := stamp_in(line):
-            return day
-    return None
-
-
-def stamp_in(line: str) -> date | None:
-    label, _, value = unicodedata.normalize("NFC", line[:200]).replace("：", ":").partition(":")
-    return date_in(value) if plain(label) in map(plain, in_any_language("stamp-labels")) else None
 
 
 def heading_day(section: Section | None, latest: date | None = None) -> date | None:
@@ -61,14 +40,14 @@ def heading_day(section: Section | None, latest: date | None = None) -> date | N
 
 def title_day(title: str, latest: date) -> date | None:
     """The day that a heading names. One without a year is the last such day up to `latest`."""
-    # Of a day in figures alone, only one that opens the title will do.
-    return date_in(title) or _opening_day(title, latest) or _day_up_to(latest, f": {title[:200]}")
+    return _day_of(any_date_in(plain(title)), latest)
 
 
 def leading_day(item: Item, latest: date) -> date | None:
-    """The day that the item opens with."""
-    first = next(dates_in(item.text[: 3 * _LEADING_WIDTH]), None)
-    return first.day if first and first.start <= _LEADING_WIDTH else _opening_day(item.text, latest)
+    """The day that the item opens with. A full date may follow a label such as `Updated:`."""
+    reading = read_item(item)
+    written = reading.opening_date
+    return written.day if written and written.precision is Precision.FULL else _opening_day(reading, latest)
 
 
 def is_newest_first(days: Sequence[date | None], declared: bool) -> bool:
@@ -109,28 +88,20 @@ def _days_in_section(
 
 
 def _mentioned_day(item: Item, today: date, latest: date, only_leading: bool) -> date | None:
-    if item.kind is Kind.CODE:
-        return None
-    opening = next(dates_in(item.text[: 3 * _LEADING_WIDTH]), None)
-    if opening and sum(map(str.isalpha, item.text[: opening.start])) <= 1:  # the x of a checkbox
-        return opening.day
-    if day := _opening_day(item.text, latest):
-        return day
+    reading = read_item(item)
     # Further in, a date under a dated heading is the item's subject, and one yet to come is a deadline.
-    past = (each.day for each in dates_in(item.text) if each.day <= today)
-    return None if only_leading else next(past, None)
+    past = (each.day for each in dates_in(reading.text) if each.day <= today and not only_leading)
+    return _opening_day(reading, latest) or next(past, None)
 
 
-def _opening_day(text: str, latest: date) -> date | None:
-    line = text[: 3 * _LEADING_WIDTH].partition("\n")[0]
-    found = _OPENING_DAY.match(line)
-    return _day_up_to(latest, next(filter(None, found.groups()))) if found else None
+def _opening_day(reading: Reading, latest: date) -> date | None:
+    written = reading.date
+    opens = written and sum(map(str.isalpha, reading.text[: written.start])) <= _MOST_LETTERS_BEFORE
+    return _day_of(written, latest) if opens else None
 
 
-def _day_up_to(latest: date, text: str) -> date | None:
-    """The last `Dec 8` that is not after `latest`."""
-    written = any_date_in(text)
-    return written.up_to(latest) if written and written.precision is Precision.NO_YEAR else None
+def _day_of(written: WrittenDate | None, latest: date) -> date | None:
+    return written.up_to(latest) if written and written.precision is not Precision.NO_DAY else None
 
 
 def _lead_in_day(section: Section, line: int, latest: date) -> date | None:
@@ -141,7 +112,7 @@ def _lead_in_day(section: Section, line: int, latest: date) -> date | None:
         if group[0].first <= line <= group[-1].last:
             holders = [item.text.partition("\n")[0] for item in group if item.first < line <= item.last]
             text = " ".join([*holders, lead_in.text if lead_in else ""])
-            return date_in(text) or _opening_day(text.strip(), latest)
+            return date_in(text) or _opening_day(read_text(text), latest)
         lead_in = group[-1] if group[-1].introduces else None
     return None
 

@@ -1,70 +1,92 @@
-"""What a heading says by itself about the home of the text below it. The placement rules are asked."""
+"""What a heading, a lead-in or a parent means for the text that a move would put below it."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 
-from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.model.options import Options
-from lsp_server.handoff.move.phrases import general_headings, in_any_language, plain
-from lsp_server.handoff.placement.blocks import misplaced_blocks, proposed_blocks
-from lsp_server.handoff.placement.signs import Sign
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.model.heading import read_heading
+from lsp_server.handoff.model.options import Options, own_cue_in
+from lsp_server.handoff.model.state import CLOSED, State
+from lsp_server.handoff.model.topics import CURRENT_TOPICS, LIKELY, OPEN_TOPICS, Topic, clear
+from lsp_server.handoff.move.context.heading_path import title_key, without_numbering
+from lsp_server.handoff.move.context.language import in_every_language
 from lsp_server.language.dates import date_in
-from lsp_server.language.lexicon import phrases
+from lsp_server.language.lexicon import phrases, words
 from lsp_server.language.phrases import fold
-from lsp_server.markdown.document import Document, parse
 
+_HOME_OF_TOPIC = {
+    **dict.fromkeys((*CURRENT_TOPICS, Topic.GOAL, Topic.STATE, Topic.STAMP), Role.SESSION),
+    **dict.fromkeys(OPEN_TOPICS, Role.BACKLOG),
+    **dict.fromkeys((Topic.DONE, Topic.LOG, Topic.PAST, Topic.RESULT), Role.RUNS),
+    **dict.fromkeys((Topic.LESSON, Topic.DECISION, Topic.REFERENCE), Role.INBOX),
+    Topic.RULE: Role.RULES,
+    Topic.STATUS: Role.STATUS,
+}
+_PAST = {Topic.LOG, Topic.PAST}
+_KNOWLEDGE = {Topic.LESSON, Topic.RULE}
+# The topics under which text would look misplaced in each home. Any heading will do in runs/ and inbox/.
+_FOREIGN_TOPICS = {
+    Role.SESSION: _PAST | _KNOWLEDGE | {Topic.DONE, Topic.LATER},
+    Role.BACKLOG: _PAST | _KNOWLEDGE | {Topic.DONE, Topic.MISSION, Topic.GATE},
+    Role.STATUS: _PAST | _KNOWLEDGE | {Topic.MISSION, Topic.WORK, Topic.GATE, Topic.TODO, Topic.LATER},
+    Role.RULES: _PAST | CURRENT_TOPICS | OPEN_TOPICS | {Topic.DONE},
+}
 _MOST_WORDS_IF_GENERIC = 3
 
+# A move asks about each heading once for every item below it.
+_read = lru_cache(maxsize=1024)(read_heading)
 
-@dataclass
+
+@dataclass(frozen=True)
 class HeadingMeanings:
     options: Options
-    _known: dict[tuple[str, Role], Role | None] = field(default_factory=dict)
 
     def home(self, title: str) -> Role | None:
-        if (title, Role.SESSION) not in self._known:
-            block = proposed_blocks(_sample(title), Role.SESSION, self.options)[-1]
-            self._known[title, Role.SESSION] = block.home
-        return self._known[title, Role.SESSION]
-
-    def is_generic(self, title: str) -> bool:
-        """`Next steps` or `Done` names a kind of text. `Billing bugs` or a date names its subject."""
-        if len(title.split()) > _MOST_WORDS_IF_GENERIC or date_in(title):
-            return False
-        listed = (*map(plain, in_any_language("log-headings")), *general_headings(Role.BACKLOG))
-        return not _words(title) or plain(title) in listed or _is_all_cues(title)
+        """The home that the title suggests by itself."""
+        if own := own_cue_in(title, self.options.cues):
+            return own[0]
+        heading = _read(title)
+        likely = [topic for topic, strength in heading.topics.items() if strength >= LIKELY]
+        if likely:
+            return _HOME_OF_TOPIC[max(likely, key=heading.topics.__getitem__)]
+        return Role.RUNS if heading.is_entry and (heading.date or heading.names_entry) else None
 
     def closes(self, title: str, role: Role) -> bool:
         """Whether what stands under these words is given up or, in a backlog, finished."""
-        return is_dropped(title) or (role is Role.BACKLOG and bool(title) and self.home(title) is Role.RUNS)
+        is_finished = _read(title).state in CLOSED or self.home(title) is Role.RUNS
+        return is_given_up(title) or (role is Role.BACKLOG and is_finished)
 
     def misleads(self, title: str, role: Role) -> bool:
         """Whether this heading would make text in that home look as if it belonged elsewhere."""
-        if role is Role.RUNS or not title:
+        if role not in _FOREIGN_TOPICS:
             return False
-        if role not in LINTED_ROLES:
-            return role is Role.RULES and self.home(title) in (Role.SESSION, Role.RUNS, Role.BACKLOG)
-        return bool(date_in(title) or misplaced_blocks(_sample(title), role, self.options))
+        if own := own_cue_in(title, self.options.cues):
+            return own[0] is not role
+        is_foreign = not clear(_read(title).topics).isdisjoint(_FOREIGN_TOPICS[role])
+        is_finished = Topic.DONE in _FOREIGN_TOPICS[role] and _read(title).state is State.DONE
+        return is_foreign or is_finished or bool(date_in(title))
 
 
-def is_dropped(text: str) -> bool:
-    words = f" {_words(text)} "
-    # A Korean word takes endings.
-    cues = (f" {cue} " if cue.isascii() else f" {cue}" for cue in in_any_language("dropped"))
-    return text.startswith("~~") or any(cue in words for cue in cues)
-
-
-def _is_all_cues(title: str) -> bool:
-    """Words such as `API` or `Database` are cues too, but name a subject."""
-    text = fold(title.lstrip("0123456789.) "))
-    cues = (match for match in phrases("titles").within(text) if match.cue.key != Sign.REFERENCE)
+def is_generic(title: str) -> bool:
+    """`Next steps` or `Done` names a kind of text. `Billing bugs`, `API` or a date names its subject."""
+    if len(title.split()) > _MOST_WORDS_IF_GENERIC or _read(title).date:
+        return False
+    text = fold(without_numbering(title))
+    cues = (match for match in phrases("titles").within(text) if match.cue.key != Topic.REFERENCE)
     cued = {index for match in cues for index in range(match.start, match.end)}
-    return bool(cued) and all(index in cued for index, letter in enumerate(text) if letter.isalnum())
+    is_all_cues = all(index in cued for index, letter in enumerate(text) if letter.isalnum())
+    return is_all_cues or is_log(title) or title_key(title) in general_titles(Role.BACKLOG)
 
 
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", text.casefold())))
+def is_log(title: str) -> bool:
+    """Whether the heading only holds the entries of a log."""
+    return bool(words("log-heading").key_of(fold(without_numbering(title))))
 
 
-def _sample(title: str) -> Document:
-    return parse(f"# File\n\n## {title}\n\n- Lorem ipsum dolor sit amet\n")
+def is_given_up(text: str) -> bool:
+    return text.startswith("~~") or any(words("given-up").within(fold(text)))
+
+
+def general_titles(role: Role) -> list[str]:
+    """The keys of the headings for text that has none of its own, best first."""
+    return [title_key(title) for headings in in_every_language("headings") for title in headings[role]]

@@ -1,17 +1,16 @@
 """Headings as the context that travels with an item."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
-from lsp_server.core.memo import cached_on
-from lsp_server.handoff.move.phrases import in_any_language
-from lsp_server.language.dates import date_in
-from lsp_server.markdown.document import Document, Section
+from lsp_server.markdown.document import Section
 from lsp_server.markdown.items import PREAMBLE, PSEUDO
 
 DEEPEST = 6
-# A title is now and then written with `##`. It then stands above several sections.
-_FEWEST_PARTS = 3
+
+_NUMBERING = re.compile(r"^\W*\d{1,2}[.)]\s+")
+_WORD = re.compile(r"\w[\w+#]*")
 
 
 class PathHeading(NamedTuple):
@@ -34,21 +33,12 @@ def path_to(section: Section, leaving_out: Section | None) -> tuple[PathHeading,
     return (*above, PathHeading(section.body.title, section))
 
 
-@cached_on
-def _title_index(document: Document) -> int | None:
-    headed = [section for section in document.sections if PREAMBLE < section.body.level < PSEUDO]
-    if not headed:
-        return None
-    first = headed[0].body
-    peers = any(section.body.level <= first.level for section in headed[1:])
-    words = re.findall(r"[\w-]+", first.title.casefold())
-    names_file = not date_in(first.title) and not set(words).isdisjoint(in_any_language("title-words"))
-    if first.level == 1:
-        return headed[0].index if names_file or not peers else None
-    return headed[0].index if names_file and not peers and len(headed) > _FEWEST_PARTS else None
+def title_key(title: str) -> str:
+    """A title without what two spellings of it differ in: case, numbering, emphasis, emoji, spacing."""
+    text = without_numbering(unicodedata.normalize("NFC", title).casefold())
+    # A space between digits tells 1.12 from 11.2.
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(_WORD.findall(text.replace("_", " ")))) or text
 
 
-def title_of(document: Document) -> Section | None:
-    """The heading that names the whole file. It is no context, and stays when all below it leaves."""
-    index = _title_index(document)
-    return None if index is None else document.sections[index]
+def without_numbering(title: str) -> str:
+    return _NUMBERING.sub("", title)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lsp_server.core.text import shortened
-from lsp_server.handoff.move.phrases import in_any_language
+from lsp_server.handoff.move.context.language import in_every_language
 from lsp_server.markdown.document import Section
 from lsp_server.markdown.items import Item, Kind
 from lsp_server.markdown.lists import content_of
@@ -58,7 +58,7 @@ def without_notes(lines: Sequence[str]) -> list[str]:
 
 def _steps_of(line: str) -> list[str]:
     note = _NOTE.fullmatch(line)
-    return note[2].split(_STEP) if note and note[1] in in_any_language("from") else []
+    return note[2].split(_STEP) if note and note[1] in in_every_language("from") else []
 
 
 def _own_lines(item: Item) -> list[str]:

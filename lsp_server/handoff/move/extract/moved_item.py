@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.move.context.heading_path import title_of
+from lsp_server.handoff.model.outline import title_of
 from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.items import Item, Kind
 from lsp_server.markdown.lists import marker_of, with_marker

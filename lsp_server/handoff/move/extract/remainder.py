@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
 
 from lsp_server.core.file import File
-from lsp_server.handoff.move.context.heading_path import title_of
+from lsp_server.handoff.model.outline import title_of
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.editing import Gap, Spliced, edit_lines
 from lsp_server.markdown.items import Item, Kind

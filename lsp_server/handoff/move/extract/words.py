@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import Position, Span
+from lsp_server.handoff.model.state import checkbox_in, marker_length
 from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem
 from lsp_server.handoff.move.extract.remainder import remove_lines
 from lsp_server.language.dates import date_in
@@ -20,7 +21,6 @@ from lsp_server.markdown.ranges import block_at, is_blank
 from lsp_server.markdown.references import orphaned_definitions
 from lsp_server.markdown.shapes import Shape, block_shapes, shapes_of
 
-_CHECKBOX = re.compile(r"\[[ xX]\]\s+")
 _LETTER = re.compile(r"[0-9A-Za-zÀ-ɏ\u0300-\u04ff\u1100-\u11ff가-힣]")
 _MARKUP = re.compile(
     r"!?\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])?|<[^<>\s][^<>]*>|\bhttps?://\S*[^\s.,;)]"
@@ -44,10 +44,17 @@ def extract_words(file: File, choice: Choice) -> ExtractedWords | None:
         return None
     item = items[-1]
     before, words, after = _cut(file, item, lines, span)
-    if not any(map(str.isalnum, _CHECKBOX.sub("", _own_text(item, lines, before) + after))):
+    if not any(map(str.isalnum, _own_text(item, lines, before) + after)):
         return None
     moved = _as_item(section, item, words, choice._replace(first=span.start.line, last=span.end.line))
     return ExtractedWords(moved, _with_lines_replaced(file, lines, _closed_up(item, lines, before, after)))
+
+
+def lines_selected(file: File, selection: Span) -> tuple[int, int] | None:
+    """The first and last line of the items that a selection takes. None if it lies within one paragraph."""
+    document, span = document_of(file), _trimmed(file, selection)
+    items = document.items_at(span.start.line)
+    return None if items and _paragraph_around(file, items[-1], span) else _whole_blocks(document, span)
 
 
 def widened_to_blocks(file: File, choice: Choice) -> Choice:
@@ -74,9 +81,14 @@ def _with_lines_replaced(file: File, lines: range, remainder: str) -> Spliced:
 
 
 def _span_of(file: File, choice: Choice) -> Span:
-    """The selection, without the blank lines and line ends that a drag of the mouse picks up."""
     assert choice.columns
-    start, end = Position(choice.first, choice.columns[0]), Position(choice.last, choice.columns[1])
+    start, end = choice.columns
+    return _trimmed(file, Span(Position(choice.first, start), Position(choice.last, end)))
+
+
+def _trimmed(file: File, selection: Span) -> Span:
+    """The selection, without the blank lines and line ends that a drag of the mouse picks up."""
+    start, end = selection
     while start.line < end.line and is_blank(file.lines[start.line][start.column :]):
         start = start._replace(line=start.line + 1, column=0)
     while start.line < end.line and is_blank(file.lines[end.line][: end.column]):
@@ -145,8 +157,7 @@ def _text_start(item: Item, lines: range, text: str) -> int:
     if item.kind is not Kind.LIST_ITEM or lines.start != item.first:
         return len(text) - len(text.lstrip(" \t"))
     start = len(marker_of(text).text)
-    checkbox = _CHECKBOX.match(text, start)
-    return checkbox.end() if checkbox else start
+    return start + marker_length(text[start:]) if checkbox_in(text[start:]) else start
 
 
 def _own_text(item: Item, lines: range, before: str) -> str:

@@ -7,10 +7,10 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.item import is_placeholder
 from lsp_server.handoff.move.comparison import TextBlock, blocks_by_text, columns_of, is_distinctive
 from lsp_server.handoff.move.context.days import heading_day, is_only_date
-from lsp_server.handoff.move.context.heading_meaning import is_dropped
+from lsp_server.handoff.move.context.heading_meaning import is_generic, is_given_up
+from lsp_server.handoff.move.context.heading_path import title_key
 from lsp_server.handoff.move.context.parents import ParentContext, context_at, words_of
 from lsp_server.handoff.move.locate.section import DestinationOutline, TargetSection
-from lsp_server.handoff.move.phrases import plain
 from lsp_server.handoff.move.route import Route
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.items import Item, Kind
@@ -32,7 +32,10 @@ class CopyFinder:
         copies = [copy for copy in found if self._is_in_context(copy, context)]
         if not copies:
             return None
-        wanted = [*outline.path(target.section), *(plain(each.title) for each in target.new if each.title)]
+        wanted = [
+            *outline.path(target.section),
+            *(title_key(each.title) for each in target.new if each.title),
+        ]
         is_loose = len(target.omitted) == len(route.headings)
         for copy in copies:
             if outline.path(copy.section) == wanted or (is_loose and copy.section is outline.root):
@@ -47,36 +50,32 @@ class CopyFinder:
 
     def specific(self, steps: Iterable[str]) -> list[str]:
         """The parents or lead-ins that name a subject: not `Later:`, nor the route's own day."""
-        return [
-            step
-            for step in steps
-            if not self.outline.meanings.is_generic(step) and not is_only_date(step, self.route.day)
-        ]
+        return [step for step in steps if not is_generic(step) and not is_only_date(step, self.route.day)]
 
     def _is_in_context(self, copy: TextBlock, ours: ParentContext) -> bool:
         """Whether the copy has the same table header, lead-in and parents as the moved item."""
         theirs = context_at(copy.section, copy.first)
-        if columns_of(ours.header) != columns_of(theirs.header) or self._is_given_up(copy, theirs, ours):
+        if columns_of(ours.header) != columns_of(theirs.header) or self._is_closed(copy, theirs, ours):
             return False
         our_parents, their_parents, our_lead_in, their_lead_in = (
-            list(map(plain, self.specific(steps)))
+            list(map(title_key, self.specific(steps)))
             for steps in (ours.parents, theirs.parents, [ours.lead_in], [theirs.lead_in])
         )
         if our_lead_in and their_lead_in and our_lead_in[0] not in (*their_lead_in, *their_parents):
             return False
         # What is a parent in one file may be a heading or a lead-in in the other.
         outer = {*our_lead_in, *their_lead_in, *self.outline.path(copy.section)}
-        outer.update(plain(each.title) for each in self.route.headings)
+        outer.update(title_key(each.title) for each in self.route.headings)
         chains = [[step for step in chain if step not in outer] for chain in (our_parents, their_parents)]
         return chains[0] == chains[1]
 
-    def _is_given_up(self, copy: TextBlock, theirs: ParentContext, ours: ParentContext) -> bool:
+    def _is_closed(self, copy: TextBlock, theirs: ParentContext, ours: ParentContext) -> bool:
         """Whether the words above the copy, or a child that it has gained, mark it as closed."""
         shared = {*ours.parents, ours.lead_in, *(each.title for each in self.route.headings)}
         above = (each for each in (*theirs.parents, theirs.lead_in) if each not in shared)
         children = (child for item in items_around(copy.section, copy.first)[-1:] for child in item.children)
         return any(self.outline.meanings.closes(each, self.route.role) for each in above) or any(
-            is_dropped(words_of(child)) for child in children if child.first > copy.last
+            is_given_up(words_of(child)) for child in children if child.first > copy.last
         )
 
     def _means_the_same(self, copy: TextBlock, text: str) -> bool:

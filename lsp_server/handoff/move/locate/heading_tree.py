@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lsp_server.handoff.move.comparison import TextBlock, blocks_by_text, columns_of, comparable_text
 from lsp_server.handoff.move.context.days import leading_day
+from lsp_server.handoff.move.context.heading_meaning import is_generic
 from lsp_server.handoff.move.context.heading_path import PathHeading
 from lsp_server.handoff.move.context.parents import context_at
 from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem, moved_item, split_from_children
@@ -158,7 +159,7 @@ class HeadingTree:
         if len(parents) == 1 and not finder.route.day and _ONE_WORD.fullmatch(parents[0]):
             new_parent = parents.pop()
         titles = (each.title for each in finder.target.omitted)
-        headings = [title for title in titles if not self.outline.meanings.is_generic(title)]
+        headings = [title for title in titles if not is_generic(title)]
         return located._replace(
             new_parent=new_parent,
             lost_parents=(*lead_in, *parents),
@@ -170,8 +171,7 @@ class HeadingTree:
         titles = tuple(
             each.title
             for each in omitted
-            if each.title
-            and (each.section in self.unrecorded or not self.outline.meanings.is_generic(each.title))
+            if each.title and (each.section in self.unrecorded or not is_generic(each.title))
         )
         self.unrecorded.difference_update(each.section for each in omitted)
         return titles

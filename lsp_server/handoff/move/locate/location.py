@@ -7,11 +7,11 @@ from lsp_server.core.file import File
 from lsp_server.core.text import newline_of
 from lsp_server.handoff.move.comparison import TextBlock
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
+from lsp_server.handoff.move.context.language import writes_for
 from lsp_server.handoff.move.extract.moved_item import MovedItem
 from lsp_server.handoff.move.locate.heading_tree import HeadingTree
 from lsp_server.handoff.move.locate.line import Insertion, insertions_for
 from lsp_server.handoff.move.locate.section import DestinationOutline
-from lsp_server.handoff.move.phrases import phrases_for
 from lsp_server.handoff.move.route import Route
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.references import LinkRewriter
@@ -38,7 +38,7 @@ def locate(
     """The words of the `unrecorded` headings are kept in a note where the headings themselves do not fit."""
     links = LinkRewriter(source, destination)
     file = with_title(destination, links.rewritten(routed[0][1].title), newline_of(source.text))
-    tree = HeadingTree(DestinationOutline(file, meanings, phrases_for(source)), links, set(unrecorded))
+    tree = HeadingTree(DestinationOutline(file, meanings, writes_for(source)), links, set(unrecorded))
     tree.add(routed)
     return Location(file, links, insertions_for(tree), tree.copies, tree.matched)
 

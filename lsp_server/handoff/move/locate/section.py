@@ -1,5 +1,6 @@
 """Choose the section of the destination that a route leads to, and the headings to make below it."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cached_property
@@ -7,14 +8,21 @@ from typing import Any, NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.move.comparison import columns_of
 from lsp_server.handoff.move.context.days import heading_day, is_only_date, leading_day, title_day
-from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
-from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_of
+from lsp_server.handoff.move.context.heading_meaning import (
+    HeadingMeanings,
+    general_titles,
+    is_generic,
+    is_log,
+)
+from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_key
 from lsp_server.handoff.move.extract.moved_item import MovedItem
-from lsp_server.handoff.move.phrases import general_headings, in_any_language, plain
 from lsp_server.handoff.move.route import Route
 from lsp_server.language.dates import date_in
+from lsp_server.language.lexicon import words
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document, Section, document_of
 from lsp_server.markdown.items import PREAMBLE, PSEUDO, Kind, SectionBody
 
@@ -30,22 +38,22 @@ class TargetSection(NamedTuple):
     matched: tuple[tuple[PathHeading, Section], ...] = ()
     """Headings of the route, each with the same one in the destination."""
     omitted: tuple[PathHeading, ...] = ()
-    """ParentContext that is not shown as a heading."""
+    """Those of the route that are not shown as headings."""
 
 
 class DestinationOutline:
     """The headings of a destination, as places for new text."""
 
-    def __init__(self, file: File, meanings: HeadingMeanings, phrases: Mapping[str, Any]) -> None:
+    def __init__(self, file: File, meanings: HeadingMeanings, writes: Mapping[str, Any]) -> None:
         self.file, self.document, self.today = file, document_of(file), meanings.options.today
-        self.meanings, self._phrases = meanings, phrases
+        self.meanings, self._writes = meanings, writes
         self._title = title_of(self.document)
         self.root = self._title or _top_of(self.document)
         self._places: dict[tuple[Route, bool], TargetSection] = {}
         self._by_title: dict[str, list[Section]] = {}
         for section in self.document.sections:
             if section.body.title:
-                self._by_title.setdefault(plain(section.body.title), []).append(section)
+                self._by_title.setdefault(title_key(section.body.title), []).append(section)
 
     def section_for(self, route: Route, moved: MovedItem, columns: tuple[str, ...] = ()) -> TargetSection:
         """The section for an item. A row, which has `columns`, prefers the one table with the same."""
@@ -70,13 +78,13 @@ class DestinationOutline:
         """The subjects that the route's headings name, and those that the section's do."""
         titles = ([each.title for each in path] for path in (route.headings, path_to(section, self._title)))
         return [
-            {plain(title) for title in path if not date_in(title) and not self.meanings.is_generic(title)}
+            {title_key(title) for title in path if not date_in(title) and not is_generic(title)}
             for path in titles
         ]
 
     def path(self, section: Section) -> list[str]:
         """The section's heading path, in a form to compare."""
-        return [plain(each.title) for each in path_to(section, self._title) if each.title]
+        return [title_key(each.title) for each in path_to(section, self._title) if each.title]
 
     @cached_property
     def entries(self) -> list[Section]:
@@ -95,8 +103,8 @@ class DestinationOutline:
 
     @cached_property
     def declares_newest_first(self) -> bool:
-        opening = self.file.text[:_OPENING_LENGTH].casefold()
-        return any(phrase in opening for phrase in in_any_language("newest-first"))
+        opening = fold(unicodedata.normalize("NFC", self.file.text[:_OPENING_LENGTH]))
+        return any(words("newest-first").within(opening))
 
     def children_of(self, section: Section) -> list[Section]:
         if section is self.root and not self._title:
@@ -128,8 +136,7 @@ class DestinationOutline:
     def _as_entry(self, route: Route) -> tuple[PathHeading, ...]:
         """The route's headings as a journal has them: the day first, and the rest below it."""
         assert route.day
-        logs = set(map(plain, in_any_language("log-headings")))
-        headings = [each for each in route.headings if plain(each.title) not in logs]
+        headings = [each for each in route.headings if not is_log(each.title)]
         # `Dec 8` heads an entry only in a journal that does without years.
         is_yearless = not all(date_in(each.body.title) for each in self.entries)
         dated = (each for each in headings if is_yearless or date_in(each.title))
@@ -161,7 +168,7 @@ class DestinationOutline:
 
     def _named(self, heading: PathHeading) -> list[Section]:
         """The destination's sections with this title or date, exact spellings first."""
-        named = self._by_title.get(plain(heading.title), []) if heading.title else []
+        named = self._by_title.get(title_key(heading.title), []) if heading.title else []
         day = date_in(heading.title)
         if not named and is_only_date(heading.title, day):
             same_day = [each for each in self.entries if self.day_of(each.body.title) == day]
@@ -186,7 +193,7 @@ class DestinationOutline:
             return False
         if unshared and section.parent and self._is_closed(section.parent, route):
             return False
-        subjects = [[t for t in titles if not self.meanings.is_generic(t)] for titles in (unshared, skipped)]
+        subjects = [[t for t in titles if not is_generic(t)] for titles in (unshared, skipped)]
         if section.body.level == PSEUDO:
             return not any(subjects)
         return not subjects[0] or (is_only and not subjects[1])
@@ -196,13 +203,13 @@ class DestinationOutline:
         sections = [each for each in self.children_of(self.root) if each.body.level < PSEUDO]
         if not sections or route.in_folder or route.role is Role.STATUS:
             return TargetSection(self.root)
-        for name in general_headings(route.role):
-            if found := [each for each in sections if plain(each.body.title) == name]:
+        for name in general_titles(route.role):
+            if found := [each for each in sections if title_key(each.body.title) == name]:
                 return TargetSection(found[0])
         has_list = any(item.kind is Kind.LIST_ITEM for item in self.root.items)
         if has_list and route.role is not Role.RULES:
             return TargetSection(self.root)
-        return TargetSection(self.root, (PathHeading(self._phrases["headings"][route.role][0]),))
+        return TargetSection(self.root, (PathHeading(self._writes["headings"][route.role][0]),))
 
     def _is_closed(self, section: Section, route: Route) -> bool:
         return any(self.meanings.closes(each.title, route.role) for each in path_to(section, self._title))

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
-from lsp_server.handoff.move.context.days import stamp_in
-from lsp_server.handoff.move.context.heading_meaning import is_dropped
+from lsp_server.handoff.model.outline import updated_in
+from lsp_server.handoff.move.context.heading_meaning import is_given_up
 from lsp_server.handoff.move.context.parents import context_at
 from lsp_server.markdown.document import Section, document_of, parse
 from lsp_server.markdown.items import PSEUDO, Item, Kind
@@ -33,7 +33,7 @@ def end_of_own_text(file: File, section: Section) -> int:
     """Where new text goes: above `Dropped:` and its list, and above a last `**Done:**` line."""
     end = end_of(file, [section])
     for above, item in pairwise(section.items):
-        if item.first == item.group and is_dropped(context_at(section, item.first).lead_in):
+        if item.first == item.group and is_given_up(context_at(section, item.first).lead_in):
             return _after_text_above(file, above.first, section)
     last = section.items[-1] if section.items and section.items[-1].last < end else None
     is_one_line = last and last.group == last.first == last.last and last.kind is Kind.PARAGRAPH
@@ -67,6 +67,6 @@ def _footer_of(file: File) -> int:
         if kind not in (Kind.PARAGRAPH, Kind.QUOTE):
             break
     *above, last = document_of(file).items or [None]
-    is_stamp = last and last.kind in (Kind.PARAGRAPH, Kind.QUOTE) and stamp_in(last.text)
+    is_stamp = last and last.kind in (Kind.PARAGRAPH, Kind.QUOTE) and updated_in(last.text)
     has_entries = any(item and item.kind in (Kind.LIST_ITEM, Kind.ROW) for item in above)
     return last.first if last and is_stamp and has_entries else len(file.lines)

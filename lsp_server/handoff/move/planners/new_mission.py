@@ -10,14 +10,19 @@ from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.text import newline_of
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.model.ages import Age
+from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import is_placeholder
+from lsp_server.handoff.model.labels import labelled_in
 from lsp_server.handoff.model.options import Options, options_of
-from lsp_server.handoff.model.topics import CLEAR
-from lsp_server.handoff.move.context.heading_path import title_of
+from lsp_server.handoff.model.outline import outline_of, title_of
+from lsp_server.handoff.model.state import CLOSED, checkbox_in, marker_length
+from lsp_server.handoff.model.topics import Topic, clear, topics_of_label
+from lsp_server.handoff.move.context.heading_path import without_numbering
+from lsp_server.handoff.move.context.language import in_every_language, writes_for
 from lsp_server.handoff.move.extract.extraction import extract
 from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem
 from lsp_server.handoff.move.locate.location import with_title
-from lsp_server.handoff.move.phrases import in_any_language, phrases_for
 from lsp_server.handoff.move.pipeline import finish_move, plan_of, run_move
 from lsp_server.handoff.move.planners.move_or_discard import quoted
 from lsp_server.handoff.move.preconditions import homes_of, readable
@@ -25,20 +30,17 @@ from lsp_server.handoff.move.render.list_style import style_of_file
 from lsp_server.handoff.move.render.rendering import definition_lines
 from lsp_server.handoff.move.requests import Arguments, requested_block
 from lsp_server.handoff.move.splice import DestinationEdit
-from lsp_server.handoff.placement.classify import classify
-from lsp_server.handoff.placement.signs import Sign
-from lsp_server.handoff.placement.titles import label_signs
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.editing import Gap, InsertedLines, Spliced, edit_lines
+from lsp_server.markdown.inline import cells_of
 from lsp_server.markdown.items import PSEUDO, Item, Kind
 from lsp_server.markdown.lists import Marker, content_of, marker_of, with_marker
-from lsp_server.markdown.ranges import with_nested
+from lsp_server.markdown.ranges import items_around
 from lsp_server.markdown.references import LinkRewriter
 from lsp_server.markdown.shapes import Shape, shapes_of
 
-_LABELLED = re.compile(
-    r"(?:\s*\d+[.)] )?[\W_]*+(?P<label>[^:：*_\n]{1,60})[*_]*(?P<colon>[:：][*_]*[ \t]*|\s*$)"
-)
+# What stands between a label and its value.
+_SEPARATOR = re.compile(r"[*_\]]*(?: ?[:：]| [—–-](?= ))?[*_]*[ \t]*")
 _BULLET = Marker("", "-", " ")
 
 
@@ -48,11 +50,25 @@ class _Stated(NamedTuple):
     section: Section
     item: Item | None
     line: int
-    parts: re.Match[str]
+    label: re.Match[str]
+    """Within that line, in NFC."""
+
+    @property
+    def prefix(self) -> str:
+        """The line up to its value."""
+        separator = _SEPARATOR.match(self.label.string, self.label.end())
+        assert separator, "every part of the pattern is optional"
+        return self.label.string[: separator.end()]
 
     @property
     def value(self) -> str:
-        return self.parts.string[self.parts.end() :]
+        return self.label.string[len(self.prefix) :]
+
+    @property
+    def has_room(self) -> bool:
+        """Whether a line of the same form can stand above it, as it cannot in a table or a quote."""
+        item = self.item
+        return not item or (item.first == self.line and item.kind in (Kind.LIST_ITEM, Kind.PARAGRAPH))
 
 
 def plan_mission(workspace: Workspace, file: File, first: int, last: int) -> Plan:
@@ -63,12 +79,13 @@ def plan_mission(workspace: Workspace, file: File, first: int, last: int) -> Pla
     choice = Choice(first, last, Role.SESSION)
     extraction = extract(file, [choice], with_lead_ins=False)
     moved, old = extraction.items[0], readable(workspace, path)
-    phrases = phrases_for(old if old.text.strip() else file)
+    writes = writes_for(old if old.text.strip() else file)
     links = LinkRewriter(file, old)
     is_one_item = len(extraction.items) == 1 and moved.kind in (Kind.LIST_ITEM, Kind.PARAGRAPH)
     if is_one_item and moved.first == first:
         words = content_of(moved.lines, moved.kind is Kind.LIST_ITEM)
-        titled = edit_lines(with_title(old, phrases["titles"][Role.SESSION], newline_of(file.text)))
+        words = words[marker_length(words) :] if checkbox_in(words) else words
+        titled = edit_lines(with_title(old, writes["titles"][Role.SESSION], newline_of(file.text)))
         edit, source_lines = DestinationEdit(titled, {}, (), {}), moved.lines
     else:
         # A section or a row moves as it is, and the mission names it.
@@ -76,7 +93,7 @@ def plan_mission(workspace: Workspace, file: File, first: int, last: int) -> Pla
         edit, source_lines = run_move(workspace, file, [choice], with_lead_ins=False).edits[path], ()
     lines = links.rewritten(words).split("\n")
     definitions = list(definition_lines(links, source_lines, is_tight=False))
-    named = _with_mission(edit.spliced.file, lines, definitions, phrases, options_of(workspace, homes))
+    named = _with_mission(edit.spliced.file, lines, definitions, writes, options_of(workspace, homes))
     result = finish_move(workspace, file, extraction, {path: edit.then(named)})
     return plan_of(
         workspace, result, "move", f"Made {quoted(lines[0])} the current mission in {workspace.name_of(path)}"
@@ -88,7 +105,7 @@ def _name_of(file: File, first: int, moved: MovedItem) -> str:
     if section and section.first == first and section.body.title:
         return section.body.title
     if moved.kind is Kind.ROW:
-        return " ".join(cell.strip() for cell in moved.lines[0].strip(" |").split("|")[:2])
+        return " ".join(cells_of(moved.lines[0])[:2])
     return content_of(moved.lines[:1], moved.kind is Kind.LIST_ITEM)
 
 
@@ -96,7 +113,7 @@ def _with_mission(
     file: File,
     lines: Sequence[str],
     definitions: Sequence[InsertedLines],
-    phrases: Mapping[str, Any],
+    writes: Mapping[str, Any],
     options: Options,
 ) -> Spliced:
     stated = _stated_mission(file, options)
@@ -104,48 +121,54 @@ def _with_mission(
         return edit_lines(file)
     bullet = style_of_file(file).marker or _BULLET
     removed: set[int] = set()
-    if not stated:
+    inserted: dict[int, list[InsertedLines]] = {}
+    if not stated or not stated.has_room:
         title = title_of(document_of(file))
         at = title.first + title.body.heading_lines if title else document_of(file).sections[0].first
-        pieces = [_list_item(f"{phrases['mission']}: ", lines, bullet)]
+        pieces = [_list_item(f"{writes['mission']}: ", lines, bullet)]
         gap = Gap.BLANK
         if title and title.items and title.items[0].kind is Kind.LIST_ITEM:
             at, gap = title.items[0].first, Gap.NONE
+        if stated:
+            removed = {stated.line}
+            demoted = _demoted(stated, writes["previous-mission"], is_tight=False)
+            inserted[stated.line] = [demoted._replace(gap=Gap.NONE)]
     else:
         at, removed = stated.line, {stated.line}
         pieces, gap = _in_place_of(file, stated, lines, bullet), Gap.NONE
         if placeholder := _placeholder(stated):
             removed.update(range(stated.line, placeholder.last + 1))
         else:
-            pieces.append(_demoted(file, stated, phrases["previous-mission"], is_tight=len(lines) == 1))
-    inserted = {at: pieces}
+            pieces.append(_demoted(stated, writes["previous-mission"], is_tight=len(lines) == 1))
+    inserted[at] = pieces + inserted.get(at, [])
     inserted.setdefault(len(file.lines), []).extend(definitions)
     return edit_lines(file, removed, inserted, {at: gap})
 
 
 def _stated_mission(file: File, options: Options) -> _Stated | None:
-    """The first field that is current, or else the first such heading."""
+    """The first such field outside finished or older entries, or else the first such heading."""
     document = document_of(file)
     fields, headings = [], []
-    for section, verdicts in zip(document.sections, classify(document, Role.SESSION, options), strict=True):
-        current = [
-            item for item, each in zip(section.items, verdicts, strict=True) if each.home is not Role.RUNS
-        ]
-        for item in with_nested(current):
-            parts = _mission_label(file.lines[item.first])
-            if parts and parts["colon"].strip() and item.kind in (Kind.LIST_ITEM, Kind.PARAGRAPH):
-                fields.append(_Stated(section, item, item.first, parts))
+    for section, inherited in zip(document.sections, outline_of(document, options.today), strict=True):
+        heading = heading_of(section.body)
+        if inherited.age is Age.OLDER or inherited.state in CLOSED or Topic.PAST in clear(heading.topics):
+            continue
+        for label, _, offset in labelled_in(section.body):
+            line = section.first + offset
+            if (found := _mission_label(label, file.lines[line])) and (items := items_around(section, line)):
+                fields.append(_Stated(section, items[-1], line, found))
         is_part = section.body.heading_lines == 1 and section is not title_of(document)
-        if is_part and (current or not verdicts) and (parts := _mission_label(file.lines[section.first])):
-            headings.append(_Stated(section, None, section.first, parts))
+        if is_part and (found := _mission_label(heading.label, file.lines[section.first])):
+            headings.append(_Stated(section, None, section.first, found))
     return next(iter(fields + headings), None)
 
 
-def _mission_label(line: str) -> re.Match[str] | None:
-    parts = _LABELLED.match(line)
-    label = unicodedata.normalize("NFC", parts["label"]).strip() if parts else ""
-    is_mission = label and label_signs(label).get(Sign.MISSION, 0) >= CLEAR
-    return parts if is_mission and label not in in_any_language("previous-mission") else None
+def _mission_label(label: str, line: str) -> re.Match[str] | None:
+    """The place of the label in its line, if it names the mission."""
+    if Topic.MISSION not in clear(topics_of_label(label)) or label in in_every_language("previous-mission"):
+        return None
+    words = map(re.escape, re.findall(r"[^\W_]+", without_numbering(label)))
+    return re.search(r"[\W_]+".join(words) + r"\)?", unicodedata.normalize("NFC", line))
 
 
 def _says(file: File, stated: _Stated, lines: Sequence[str]) -> bool:
@@ -176,13 +199,13 @@ def _placeholder(stated: _Stated) -> Item | None:
 
 def _in_place_of(file: File, stated: _Stated, lines: Sequence[str], bullet: Marker) -> list[InsertedLines]:
     """The new mission, in the form that the old one has."""
-    line, shape = file.lines[stated.line], shapes_of(file)[stated.line]
+    line, shape = stated.label.string, shapes_of(file)[stated.line]
     if not stated.item:
         is_bold = stated.section.body.level == PSEUDO
-        label = stated.parts["label"].strip()
-        heading = f"**{label}**" if is_bold else line[: stated.parts.end("label")].rstrip()
+        heading = f"**{stated.label[0]}**" if is_bold else line[: stated.label.end()]
+        heading += "**" * (heading.count("**") % 2)
         return [InsertedLines([heading], [shape], Gap.NONE), _list_item("", lines, bullet)]
-    prefix = line[: stated.parts.end()].rstrip() + " "
+    prefix = stated.prefix.rstrip() + " "
     # Emphasis that was opened before the label and closed after the value.
     prefix = prefix.rstrip() + "** " if prefix.count("**") % 2 else prefix
     if stated.item.kind is Kind.PARAGRAPH:
@@ -192,9 +215,8 @@ def _in_place_of(file: File, stated: _Stated, lines: Sequence[str], bullet: Mark
     return [piece._replace(shapes=[shape, *piece.shapes[1:]], gap=Gap.NONE)]
 
 
-def _demoted(file: File, stated: _Stated, label: str, is_tight: bool) -> InsertedLines:
-    start, end = stated.parts.span("label")
-    line = file.lines[stated.line]
+def _demoted(stated: _Stated, label: str, is_tight: bool) -> InsertedLines:
+    line, (start, end) = stated.label.string, stated.label.span()
     is_list_item = stated.item is not None and stated.item.kind is Kind.LIST_ITEM
     gap = Gap.NONE if is_list_item or (stated.item and is_tight) else Gap.BLANK
     return InsertedLines([line[:start] + label + line[end:]], [None], gap)

@@ -5,19 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.model.item import read_text
+from lsp_server.handoff.model.state import CLOSED
+from lsp_server.handoff.move.context.language import writes_for
 from lsp_server.handoff.move.context.parents import note_of
 from lsp_server.handoff.move.extract.moved_item import MovedItem
 from lsp_server.handoff.move.locate.heading_tree import LocatedItem
-from lsp_server.handoff.move.phrases import phrases_for
 from lsp_server.handoff.move.render.list_style import ListStyle
 from lsp_server.markdown.editing import Gap, InsertedLines
 from lsp_server.markdown.items import Item, Kind
-from lsp_server.markdown.lists import has_checkbox, marker_of, text_after_marker, with_marker
+from lsp_server.markdown.lists import marker_of, text_after_marker, with_marker
 from lsp_server.markdown.references import LinkRewriter
 from lsp_server.markdown.shapes import Shape, block_shapes, closer_of
 
-# Not a mark of its own such as ✅, and not a block that a checkbox would turn into plain text.
-_PLAIN_START = re.compile(r"(?!\d+[.)] |```)(?:[\w`\[\"'“(]|\*+[\w`\[])")
+# Not a mark of its own such as ✅ or `[o]`, and not a block that a checkbox would turn into plain text.
+_PLAIN_START = re.compile(r"(?!\d+[.)] |```|\[.\] )(?:[\w`\[\"'“(]|\*+[\w`\[])")
 
 
 @dataclass
@@ -121,7 +123,7 @@ class ItemWriter:
         return ListStyle(is_loose=usual.is_loose)  # the text may refer to these numbers
 
     def _note_text(self, steps: Sequence[str]) -> str:
-        return note_of(phrases_for(self.links.source)["from"], steps)
+        return note_of(writes_for(self.links.source)["from"], steps)
 
 
 def _is_one_group(previous: LocatedItem, located: LocatedItem) -> bool:
@@ -139,9 +141,14 @@ def _styled(lines: Sequence[str], moved: MovedItem, style: ListStyle) -> tuple[l
     marker = style.marker or marker_of(lines[0])._replace(indent="")
     styled = with_marker(lines, marker)
     text = text_after_marker(styled[0])
-    is_task = moved.choice.home is Role.BACKLOG and _PLAIN_START.match(text)
-    if style.checkboxes and is_task and not has_checkbox(styled[0]):
+    if style.checkboxes and moved.choice.home is Role.BACKLOG and _takes_a_checkbox(text):
         styled[0] = f"{styled[0].removesuffix(text)}[ ] {text}"
     if style.marker and marker.number is not None:
         style = style._replace(marker=marker.numbered(marker.number + style.step))
     return styled, style
+
+
+def _takes_a_checkbox(text: str) -> bool:
+    """Whether `[ ]` before it would leave the item with one mark, and the meaning that it had."""
+    reading = read_text(text)
+    return bool(_PLAIN_START.match(text)) and not reading.checkbox and reading.marked not in CLOSED

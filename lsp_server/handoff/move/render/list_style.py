@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lsp_server.core.file import File
+from lsp_server.handoff.model.state import checkbox_in
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import Item, Kind
-from lsp_server.markdown.lists import Marker, has_checkbox, marker_of
+from lsp_server.markdown.lists import Marker, marker_of
 
 
 class ListStyle(NamedTuple):
@@ -32,7 +33,7 @@ def style_of_list(file: File, items: Sequence[Item], before: int) -> ListStyle:
         marker,
         step=int(counts),
         is_loose=any(above.last + 1 < below.first for above, below in pairwise(items)),
-        checkboxes=all(has_checkbox(file.lines[item.first]) for item in items),
+        checkboxes=all(checkbox_in(file.lines[item.first]) for item in items),
     )
 
 
@@ -42,5 +43,5 @@ def style_of_file(file: File) -> ListStyle:
     bullets = Counter(marker._replace(indent="") for marker in map(marker_of, lines) if marker.number is None)
     return ListStyle(
         marker=bullets.most_common(1)[0][0] if bullets else None,
-        checkboxes=bool(lines) and all(map(has_checkbox, lines)),
+        checkboxes=bool(lines) and all(map(checkbox_in, lines)),
     )
