@@ -37,8 +37,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux on offer: the bundled server needs a C library as new as the one it was built with.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
     steps:
@@ -50,6 +49,9 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 20
+      - name: For a Python that runs on an older glibc than this runner's
+        if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
       - run: python -m pip install --editable '.[dev]'
       - run: npm ci --ignore-scripts
         working-directory: vscode-client

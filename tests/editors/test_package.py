@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import subprocess
 import unicodedata
 import zipfile
@@ -9,15 +10,28 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
+from elftools.elf.elffile import ELFFile
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig
 
 from lsp_server import __version__
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.handoff.homes.names import NAMES
+from tests.editors.programs import needs
 from tests.editors.samples import APC, HOMES, ITEM, text_of
 from tests.inline import write_files
 
+OLDEST_GLIBC = (2, 28)
+PARTS_OF_GLIBC = {
+    "libc",
+    "libdl",
+    "libm",
+    "libpthread",
+    "librt",
+    "libutil",
+    "ld-linux-x86-64",
+    "ld-linux-aarch64",
+}
 MANIFEST = json.loads(text_of(Path(__file__).parents[2] / "vscode-client/package.json"))
 
 
@@ -66,6 +80,35 @@ async def test_the_server_moves_an_item(server, tmp_path):
     await client.shutdown_session()
     await client.stop()
     assert ITEM in text_of(tmp_path / "BACKLOG.md")
+
+
+@needs("micromamba")
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only the package for Linux links to glibc.")
+def test_the_server_runs_on_the_oldest_linux_that_vs_code_does(extension):
+    binaries = [
+        path for path in extension.rglob("*") if path.is_file() and path.read_bytes()[:4] == b"\x7fELF"
+    ]
+    assert any(path.name.startswith("libpython") for path in binaries)
+    bundled = {path.name.partition(".so")[0] for path in binaries}
+    for path in binaries:
+        libraries, versions = needs_of(path)
+        assert libraries - bundled <= PARTS_OF_GLIBC, path.name
+        assert max(versions, default=()) <= OLDEST_GLIBC, path.name
+
+
+def needs_of(binary):
+    """The libraries that it loads, and the versions of glibc that its symbols come from."""
+    with binary.open("rb") as stream:
+        elf = ELFFile(stream)
+        tags = elf.get_section_by_name(".dynamic").iter_tags("DT_NEEDED")
+        libraries = {tag.needed.partition(".so")[0] for tag in tags}
+        sections = elf.iter_sections("SHT_GNU_verneed")
+        names = [
+            each.name for section in sections for _, needed in section.iter_versions() for each in needed
+        ]
+    # `GLIBC_ABI_DT_RELR` has no number, and is newer than the limit: it fails here.
+    numbers = (name.removeprefix("GLIBC_") for name in names if name.startswith("GLIBC_"))
+    return libraries, [tuple(map(int, number.split("."))) for number in numbers]
 
 
 def test_it_holds_each_file_that_the_manifest_names(extension):

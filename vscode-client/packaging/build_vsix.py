@@ -2,19 +2,23 @@
 
 import argparse
 import json
+import os
 import platform
 import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
+import tomllib
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from lsp_server import __version__
 
 CLIENT = Path(__file__).resolve().parent.parent
 REPOSITORY = CLIENT.parent
+_PYTHON = "python=3.11"
 _IMAGE = re.compile(r"^(!\[.*\])\(\.\./(docs/images/.+)\)\n\n", re.MULTILINE)
 
 
@@ -63,17 +67,42 @@ def _stage_client(stage: Path, repository_url: str | None) -> None:
 
 def _stage_server(stage: Path, scratch: Path) -> None:
     folders = ["--distpath", scratch / "frozen", "--workpath", scratch / "work"]
-    _run(sys.executable, "-m", "PyInstaller", *folders, CLIENT / "packaging/onehome.spec", cwd=scratch)
+    python, environment = sys.executable, None
+    if prefix := _portable_python():
+        # Or PyInstaller would bundle this machine's libgcc, which needs this machine's glibc.
+        python, environment = prefix / "bin/python", os.environ | {"LD_LIBRARY_PATH": str(prefix / "lib")}
+    spec = CLIENT / "packaging/onehome.spec"
+    _run(python, "-m", "PyInstaller", *folders, spec, cwd=scratch, env=environment)
     # A .vsix holds no links, so they become copies.
     shutil.copytree(scratch / "frozen/server", stage / "server")
-    for licence in (Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")):
-        if licence.exists():
-            shutil.copy(licence, stage / "server/PYTHON_LICENSE.txt")
 
 
-def _run(*command: str | Path, cwd: Path) -> None:
-    """Both tools are talkative, so their output is shown only when they fail."""
-    done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True)
+def _portable_python() -> Path | None:
+    """Return the prefix of a Python that runs on old Linux, with our dependencies. None to use this one.
+
+    A distribution's Python needs that distribution's glibc. conda-forge builds against one that is older
+    than the 2.28 which VS Code asks for.
+    """
+    library, version = platform.libc_ver()
+    if library != "glibc":
+        return None
+    if not shutil.which("micromamba"):
+        print(f"Without micromamba, the package may need this machine's glibc {version}.", file=sys.stderr)
+        return None
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    freezer = [each for each in project["optional-dependencies"]["dev"] if each.startswith("pyinstaller")]
+    requirements = [*project["dependencies"], *freezer]
+    prefix = user_cache_path("onehome") / f"portable-{_PYTHON.replace('=', '-')}"
+    if not (prefix / "bin/pip").exists():
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        _run("micromamba", "create", "--yes", "--prefix", prefix, *channel, _PYTHON, "pip", cwd=REPOSITORY)
+    _run(prefix / "bin/python", "-I", "-m", "pip", "install", *requirements, cwd=prefix)
+    return prefix
+
+
+def _run(*command: str | Path, cwd: Path, env: dict[str, str] | None = None) -> None:
+    """The tools are talkative, so their output is shown only when they fail."""
+    done = subprocess.run(command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
         sys.exit((done.stdout + done.stderr).decode(errors="replace"))
 

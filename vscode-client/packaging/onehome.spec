@@ -1,7 +1,11 @@
 # PyInstaller's recipe for the bundled server: one folder, which starts faster than one file.
 
+import sys
+import sysconfig
+import tomllib
 from pathlib import Path
 
+from packaging.requirements import Requirement
 from PyInstaller.utils.hooks import copy_metadata
 
 repository = Path(SPECPATH).parent.parent
@@ -11,18 +15,26 @@ modules = [
     for path in (repository / "lsp_server").rglob("*.py")
     if path.stem != "__main__"
 ]
-# For the licences in it. Our own would only say where the checkout was.
-metadata = [entry for entry in copy_metadata("onehome", recursive=True) if not entry[1].startswith("onehome")]
+project = tomllib.loads((repository / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+licences = [
+    entry
+    for requirement in map(Requirement, project["dependencies"])
+    if not requirement.marker or requirement.marker.evaluate()
+    for entry in copy_metadata(requirement.name, recursive=True)
+]
+for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
+    if Path(folder, "LICENSE.txt").exists():
+        licences.append((str(Path(folder, "LICENSE.txt")), "python-licence"))
 
 analysis = Analysis(
     ["frozen_main.py"],
     pathex=[str(repository)],
     hiddenimports=modules,
-    datas=[(str(repository / "lsp_server/data"), "lsp_server/data"), *metadata],
+    datas=[(str(repository / "lsp_server/data"), "lsp_server/data"), *licences],
     # Optional imports of our dependencies. The server has no terminal and makes no network call.
     excludes=[
         *("hypothesis", "mypy", "psutil", "pygments", "pytest", "rich", "setuptools", "websockets"),
-        *("_curses", "readline", "ssl", "tkinter"),
+        *("_curses", "_ssl", "readline", "ssl", "tkinter"),
     ],
     optimize=0,  # a rule's docstring is its manual
 )
