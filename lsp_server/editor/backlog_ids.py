@@ -52,7 +52,7 @@ def _hover(server: Session, spot: Spot) -> types.Hover | None:
     )
     # In a fence that it cannot close, the entry loads no image and offers no link.
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    contents = types.MarkupContent(types.MarkupKind.Markdown, f"{fence}markdown\n{text}\n{fence}")
+    contents = server.hover_text(f"{fence}markdown\n{text}\n{fence}", text)
     return types.Hover(contents, server.range(spot.file, found.span))
 
 

@@ -20,6 +20,7 @@ from lsp_server.disk.snapshot import Snapshot
 from lsp_server.editor import uris
 from lsp_server.editor.positions import from_units, to_units
 from lsp_server.editor.projects import Projects
+from lsp_server.editor.transport import Protocol
 from lsp_server.rules.check import check
 
 _log = logging.getLogger(__name__)
@@ -39,7 +40,7 @@ class Spot(NamedTuple):
 
 class Session(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("onehome", __version__)
+        super().__init__("onehome", __version__, protocol_cls=Protocol)
         self.projects = Projects()
         self.client_name = ""
         self.options: dict[str, Any] = {}
@@ -116,6 +117,12 @@ class Session(LanguageServer):
     def text_edits(self, file: File, edits: Iterable[Edit]) -> list[types.TextEdit]:
         return [types.TextEdit(self.range(file, edit.span), edit.text) for edit in edits]
 
+    def hover_text(self, markdown: str, plain: str) -> types.MarkupContent:
+        """Choose Markdown only for a client that says it shows it."""
+        if types.MarkupKind.Markdown in (self._capability("text_document.hover.content_format") or ()):
+            return types.MarkupContent(types.MarkupKind.Markdown, markdown)
+        return types.MarkupContent(types.MarkupKind.PlainText, plain)
+
     def uri(self, path: Path) -> str:
         return uris.uri_of(path, self.spellings)
 
@@ -126,10 +133,7 @@ class Session(LanguageServer):
 
     def supports(self, capability: str) -> bool:
         """By its dotted name, as in `workspace.apply_edit`."""
-        found: object = self.client_capabilities
-        for name in capability.split("."):
-            found = getattr(found, name, None)
-        return bool(found)
+        return bool(self._capability(capability))
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         """Run something that no request waits for. The loop itself holds tasks only weakly."""
@@ -140,6 +144,12 @@ class Session(LanguageServer):
     def report_server_error(self, error: Exception, source: Any) -> None:
         """To the log. pygls would raise a popup, even for a message that merely came late."""
         _log.error("%s", error, exc_info=error.__context__ or error)
+
+    def _capability(self, dotted_name: str) -> Any:
+        found: object = self.client_capabilities
+        for name in dotted_name.split("."):
+            found = getattr(found, name, None)
+        return found
 
     def _analyse(self) -> None:
         self._analysis_due = False

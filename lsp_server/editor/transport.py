@@ -7,10 +7,28 @@ import sys
 import threading
 from collections.abc import Callable
 
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 from pygls.io_ import StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+from pygls.protocol.json_rpc import RPCMessage, RPCRequest
 
 _log = logging.getLogger(__name__)
+
+_ALWAYS_TAKEN = (types.INITIALIZE, types.EXIT)
+
+
+class Protocol(LanguageServerProtocol):
+    """Answers a request that comes before `initialize` or after `shutdown` with the error that LSP names."""
+
+    def handle_message(self, message: RPCMessage) -> None:
+        is_early = self._workspace is None and getattr(message, "method", None) not in _ALWAYS_TAKEN
+        if isinstance(message, RPCRequest) and (is_early or self._shutdown):
+            error = JsonRpcInvalidRequest() if self._shutdown else JsonRpcServerNotInitialized()
+            self._send_response(message.id, error=error.to_response_error())
+        elif not is_early:
+            super().handle_message(message)
 
 
 async def serve_stdio(server: LanguageServer) -> None:

@@ -32,7 +32,13 @@ class Editor:
         capabilities = types.ClientCapabilities(
             general=types.GeneralClientCapabilities(position_encodings=[encoding]),
             text_document=types.TextDocumentClientCapabilities(
-                publish_diagnostics=types.PublishDiagnosticsClientCapabilities()
+                publish_diagnostics=types.PublishDiagnosticsClientCapabilities(),
+                hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
+                code_action=types.CodeActionClientCapabilities(
+                    code_action_literal_support=types.ClientCodeActionLiteralOptions(
+                        types.ClientCodeActionKindOptions(list(types.CodeActionKind))
+                    )
+                ),
             ),
             window=types.WindowClientCapabilities(show_message=types.ShowMessageRequestClientCapabilities()),
             workspace=types.WorkspaceClientCapabilities(

@@ -1,4 +1,6 @@
+import json
 import os
+import re
 import subprocess
 import sys
 
@@ -33,3 +35,18 @@ def test_the_server_ends_when_its_editor_dies_and_the_pipe_stays_open():
             assert server.wait(timeout=60) == 1
         finally:
             server.kill()
+
+
+def test_a_request_before_initialize_or_after_shutdown_gets_an_error():
+    hover = {"textDocument": {"uri": "file:///a.md"}, "position": {"line": 0, "character": 0}}
+    messages = [
+        {"id": "early", "method": "textDocument/hover", "params": hover},
+        {"id": "start", "method": "initialize", "params": {"processId": None, "capabilities": {}}},
+        {"id": "end", "method": "shutdown"},
+        {"id": "late", "method": "textDocument/hover", "params": hover},
+        {"method": "exit"},
+    ]
+    done = subprocess.run(SERVER, input=b"".join(map(frame, messages)), capture_output=True, timeout=60)
+    replies = map(json.loads, re.split(rb"Content-Length:.*?\r\n\r\n", done.stdout, flags=re.DOTALL)[1:])
+    codes = {reply["id"]: reply.get("error", {}).get("code") for reply in replies if "id" in reply}
+    assert (codes, done.returncode) == ({"early": -32002, "start": None, "end": None, "late": -32600}, 0)
