@@ -31,6 +31,8 @@ class MemoryDisk:
     def read(self, path):
         return self.files.get(path)
 
+    read_saved = read
+
     def ends_of(self, file):
         return None
 

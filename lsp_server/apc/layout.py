@@ -92,6 +92,11 @@ def layout_of(workspace: Workspace, project: ApcProject) -> ApcLayout:
     return layout
 
 
+def agents_of(workspace: Workspace, project: ApcProject | None) -> tuple[str, ...] | None:
+    """Return the slugs that `spec.agent` may name, or None if they cannot be known."""
+    return layout_of(workspace, project).agents if project and project.imported_agents is not None else None
+
+
 def _classify(project: ApcProject, files: tuple[Path, ...]) -> ApcLayout:
     grouped: dict[tuple[str, RuntimeCategory], list[Path]] = {}
     others = []

@@ -40,6 +40,8 @@ class ApcProject:
     why_no_storage: str = ""
     """A sentence for the user."""
     has_declined: bool = False
+    has_apx: bool = False
+    """Whether this machine has APX's home. onehome never creates it."""
     imported_agents: tuple[str, ...] | None = ()
     """None while `project.json` cannot be read."""
     caveat: str | None = None
@@ -53,7 +55,9 @@ class ApcProject:
     def why_not_writable(self) -> str | None:
         if self.has_declined:
             return 'This project has declined APX (`"apx": "declined"` in project.json).'
-        return None if self.storage else self.why_no_storage
+        if not self.storage:
+            return self.why_no_storage
+        return None if self.has_apx else "APX is not on this machine."
 
     def writable_storage(self) -> Storage:
         if self.why_not_writable or not self.storage:
@@ -66,7 +70,10 @@ def projects_of(workspace: Workspace) -> list[ApcProject]:
 
 
 def project_at(workspace: Workspace, folder: Path) -> ApcProject:
-    return _project(workspace.disk.read(folder / "project.json") or _ABSENT, folder, workspace.apx_home)
+    has_apx = workspace.disk.exists(workspace.apx_home)
+    return _project(
+        workspace.disk.read(folder / "project.json") or _ABSENT, folder, workspace.apx_home, has_apx
+    )
 
 
 def project_holding(workspace: Workspace, path: Path) -> ApcProject | None:
@@ -97,7 +104,7 @@ def project_using(workspace: Workspace, storage: Storage) -> ApcProject | None:
     return next((each for each in projects if each.storage and each.storage.folder == storage.folder), None)
 
 
-def has_apx(workspace: Workspace) -> bool:
+def has_apx_run(workspace: Workspace) -> bool:
     """Whether APX has ever run on this machine."""
     return any(workspace.disk.exists(workspace.apx_home / name) for name in ("projects", "config.json"))
 
@@ -113,14 +120,13 @@ def is_plain_name(name: str) -> bool:
 
 
 @cached_on
-def _project(file: File, folder: Path, apx_home: Path) -> ApcProject:
+def _project(file: File, folder: Path, apx_home: Path, has_apx: bool) -> ApcProject:
     if file is _ABSENT:
-        return ApcProject(
-            folder, why_no_storage="There is no .apc/project.json to name APX's storage folder."
-        )
+        why = "There is no .apc/project.json to name APX's storage folder."
+        return ApcProject(folder, why_no_storage=why, has_apx=has_apx)
     if file.problem or tree_of(file).object_error:
         why = ".apc/project.json cannot be read, so its `apx_id` is unknown."
-        return ApcProject(folder, why_no_storage=why, imported_agents=None)
+        return ApcProject(folder, why_no_storage=why, has_apx=has_apx, imported_agents=None)
     settings = tree_of(file).root.value
     apx_id = settings.get("apx_id")
     is_usable = isinstance(apx_id, str) and is_plain_name(apx_id)
@@ -135,6 +141,7 @@ def _project(file: File, folder: Path, apx_home: Path) -> ApcProject:
         storage=Storage(apx_home / "projects" / apx_id) if is_usable else None,
         why_no_storage="" if is_usable else why,
         has_declined=settings.get("apx") == "declined",
+        has_apx=has_apx,
         imported_agents=tuple(map(str, imported)) if isinstance(imported, list) else (),
         caveat=caveat if file.bom or file.encoding != "utf-8" else None,
     )

@@ -7,11 +7,12 @@ from typing import Any
 from lsp_server.apc.layout import RuntimePath, layout_of
 from lsp_server.apc.memory.archive import plan_archive
 from lsp_server.apc.project import ApcProject, project_holding
-from lsp_server.apc.routines.install import plan_install
+from lsp_server.apc.routines.install import plan_export, plan_install
 from lsp_server.apc.runtime.ignore import plan_ignore
 from lsp_server.apc.runtime.move import plan_notes, plan_storage
-from lsp_server.apc.runtime.pasted import PastedNotes, latest_day, pasted_in
+from lsp_server.apc.runtime.pasted import PastedNotes, latest_day, pasted_in, selected_in
 from lsp_server.core.plan import Plan, Refusal
+from lsp_server.core.text import Position, Span
 from lsp_server.core.workspace import Workspace
 
 Arguments = Mapping[str, Any]
@@ -52,9 +53,24 @@ def plan_notes_request(workspace: Workspace, arguments: Arguments) -> Plan:
     return plan_notes(workspace, project, file, chosen[0])
 
 
+def plan_selection_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    """`path`; `span`, as two pairs of line and column; and `digest`, of the notes that were selected."""
+    project, path = _start(workspace, arguments)
+    file, span = workspace.file(path), Span(*(Position(*each) for each in arguments["span"]))
+    selected = selected_in(file, span)
+    if not selected or selected.digest != arguments["digest"]:
+        raise Refusal(f"The selected text has changed in {workspace.name_of(path)}. Select it again.")
+    return plan_notes(workspace, project, file, selected)
+
+
 def plan_install_request(workspace: Workspace, arguments: Arguments) -> Plan:
     """`path`: any under the `.apc/` folder; `name`: the routine's."""
     return plan_install(workspace, _start(workspace, arguments)[0], str(arguments["name"]))
+
+
+def plan_export_request(workspace: Workspace, arguments: Arguments) -> Plan:
+    """`path`: any under the `.apc/` folder; `name`: the routine's."""
+    return plan_export(workspace, _start(workspace, arguments)[0], str(arguments["name"]))
 
 
 def plan_archive_request(workspace: Workspace, arguments: Arguments) -> Plan:

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from lsp_server.apc.routines.catalog import Routine
-from lsp_server.apc.routines.report import FileLink, Part, Quoted, RoutineReport, next_run_words
+from lsp_server.apc.routines.rendering import as_text
+from lsp_server.apc.schedule.dates import zone_of
+from lsp_server.apc.schedule.schedule import clock_time
 from lsp_server.cli.terminal import escape_controls, json_text, print_line, print_styled
 from lsp_server.cli.writing import terminal_frontend
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import shortened, split_lines
+from lsp_server.core.text import shortened
 from lsp_server.core.width import display_width, padded
 from lsp_server.operations.routines import (
     RoutineList,
@@ -75,7 +78,7 @@ def show(name: str) -> None:
     if _given("output_format") == "json":
         click.echo(json_text(shown.as_json()))
     else:
-        print_styled("\n".join(_page(shown.report)))
+        print_styled(as_text(shown.report, partial(click.style, bold=True)))
 
 
 @command.command()
@@ -87,9 +90,10 @@ def install(name: str) -> None:
 
 
 @command.command()
-def export() -> None:
-    """Write APX's definitions to .apc/routines.json, without run state."""
-    print_line(export_routines(Path.cwd(), terminal_frontend()).message)
+@click.argument("name", required=False)
+def export(name: str | None) -> None:
+    """Write APX's definitions, or that one, to .apc/routines.json, without run state."""
+    print_line(export_routines(Path.cwd(), name, terminal_frontend()).message)
 
 
 @command.command()
@@ -131,7 +135,7 @@ def _row(routine: Routine, now: datetime) -> tuple[str, ...]:
         )
     else:
         memory = "not in the prompt"
-    due = next_run_words(routine, now).partition(" (")[0].removeprefix("None: ")
+    due = routine.why_idle or (clock_time(routine.next_run, zone_of(now)) if routine.next_run else "-")
     return routine.name, routine.id or "-", routine.schedule or "-", due, routine.last_status or "-", memory
 
 
@@ -141,17 +145,3 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     for index, row in enumerate(shown):
         line = "  ".join(padded(cell, width) for cell, width in zip(row, widths, strict=True))
         yield line.rstrip() if index else click.style(line.rstrip(), bold=True)
-
-
-def _page(report: RoutineReport) -> Iterator[str]:
-    yield click.style("  ".join(map(_plain, report.title)), bold=True)
-    yield from (f"  {row.label:<10} {''.join(map(_plain, row.parts))}" for row in report.rows)
-    for heading, text in report.excerpts:
-        yield "\n" + click.style(heading, bold=True)
-        yield from (f"  │ {escape_controls(line)}".rstrip() for line in split_lines(text))
-
-
-def _plain(part: Part) -> str:
-    return escape_controls(
-        str(part.path) if isinstance(part, FileLink) else part.text if isinstance(part, Quoted) else part
-    )

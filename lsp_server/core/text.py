@@ -1,6 +1,7 @@
 """Places in a text, and edits to it. Lines and columns count from 0; a column counts code points."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -79,13 +80,27 @@ def line_starts(text: str) -> list[int]:
     return [0, *(ending.end() for ending in _LINE_END.finditer(text))]
 
 
+class LineIndex:
+    """Converts between offsets and positions in one text."""
+
+    def __init__(self, text: str) -> None:
+        self._starts, self._length = line_starts(text), len(text)
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self._starts, offset) - 1
+        return Position(line, offset - self._starts[line])
+
+    def offset(self, position: Position) -> int:
+        line, column = position
+        return self._starts[line] + column if line < len(self._starts) else self._length
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.position(start), self.position(end))
+
+
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """Apply edits that do not overlap, each placed in the text as it is now."""
-    starts = line_starts(text)
-
-    def offset(position: Position) -> int:
-        return starts[position.line] + position.column if position.line < len(starts) else len(text)
-
+    offset = LineIndex(text).offset
     pieces, done = [], 0
     for edit in sorted(edits, key=lambda edit: edit.span):
         pieces += [text[done : offset(edit.span.start)], edit.text]

@@ -52,6 +52,9 @@ class FileSystem(Protocol):
     def read(self, path: Path) -> File | None:
         """None if there is no such file."""
 
+    def read_saved(self, path: Path) -> File | None:
+        """As `read`, but what other programs would find: without an editor's unsaved text."""
+
     def ends_of(self, file: File) -> Ends | None:
         """For a file that `read` gave, whatever its size or encoding. None if it cannot be opened."""
 

@@ -24,9 +24,13 @@ class Snapshot:
     _resolved: dict[Path, Path] = field(default_factory=dict)
 
     def read(self, path: Path) -> File | None:
+        saved = self.read_saved(path)
+        return self.buffers.get(path) or saved
+
+    def read_saved(self, path: Path) -> File | None:
         if path not in self._files:
             self._files[path] = stamp_of(path), read_file(path)
-        return self.buffers.get(path) or self._files[path][1]
+        return self._files[path][1]
 
     def ends_of(self, file: File) -> Ends | None:
         return read_ends(file)

@@ -144,24 +144,27 @@ def _routines(workspace: Workspace, apc_folder: Path) -> Iterator[Json]:
 
     for routine in catalog_of(workspace, project_at(workspace, apc_folder)).routines():
         status = shortened(routine.last_status or "never run", 30)
-        if not routine.stored_at:
-            status = "not installed"
-        elif not routine.enabled:
-            status += ", disabled"
-        memory = f"Memory: {usage_words(routine.memory)}" if routine.memory else routine.why_no_memory
+        if routine.why_idle:
+            status = f"{status}, {routine.why_idle}" if routine.stored_at else routine.why_idle
+        # A memory that is not put in the prompt has no limit to be measured against.
+        given = routine.memory if routine.is_given_memory else None
+        memory = (
+            f"Memory: {usage_words(given)}" if given else routine.why_no_memory or "Memory: not in the prompt"
+        )
         error = routine.last_error and f"Last error: {shortened(routine.last_error, 300)}"
         details = [
             routine.schedule_words,
             f"Next run: {next_run_words(routine, workspace.now)}",
             error,
             memory,
+            routine.caveat,
         ]
         use = {"unit": "unit", "used": routine.memory_units, "limit": routine.memory_limit}
         yield {
             "name": routine.name or "(no name)",
             "status": status,
             "failed": bool(routine.last_error) or routine.last_status == "error",
-            "memory": use if routine.memory else None,
+            "memory": use if given else None,
             "details": [detail for detail in details if detail],
             "path": str(routine.memory_path if routine.memory else routine.place.path),
             "line": 0 if routine.memory else routine.place.span.start.line,

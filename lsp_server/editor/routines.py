@@ -28,9 +28,9 @@ def _hover(server: Session, spot: Spot) -> types.Hover | None:
     mention = _mention(spot)
     if not mention:
         return None
-    from lsp_server.apc.routines.hover import as_markdown
+    from lsp_server.apc.routines.rendering import as_markdown, as_text
 
-    contents = types.MarkupContent(types.MarkupKind.Markdown, as_markdown(mention.report))
+    contents = server.hover_text(as_markdown(mention.report), as_text(mention.report))
     return types.Hover(contents, server.range(spot.file, mention.span))
 
 

@@ -34,8 +34,10 @@ def arguments_for(fix: Fix, workspace: Workspace) -> list[str] | None:
             return ["move", path, "--to", "apx"]
         case Command.MOVE_NOTES:
             return ["move", f"{path}:{arguments['line'] + 1}@{arguments['digest']}", "--to", "apx"]
-        case Command.INSTALL_ROUTINE | Command.ARCHIVE_MEMORY if routine := arguments.get("name"):
-            verb = "install" if name is Command.INSTALL_ROUTINE else "archive"
+        case Command.INSTALL_ROUTINE | Command.EXPORT_ROUTINE | Command.ARCHIVE_MEMORY if (
+            routine := arguments.get("name")
+        ):
+            verb = {Command.INSTALL_ROUTINE: "install", Command.EXPORT_ROUTINE: "export"}.get(name, "archive")
             return ["routines", verb, *(["--"] if routine.startswith("-") else []), routine]
         case _:
             return None

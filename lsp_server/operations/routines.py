@@ -66,10 +66,12 @@ def install_routine(path: Path, name: str, frontend: Frontend, now: datetime | N
     return apply_change(_project_root(path), plan, frontend)
 
 
-def export_routines(path: Path, frontend: Frontend) -> Outcome:
-    """Write APX's definitions to `.apc/routines.json`, without run state."""
+def export_routines(path: Path, name: str | None, frontend: Frontend) -> Outcome:
+    """Write APX's definitions, or that one, to `.apc/routines.json`, without run state."""
     return apply_change(
-        _project_root(path), lambda workspace: plan_export(workspace, _project(workspace, path)), frontend
+        _project_root(path),
+        lambda workspace: plan_export(workspace, _project(workspace, path), name),
+        frontend,
     )
 
 
@@ -107,7 +109,7 @@ def _named(catalog: Catalog, name: str) -> Routine | OrphanedMemory:
         return catalog.routine(pair)
     if orphan := next((orphan for orphan in catalog.orphans() if orphan.id == name), None):
         return orphan
-    hint = did_you_mean(name, [pair.record.name for pair in catalog.pairs()])
+    hint = did_you_mean(name, [record.name for pair in catalog.pairs() for record in pair if record])
     raise Refusal(" ".join([f"There is no routine `{name}`.{hint}", *_warnings(catalog)]))
 
 

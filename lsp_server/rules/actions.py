@@ -38,6 +38,10 @@ def actions_at(
         key=lambda finding: (finding.code is not Code.MISPLACED_ITEM, finding.code is Code.OVERSIZE_STATE)
     )
     actions = [Action(fix, finding) for finding in here for fix in finding.fixes()]
+    if noted := [finding for finding in findings if finding.code is Code.RUNTIME_DATA]:
+        from lsp_server.rules.runtime_data import selection_fixes  # most workspaces never load `apc`
+
+        actions[:0] = (Action(fix, noted[0]) for fix in selection_fixes(workspace, file, selection, noted))
     if actions:
         actions[0] = actions[0]._replace(preferred=True)
     if workspace.set_of(file.path) is None or document_of(file).problem:

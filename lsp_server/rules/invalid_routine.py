@@ -6,7 +6,8 @@ APX saves a routine without checking it, so a mistake shows only at run time, or
 `.apc/routines.json`, and APX's stored `routines.json` while it is open:
 
 - invalid JSON, a byte order mark or a bare array, from which APX reads no routine at all;
-- two routines with one name, an unknown kind, a missing `spec` field, an agent that does not exist;
+- two routines with one name or one `id`, an unknown kind, a missing `spec` field, an agent that does not
+  exist;
 - misspelt keys, modes and channels. A misspelt `permission_mode` blocks no tool;
 - values of the wrong type.
 
@@ -20,7 +21,7 @@ APX runs this routine, since any string but the empty one counts as true. Write 
 
 from collections.abc import Iterator
 
-from lsp_server.apc.layout import layout_of
+from lsp_server.apc.layout import agents_of
 from lsp_server.apc.routines.records import routines_files
 from lsp_server.core.finding import Finding
 from lsp_server.core.workspace import Workspace
@@ -30,7 +31,4 @@ def find(workspace: Workspace) -> Iterator[Finding]:
     for file, project, _, is_stored in routines_files(workspace):
         from lsp_server.apc.routines.validation import problems_in  # pydantic is slow to load
 
-        agents = (
-            layout_of(workspace, project).agents if project and project.imported_agents is not None else None
-        )
-        yield from problems_in(file, agents, is_stored)
+        yield from problems_in(file, agents_of(workspace, project), is_stored)

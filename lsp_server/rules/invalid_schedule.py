@@ -44,7 +44,7 @@ def find(workspace: Workspace) -> Iterator[Finding]:
         yield from findings
         for record, node, schedule in single_runs:
             store = stored_records(workspace, storage)
-            stored = store.by_name.get(record.name) if store else None
+            stored = store.by_name.get(record.name) if store and not store.unusable else None
             has_run = stored and stored.fields.get("last_run_at")
             if schedule.time and schedule.time <= workspace.now and not has_run:
                 message = "This time has passed, so APX runs the routine as soon as it is on. Change it."

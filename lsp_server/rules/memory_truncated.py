@@ -17,15 +17,16 @@ onehome routines archive late-orders
 """
 
 from collections.abc import Iterator
-from functools import partial
-from pathlib import Path
 
-from lsp_server.apc.memory.prompt_slice import Memory, given_to, read_memory
+from lsp_server.apc.memory.archive import archivable, archive_name
+from lsp_server.apc.memory.prompt_slice import Memory, given_to, memory_in, read_memory
 from lsp_server.apc.project import project_using, projects_of, storage_holding
-from lsp_server.apc.routines.catalog import Catalog, RecordPair, catalog_of
+from lsp_server.apc.routines.catalog import Catalog, RecordLocation, RecordPair, catalog_of
+from lsp_server.apc.routines.records import Record, records_at
 from lsp_server.apc.routines.report import dropped_words, usage_words
+from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Related, Request
-from lsp_server.core.text import Span, shortened
+from lsp_server.core.text import Span, counted, shortened
 from lsp_server.core.vocabulary import Code, Command, Severity
 from lsp_server.core.workspace import Workspace
 
@@ -40,44 +41,58 @@ def find(workspace: Workspace) -> Iterator[Finding]:
             yield from (finding for finding in findings if finding.path == path)
 
 
-def _in_storage(routines: Catalog) -> Iterator[Finding]:
-    workspace = routines.workspace
-    for pair in routines.pairs():
-        path = routines.memory_path(pair) if given_to(pair.record.text("kind")) == "slice" else None
-        memory = read_memory(workspace, path) if path else None
-        if path and memory and memory.is_truncated:
-            yield from _findings(routines, pair, path, memory)
+def _in_storage(catalog: Catalog) -> Iterator[Finding]:
+    workspace = catalog.workspace
+    for pair in catalog.pairs():
+        path = catalog.memory_path(pair) if given_to(pair.record.text("kind")) == "slice" else None
+        if not path:
+            continue
+        saved, memory = workspace.disk.read_saved(path), read_memory(workspace, path)
+        if saved and memory and memory.is_truncated:
+            for place in _places(catalog, pair):
+                yield _finding(pair.record, saved, memory, place)
+        # The cut is marked in the text that the editor shows, so that one can see when it fits again.
+        if path in workspace.opened or not pair.definition:
+            shown = workspace.file(path)
+            if (memory := memory_in(workspace, shown)) and memory.is_truncated:
+                dimmed = shown.span(memory.cut_line, len(shown.lines)) if path in workspace.opened else None
+                yield _finding(pair.record, shown, memory, dimmed=dimmed)
 
 
-def _findings(routines: Catalog, pair: RecordPair, path: Path, memory: Memory) -> Iterator[Finding]:
-    workspace = routines.workspace
-    message = (
-        f"The memory of `{shortened(pair.record.name, 60)}` is at {usage_words(memory)}. APX keeps "
-        f"its start, so no run sees {dropped_words(memory)}. Archive the oldest days."
-    )
-    file = workspace.file(path)
-    cut = file.span(memory.cut_line, memory.cut_line)
-
-    def finding(where: Path, span: Span, dimmed: Span | None = None) -> Finding:
-        related = () if where == path else (Related(path, cut, "The memory is cut here"),)
-        fixes = partial(_fixes, workspace, where, path, pair.record.name)
-        return Finding(
-            Code.MEMORY_TRUNCATED, Severity.WARNING, message, where, span, None, related, dimmed, fixes
+def _places(catalog: Catalog, pair: RecordPair) -> Iterator[RecordLocation]:
+    """Yield the routine's name in the repository, and in APX's store while that is open."""
+    if catalog.definitions and pair.definition:
+        yield RecordLocation(
+            catalog.definitions.path, catalog.definitions.tree.span_of(pair.definition.label)
         )
-
-    if routines.definitions and pair.definition:
-        yield finding(routines.definitions.path, routines.definitions.tree.span_of(pair.definition.label))
-    if routines.store and pair.stored and routines.store.path in workspace.opened:
-        yield finding(routines.store.path, routines.store.tree.span_of(pair.stored.label))
-    if path in workspace.opened:
-        yield finding(path, cut, dimmed=file.span(memory.cut_line, len(file.lines)))
-    elif not pair.definition:
-        yield finding(path, cut)
+    if catalog.store and catalog.store.path in catalog.workspace.opened:
+        shown = records_at(catalog.workspace, catalog.store.path)
+        if shown and (record := shown.by_name.get(pair.record.name)):
+            yield RecordLocation(shown.path, shown.tree.span_of(record.label))
 
 
-def _fixes(workspace: Workspace, start: Path, path: Path, name: str) -> Iterator[Fix]:
-    from lsp_server.apc.memory.archive import archivable, archive_name
-
-    if archivable(workspace.file(path)):
-        request = Request(Command.ARCHIVE_MEMORY, {"path": str(start), "memory": str(path), "name": name})
-        yield Fix(f"Move the oldest days to {archive_name()}", request)
+def _finding(
+    record: Record,
+    file: File,
+    memory: Memory,
+    place: RecordLocation | None = None,
+    dimmed: Span | None = None,
+) -> Finding:
+    """Report a memory at a place, or else where it is cut."""
+    cut = file.span(memory.cut_line, memory.cut_line)
+    path, span = place or (file.path, cut)
+    related = (Related(file.path, cut, "The memory is cut here"),) if place else ()
+    advice, fixes = "It has no old days to archive, so shorten it by hand.", []
+    if archived := archivable(file):
+        request = Request(
+            Command.ARCHIVE_MEMORY, {"path": str(path), "memory": str(file.path), "name": record.name}
+        )
+        title = f"Move the oldest {counted(len(archived.taken), 'note')} to {archive_name()}"
+        advice, fixes = "Archive the oldest days.", [Fix(title, request)]
+    message = (
+        f"The memory of `{shortened(record.name, 60)}` is at {usage_words(memory)}. APX keeps "
+        f"its start, so no run sees {dropped_words(memory)}. {advice}"
+    )
+    return Finding(
+        Code.MEMORY_TRUNCATED, Severity.WARNING, message, path, span, None, related, dimmed, lambda: fixes
+    )

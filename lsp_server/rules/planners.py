@@ -5,9 +5,11 @@ from typing import Any
 
 from lsp_server.apc.requests import (
     plan_archive_request,
+    plan_export_request,
     plan_ignore_request,
     plan_install_request,
     plan_notes_request,
+    plan_selection_request,
     plan_storage_request,
 )
 from lsp_server.core.finding import Request
@@ -29,7 +31,9 @@ PLANNERS: Mapping[Command, Planner] = {
     Command.REMOVE_COPY: plan_removal_request,
     Command.MOVE_TO_STORAGE: plan_storage_request,
     Command.MOVE_NOTES: plan_notes_request,
+    Command.MOVE_SELECTED_NOTES: plan_selection_request,
     Command.INSTALL_ROUTINE: plan_install_request,
+    Command.EXPORT_ROUTINE: plan_export_request,
     Command.ARCHIVE_MEMORY: plan_archive_request,
     Command.IGNORE_PATH: plan_ignore_request,
 }

@@ -14,29 +14,28 @@ A definition says what should run; what happened belongs to the machine that ran
 ```
 
 The quick fixes remove run state, leaving the rest as it was typed, and move notes to the routine's memory
-(from an agent definition, to the agent's). So does `onehome move FILE:LINE --to apx`.
+(from an agent definition, to the agent's). So does `onehome move FILE:LINE --to apx`. An instruction that
+follows the notes stays. Where one may stand among them, nothing is moved until you select the notes in an
+editor. Without APX, the fix removes the notes, and the journal keeps them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from lsp_server.apc.json.edits import removals
 from lsp_server.apc.json.tree import Node
 from lsp_server.apc.layout import layout_of
-from lsp_server.apc.project import ApcProject, projects_of
+from lsp_server.apc.project import ApcProject, project_holding, projects_of
 from lsp_server.apc.routines.records import Record, records_of
 from lsp_server.apc.routines.run_state import run_state_in, run_state_removals
 from lsp_server.apc.runtime.move import NotInstalled, memory_for
-from lsp_server.apc.runtime.pasted import (
-    PastedNotes,
-    latest_day,
-    pasted_in,
-)
+from lsp_server.apc.runtime.pasted import WHOLE_PROMPT, PastedNotes, latest_day, pasted_in, selected_in
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
+from lsp_server.core.text import Position, Span, counted
 from lsp_server.core.vocabulary import Code, Command, Severity
 from lsp_server.core.workspace import Workspace
 
@@ -51,6 +50,35 @@ def find(workspace: Workspace) -> Iterator[Finding]:
         ):
             for pasted in pasted_in(file, latest):
                 yield _notes(workspace, project, file.path, pasted)
+
+
+def selection_fixes(
+    workspace: Workspace, file: File, selection: Span, findings: Sequence[Finding]
+) -> list[Fix]:
+    """Offer to take out just the selected text, in a file in which this rule has found notes."""
+    project = project_holding(workspace, file.path)
+    # Editors also ask about the range of a squiggle, which is nobody's choice.
+    is_squiggle = any(
+        selection.start == each.span.start and selection.end in _ends(file, each) for each in findings
+    )
+    selected = (
+        None if is_squiggle or not pasted_in(file, latest_day(workspace)) else selected_in(file, selection)
+    )
+    # Helix's cursor is a selection of one character.
+    if not project or not selected or len(" ".join(note.text for note in selected.notes)) < 2:
+        return []
+    arguments = {"path": str(file.path), "span": list(map(list, selection)), "digest": selected.digest}
+    move = Request(Command.MOVE_SELECTED_NOTES, arguments)
+    _, fixes = _remedy(workspace, project, file.path, selected, move)
+    return [
+        Fix(f"Selection: {title}", action) for title, action in fixes if action in (move, selected.removal)
+    ]
+
+
+def _ends(file: File, finding: Finding) -> tuple[Position, Position]:
+    """Return where a finding ends, and where its first line does."""
+    line = finding.span.start.line
+    return finding.span.end, file.span(line, line).end
 
 
 @cached_on
@@ -77,20 +105,29 @@ def _run_state(file: File) -> list[Finding]:
 
 
 def _notes(workspace: Workspace, project: ApcProject, path: Path, pasted: PastedNotes) -> Finding:
-    fixes = []
-    try:
-        if pasted.notes:
-            owner = memory_for(workspace, project, path, pasted).owner
-            arguments = {"path": str(path), "line": pasted.span.start.line, "digest": pasted.digest}
-            advice, fixes = (
-                f"Move it to {owner}.",
-                [Fix(f"Move to {owner}", Request(Command.MOVE_NOTES, arguments))],
-            )
-        else:
-            advice, fixes = "Remove it.", [Fix("Remove the empty field", pasted.removal)]
-    except NotInstalled as refusal:
-        advice, fixes = str(refusal), [refusal.fix(path)]
-    except Refusal as refusal:
-        advice = f"{refusal} Keep it outside the repository."
+    arguments = {"path": str(path), "line": pasted.span.start.line, "digest": pasted.digest}
+    advice, fixes = _remedy(workspace, project, path, pasted, Request(Command.MOVE_NOTES, arguments))
     message = f"{pasted.what} is what happened on one machine, not part of a definition. {advice}"
     return Finding(Code.RUNTIME_DATA, Severity.WARNING, message, path, pasted.span, fixes=lambda: fixes)
+
+
+def _remedy(
+    workspace: Workspace, project: ApcProject, path: Path, pasted: PastedNotes, move: Request
+) -> tuple[str, list[Fix]]:
+    """Return the advice for some notes, and the fixes that follow it."""
+    if pasted.why_it_stays == WHOLE_PROMPT:
+        return WHOLE_PROMPT, []
+    if not pasted.notes:
+        return "Remove it.", [Fix("Remove the empty field", pasted.removal)]
+    notes = counted(len(pasted.notes), "note")
+    try:
+        owner = memory_for(workspace, project, path, pasted).owner
+        advice, fixes = f"Move it to {owner}.", [Fix(f"Move to {owner} ({notes})", move)]
+    except NotInstalled as refusal:
+        return str(refusal), [refusal.fix(path)]
+    except Refusal as refusal:
+        if project.has_apx and not project.has_declined:
+            return str(refusal), []
+        advice = f"{refusal} Take it out of the repository."
+        fixes = [Fix(f"Remove {notes} (the journal keeps the text)", pasted.removal)]
+    return (pasted.why_it_stays, []) if pasted.why_it_stays else (advice, fixes)

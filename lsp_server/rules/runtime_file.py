@@ -1,7 +1,7 @@
 """A file or folder under `.apc/` that is runtime state.
 
 Default: warning; error when git tracks it; info where the APC spec and APX disagree; hint once git ignores
-something that APX has no place for.
+something that APX has no place for, or on a machine without APX.
 
 `.apc/` holds what a clone should carry. Sessions, messages, memory, caches and keys are what happened on one
 machine: committed, they make noisy diffs and conflicts, and hand private text to everyone who clones.
@@ -46,7 +46,7 @@ def _finding(workspace: Workspace, project: ApcProject, runtime_path: RuntimePat
         Severity.ERROR
         if is_tracked
         else Severity.HINT
-        if ignored and not category.storage
+        if ignored and not (category.storage and project.has_apx)
         else Severity.WARNING
     )
     count = f" ({counted(len(runtime_path.files), 'file')})" if runtime_path.is_folder else ""
@@ -62,10 +62,8 @@ def _finding(workspace: Workspace, project: ApcProject, runtime_path: RuntimePat
         sentences.append(str(refusal))
     else:
         sentences += [str(refusal)] if category.storage else []
-        untrack = "untrack it and " * is_tracked
-        sentences.append(
-            "git ignores it, so it may stay." if ignored else f"Delete it, or {untrack}have git ignore it."
-        )
+        advice = "Untrack it, and have git ignore it." if is_tracked else "Have git ignore it."
+        sentences.append("git ignores it, so it may stay." if ignored else advice)
     span = workspace.file(anchor).span(0, 0) if anchor in workspace.opened else TOP
     fixes = partial(_fixes, runtime_path, refusal, ignored)
     return Finding(Code.RUNTIME_FILE, severity, " ".join(sentences), anchor, span, fixes=fixes)

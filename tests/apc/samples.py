@@ -28,9 +28,10 @@ def routines_json(*routines):
     return json.dumps({"routines": routines}, indent=2, ensure_ascii=False) + "\n"
 
 
-def project(defined=None, in_apx=None, files=None, **settings):
+def project(defined=None, in_apx=None, files=None, has_apx=True, **settings):
     """`defined` and `in_apx` are each a routine, a list of them or a file's text."""
     texts = {".apc/project.json": json.dumps({"apx_id": "abc123"} | settings)}
+    texts |= {"~apx/config.json": "{}"} if has_apx else {}
     for name, given in ((DEFINITIONS, defined), (STORE, in_apx)):
         if given is not None:
             routines = given if isinstance(given, list) else [given]

@@ -3,8 +3,8 @@ import unicodedata
 import pytest
 from markdown_it import MarkdownIt
 
-from lsp_server.apc.routines.hover import as_markdown
 from lsp_server.apc.routines.mentions import mention_at
+from lsp_server.apc.routines.rendering import as_markdown
 from lsp_server.core.text import Position
 from tests.apc.samples import DEFINITIONS, MEMORY, STORAGE, STORE, long_memory, project, routine, stored
 from tests.inline import path_of, workspace_of
@@ -21,13 +21,13 @@ def hover(texts, word="standup", name=DEFINITIONS):
 def test_a_stored_routine():
     state = {"last_run_at": "2026-08-20T09:00:00Z", "last_status": "error", "last_error": "no network"}
     assert hover(project(routine(), stored(**state), NOTES)) == (
-        "**Routine** `standup` · `r_aaaaaa` · `super_agent`\n\n"
+        "**Routine** `standup` · `r_aaaaaa` · `super_agent`  \n"
         "**Schedule:** At 09:00 every day · `0 9 * * *`  \n"
+        f"**What the next run receives:** [memory.md]({path_of(MEMORY).as_uri()}) · "
+        "▰▱▱▱▱▱▱▱▱▱ 60 of 1,500 units (4%)\n\n"
+        "```text\n# Routine memory — standup\n\n## 2026-08-19\n- The van is back.\n```\n\n"
         "**Next run:** Fri 2026-08-21 09:00 UTC (in 21 hours)  \n"
-        "**Last run:** Thu 2026-08-20 09:00 UTC (3 hours ago) · `error: no network`  \n"
-        f"**Memory:** [memory.md]({path_of(MEMORY).as_uri()}) · ▰▱▱▱▱▱▱▱▱▱ 60 of 1,500 units (4%)\n\n"
-        "---\n\n**What the next run receives**\n\n"
-        "```text\n# Routine memory — standup\n\n## 2026-08-19\n- The van is back.\n```"
+        "**Last run:** Thu 2026-08-20 09:00 UTC (3 hours ago) · `error: no network`"
     )
 
 
@@ -67,7 +67,7 @@ def test_a_kind_that_is_given_no_memory(kind, words):
     [
         (project(routine(), stored()), f"has not written any yet.  \n**Looked in:** `{path_of(MEMORY)}`"),
         (project(routine(), []), "APX has no routine of this name"),
-        (project(routine()), "stored nothing on this machine"),
+        (project(routine(), has_apx=False), "APX is not on this machine"),
         (project(routine(), apx_id=None), "has no `apx_id`"),
         (project(routine(), apx="declined"), "declined"),
         (project(routine(), "[]"), "is a bare array"),
@@ -132,3 +132,15 @@ def test_a_memory_that_no_routine_owns():
 
 def test_other_values_have_no_hover():
     assert hover(project(routine(), stored()), "super_agent") is None
+
+
+def test_a_copy_does_not_show_the_memory_of_the_routine_whose_id_it_has():
+    texts = project([routine(name="copy", id="r_aaaaaa"), routine(id="r_aaaaaa")], stored(), NOTES)
+    assert "The van is back." not in hover(texts, "copy")
+    assert "The van is back." in hover(texts, "standup")
+
+
+def test_a_renamed_definition_shows_its_memory():
+    assert "The van is back." in hover(
+        project(routine(name="huddle", id="r_aaaaaa"), stored(), NOTES), "huddle"
+    )

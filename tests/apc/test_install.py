@@ -64,7 +64,7 @@ def test_an_equal_definition_is_not_turned_off():
 
 @pytest.mark.parametrize(("own", "is_kept"), [("r_cccccc", True), ("r_aaaaaa", False), ("../x", False)])
 def test_an_id_of_its_own_is_kept_only_if_it_is_free_and_well_formed(own, is_kept):
-    after = install(project(routine(id=own), stored(name="other")))
+    after = install(project([routine(id=own), routine(name="other")], stored(name="other")))
     assert (json.loads(after[STORE])["routines"][1]["id"] == own) == is_kept
 
 

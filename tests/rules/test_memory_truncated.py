@@ -49,3 +49,17 @@ def test_the_fix_moves_the_oldest_days_and_adds_to_an_archive():
 
 def test_no_fix_is_offered_where_it_would_not_help():
     assert titles(found(project(None, stored(), {MEMORY: "😀" * 751}))[0]) == []
+
+
+def test_archiving_is_advised_only_where_it_is_offered():
+    [finding] = found(project(None, stored(), {MEMORY: "- An undated note.\n" * 100}))
+    assert (titles(finding), "Archive" in finding.message) == ([], False)
+
+
+def test_notes_that_the_archive_has_word_for_word_are_still_added():
+    note = f"- All was well {'and quiet ' * 5}.\n"
+    texts = project(routine(), stored(), {MEMORY: "## 2026-07-01\n" + note * 32})
+    once = after_fix(texts, found(texts)[0])
+    once[MEMORY] += note * 12
+    twice = after_fix(once, found(once)[0])
+    assert (twice[MEMORY] + twice[ARCHIVE]).count(note) == 44

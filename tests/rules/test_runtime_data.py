@@ -4,12 +4,16 @@ import unicodedata
 import pytest
 
 from lsp_server.core.plan import Refusal
+from lsp_server.core.text import LineIndex
+from lsp_server.rules.actions import actions_at
+from lsp_server.rules.planners import plan_request
 from tests.apc.samples import (
     DEFINITIONS,
     MEMORY,
     STORAGE,
     STORE,
     after_fix,
+    after_plan,
     after_request,
     project,
     routine,
@@ -17,7 +21,7 @@ from tests.apc.samples import (
     titles,
     underlined,
 )
-from tests.inline import findings_of, places
+from tests.inline import findings_of, path_of, places, workspace_of
 
 AGENT = ".apc/agents/baker.md"
 TITLE = "# Routine memory — standup\n"
@@ -155,3 +159,104 @@ def test_without_a_place_for_the_notes_it_explains():
     assert titles(finding) == ["Install the routine in APX (disabled)"]
     [finding] = found(project(routine(memory="x"), apx_id=None))
     assert (titles(finding), "no `apx_id`" in finding.message) == ([], True)
+
+
+def with_prompt(prompt, **options):
+    return project(routine(spec={"prompt": prompt}), options.pop("in_apx", stored()), **options)
+
+
+def prompt_in(texts):
+    return json.loads(texts[DEFINITIONS])["routines"][0]["spec"]["prompt"]
+
+
+@pytest.mark.parametrize(
+    ("before", "notes", "after"),
+    [
+        ("List blockers. ", "Last run (2026-07-24): van was late. ", "Never message customers directly."),
+        ("", "Last run (2026-07-24): van was late. ", "List blockers."),
+        ("Go. ", "Last run (2026-07-24): van was late. We told Sam. ", "Keep it short."),
+        ("Go.\n\n", "Previous runs:\n- 2026-07-23: ok\n- 2026-07-24: van was late\n", "Never pay twice."),
+        ("Go.\n\n", "## 2026-07-24\n- The van was late.\n", "- Never pay twice.\n- Always sign off."),
+        ("", "## 2026-07-24\nThe van was late.\n", "List the blockers."),
+        ("정리하세요. ", "지난 실행 (2026-07-24): 배송이 늦었다. ", "고객에게 직접 연락하지 마세요."),
+    ],
+)
+def test_an_instruction_after_the_notes_stays(before, notes, after):
+    texts = with_prompt(before + notes + after)
+    [finding] = found(texts)
+    moved = after_fix(texts, finding, "Move")
+    assert prompt_in(moved) == before + after
+    assert after.split()[-1] not in moved[MEMORY]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Go. Last run (2026-07-24): van was late, so never promise a time.",
+        "Go. Last run (2026-07-24): van was late. Customers prefer mornings.",
+        "Go. Last run (2026-07-24): van was late; check the van first.",
+        "Go.\n\n## 2026-07-23\n- Always sign off.\n\n## 2026-07-24\n- The van was late.",
+        "Go.\n\n## 2026-07-24\n- The van was late.\n- Call the garage.",
+        "Last run (2026-07-24): van was late.",
+    ],
+)
+def test_where_an_instruction_could_go_with_them_nothing_is_moved(prompt):
+    texts = with_prompt(prompt)
+    [finding] = found(texts)
+    assert titles(finding) == []
+    with pytest.raises(Refusal, match="was not moved"):
+        after_request(texts, "moveNotes", DEFINITIONS, line=finding.span.start.line)
+
+
+def fixes_for(texts, chosen, name=DEFINITIONS):
+    workspace, start = workspace_of(texts), texts[name].index(chosen)
+    selection = LineIndex(texts[name]).span(start, start + len(chosen))
+    return [
+        action.fix for action in actions_at(workspace, workspace.file(path_of(name)), selection, found(texts))
+    ]
+
+
+def test_unclear_notes_move_once_they_are_selected():
+    texts = with_prompt("Go.\nLast run (2026-07-24): van was late. Customers prefer mornings.")
+    [fix] = fixes_for(texts, "Last run (2026-07-24): van was late.")
+    after = after_plan(texts, plan_request(workspace_of(texts), fix.action))
+    assert prompt_in(after) == "Go.\nCustomers prefer mornings."
+    assert after[MEMORY] == f"{TITLE}\n## 2026-07-24\n- Last run (2026-07-24): van was late.\n"
+    with pytest.raises(Refusal, match="has changed"):
+        plan_request(workspace_of(after), fix.action)
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    ["Last run (2026-07-24", "L", 'mornings."', "Last run (2026-07-24): ok. Customers prefer mornings."],
+)
+def test_a_squiggle_a_cursor_or_the_whole_prompt_is_no_selection(chosen):
+    assert fixes_for(with_prompt("Last run (2026-07-24): ok. Customers prefer mornings."), chosen) == []
+
+
+def test_without_apx_the_notes_can_only_be_removed():
+    texts = with_prompt("Go. Last run (2026-07-24): van was late.", in_apx=None, has_apx=False)
+    [finding] = findings_of(texts)
+    assert "APX is not on this machine" in finding.message
+    assert titles(finding) == ["Remove 1 note (the journal keeps the text)"]
+    assert after_fix(texts, finding) == with_prompt("Go.", in_apx=None, has_apx=False)
+    with pytest.raises(Refusal, match="not on this machine"):
+        after_request(texts, "moveNotes", DEFINITIONS, line=finding.span.start.line)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"log": "logs/backup.log"},
+        {"log": "backup-2026-07-24.log"},
+        {"log": "verbose"},
+        {"logs": ["/var/log/a", "C:\\logs\\b"]},
+        {"history": {"keep": 5}},
+        {"memory": "512m"},
+        {"runs": "3"},
+    ],
+)
+def test_a_setting_is_not_a_history(setting):
+    assert (
+        findings_of(project(routine(kind="shell", spec={"command": "backup"} | setting), has_apx=False)) == []
+    )

@@ -2,7 +2,7 @@ from unicodedata import normalize
 
 import pytest
 
-from tests.apc.samples import STORAGE, after_fix, project, routine, titles
+from tests.apc.samples import MEMORY, STORAGE, after_fix, project, routine, stored, titles
 from tests.inline import findings_of, places
 
 RUNTIME = [
@@ -150,3 +150,21 @@ def test_a_line_that_is_no_pattern_leaves_the_rest_of_a_gitignore_in_force(line)
 def test_a_pattern_matches_a_name_in_either_normal_form(in_pattern, in_name):
     pattern, name = normalize(in_pattern, "주문.db"), normalize(in_name, "주문.db")
     assert found([name], files={".gitignore": f"{pattern}\n"})[0].severity == "hint"
+
+
+def test_a_teammates_memory_is_known_by_the_name_in_its_title():
+    theirs = "# Routine memory — standup\n\n## 2026-07-02\n- Theirs.\n"
+    ours = "# Routine memory — standup\n\n## 2026-07-01\n- Ours.\n"
+    texts = project(routine(), stored(), {".apc/routines/r_other/memory.md": theirs, MEMORY: ours})
+    [finding] = findings_of(texts)
+    assert after_fix(texts, finding) == project(
+        routine(), stored(), {MEMORY: f"{ours}\n## 2026-07-02\n- Theirs.\n"}
+    )
+
+
+def test_without_apx_a_memory_can_only_be_ignored():
+    texts = project(routine(), files={".apc/routines/standup/memory.md": "- A note.\n"}, has_apx=False)
+    [finding] = findings_of(texts)
+    assert "APX is not on this machine" in finding.message
+    assert titles(finding) == ["Add routines/standup/memory.md to .apc/.gitignore"]
+    assert [each.severity for each in findings_of(after_fix(texts, finding))] == ["hint"]

@@ -35,6 +35,19 @@ async def test_the_hover_is_fresh_and_the_definition_is_the_memory(editor, priva
     assert place.uri == (storage / MEMORY).as_uri()
 
 
+async def test_the_hover_shows_the_disk_and_not_an_open_memory(editor, private_folders):
+    in_storage = {"routines.json": routines_json(stored()), MEMORY: "- Saved.\n"}
+    storage, document = await started(editor, private_folders, in_storage)
+    memory = (storage / MEMORY).as_uri()
+    editor.open(memory, "- Saved.\n")
+    editor.type(memory, "- Saved.\n- Typed.\n")
+    for on_disk in ("- Saved.", "- Saved.\n- Typed.\n- Appended by a run."):
+        write_files(storage, {MEMORY: on_disk})
+        answer = await editor.client.text_document_hover_async(types.HoverParams(document, ON_THE_NAME))
+        assert f"```text\n{on_disk}\n```" in answer.contents.value
+        assert "The editor has other text" in answer.contents.value
+
+
 async def test_completion_in_an_unsaved_half_typed_file(editor, private_folders):
     _, document = await started(editor, private_folders, {})
     editor.type(DEFINITIONS, '{"routines": [{"name": "😀", "kind": "w')
@@ -57,13 +70,14 @@ async def test_archiving_clears_the_truncation(editor, private_folders):
     in_storage = {"routines.json": routines_json(stored()), MEMORY: long_memory()}
     storage, _ = await started(editor, private_folders, in_storage)
     await editor.squiggles(DEFINITIONS, "memory-truncated")
-    await editor.run(await editor.action(DEFINITIONS, 3, "Move the oldest days to memory.archive.md"))
+    await editor.run(await editor.action(DEFINITIONS, 3, "Move the oldest 18 notes to memory.archive.md"))
     await editor.cleared(DEFINITIONS, "memory-truncated")
     assert "Note 1.0" in (storage / MEMORY).with_name("memory.archive.md").read_text()
 
 
 async def test_a_folder_that_is_open_moves_to_the_storage(editor, private_folders):
     name = ".apc/agents/baker/sessions/one.md"
+    (private_folders / "apx").mkdir()
     await editor.start(FILES | {name: "We baked.\n"})
     editor.open(name)
     await editor.squiggles(name, "runtime-file")

@@ -75,6 +75,22 @@ async def test_routines_and_other_findings_join_the_set_beside_them(editor, priv
     assert [file["name"] for file in project["others"]] == ["onehome.toml"]
 
 
+async def test_a_routine_is_measured_only_against_a_limit_that_it_has(editor, private_folders):
+    store = private_folders / "apx" / samples.STORAGE / "routines.json"
+    write_files(private_folders / "apx", samples.APX_HOME)
+    store.write_text(store.read_text().replace("super_agent", "exec_agent"))
+    await editor.start(samples.APC)
+    (project,) = await projects_of(editor)
+    assert project["routines"][0]["memory"] is None
+
+
+async def test_a_broken_store_is_not_called_an_empty_one(editor, private_folders):
+    write_files(private_folders / "apx", {f"{samples.STORAGE}/routines.json": "{"})
+    await editor.start(samples.APC)
+    (project,) = await projects_of(editor)
+    assert project["routines"][0]["status"] == "APX's store is broken"
+
+
 async def test_a_set_in_two_overlapping_folders_is_listed_once(editor):
     await editor.start({"SESSION_STATE.md": NOW, "till/HANDOFF.md": NOW}, folders=("", "till"))
     assert [project["name"] for project in await projects_of(editor)] == [editor.folder.name, "till"]

@@ -21,6 +21,8 @@ const { metafile } = await build({
 // The server checks and completes routines.json, so VS Code is given only the schema's descriptions.
 // With the whole schema it would report each fault, and suggest each key, a second time.
 const routines = JSON.parse(readFileSync("schemas/routines.schema.json", "utf8"));
+// On these two keys the server's hover needs the room, for the routine's memory.
+for (const key of ["name", "id"]) delete routines.$defs.Definition.properties[key];
 writeFileSync(join(outdir, "routines.hints.json"), JSON.stringify(descriptionsOf(routines)));
 
 const packages = Object.keys(metafile.inputs).flatMap(
@@ -44,7 +46,8 @@ function descriptionsOf(schema) {
     properties: each(properties),
     items: items && descriptionsOf(items),
     allOf: allOf?.map(descriptionsOf),
-    if: condition,
+    // VS Code would suggest a `const` as a value.
+    if: condition && { ...condition, properties: { kind: { pattern: `^${condition.properties.kind.const}$` } } },
     then: then && descriptionsOf(then),
   };
 }

@@ -79,6 +79,7 @@ export interface Routine {
   name: string;
   status: string;
   failed: boolean;
+  /** Null unless it has a memory that is put in its prompt. */
   memory: Use | null;
   details: string[];
   /** Its memory if it has one, else its definition. */

@@ -129,10 +129,10 @@ function findingRow(path: string, { code, severity, message, line }: Finding): R
 function routineRow({ name, status, failed, memory, details, path, line }: Routine): Row {
   const truncated = memory !== null && memory.used > memory.limit;
   const trouble = failed ? SEVERITIES.error : truncated ? SEVERITIES.warning : undefined;
-  const use = memory ? `memory ${Math.ceil((100 * memory.used) / memory.limit)}%` : "no memory";
+  const use = memory ? ` · memory ${Math.ceil((100 * memory.used) / memory.limit)}%` : "";
   return {
     label: name,
-    description: `${status} · ${use}`,
+    description: status + use,
     tooltip: [name, ...details].join("\n"),
     iconPath: new vscode.ThemeIcon(trouble?.icon ?? "play-circle", trouble?.colour),
     command: open(path, line),

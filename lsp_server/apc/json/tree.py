@@ -3,7 +3,6 @@
 import json
 import re
 import sys
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
-from lsp_server.core.text import Position, Span, line_starts
+from lsp_server.core.text import LineIndex, Position, Span
 
 _MOST_NESTING = 64
 _MOST_ERRORS = 200
@@ -73,8 +72,8 @@ class JsonTree:
     errors: Sequence[JsonError]
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return line_starts(self.text)
+    def index(self) -> LineIndex:
+        return LineIndex(self.text)
 
     @property
     def object_error(self) -> JsonError | None:
@@ -85,15 +84,13 @@ class JsonTree:
         return None if is_object else JsonError(self.root.start, self.root.end, "It must be a JSON object.")
 
     def position(self, offset: int) -> Position:
-        line = bisect_right(self._line_starts, offset) - 1
-        return Position(line, offset - self._line_starts[line])
+        return self.index.position(offset)
 
     def offset(self, position: Position) -> int:
-        starts = self._line_starts
-        return starts[position.line] + position.column if position.line < len(starts) else len(self.text)
+        return self.index.offset(position)
 
     def span(self, start: int, end: int) -> Span:
-        return Span(self.position(start), self.position(end))
+        return self.index.span(start, end)
 
     def span_of(self, node: Node) -> Span:
         return self.span(node.start, node.end)

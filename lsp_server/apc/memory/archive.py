@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from lsp_server.apc.memory.day_blocks import ArchiveSplit, merged, without_oldest
+from lsp_server.apc.memory.day_blocks import ArchiveSplit, appended, without_oldest
 from lsp_server.apc.memory.prompt_slice import memory_of, prompt_limit
 from lsp_server.apc.project import read_for_change, stays_inside, storage_holding
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
+from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Change, Plan, Refusal
 from lsp_server.core.text import counted
 from lsp_server.core.workspace import Workspace
@@ -29,22 +30,24 @@ def plan_archive(workspace: Workspace, path: Path) -> Plan:
         raise Refusal("The whole memory reaches the prompt already.")
     archived = archivable(file)
     if not archived:
-        raise Refusal("Archiving old days would not make this memory fit. Shorten it by hand.")
+        raise Refusal("This memory has no old days whose archiving would make it fit. Shorten it by hand.")
     archive_path = path.with_name(archive_name())
     archive = read_for_change(workspace, archive_path)
-    after = merged(archive.text if archive else _ARCHIVE_TITLE, archived.entries)
+    # Not merged: a routine may write the same note again after the first was archived.
+    after = appended(archive.text if archive else _ARCHIVE_TITLE, archived.taken)
     return Plan(
         "move",
-        f"Moved the oldest {counted(len(archived.entries), 'note')} to {archive_path}",
+        f"Moved the oldest {counted(len(archived.taken), 'note')} to {archive_path}",
         destinations=(Change(archive_path, archive, after),),
         sources=(Change(path, file, archived.kept),),
     )
 
 
+@cached_on
 def archivable(file: File) -> ArchiveSplit | None:
     """Choose the notes to archive. None if that would not help: the excess is undated, or one note."""
     archived = without_oldest(file.text, prompt_limit(), bundled("apx")["memory"]["archive_down_to"])
-    return archived if archived.entries and not memory_of(archived.kept).is_truncated else None
+    return archived if archived.taken and not memory_of(archived.kept).is_truncated else None
 
 
 def archive_name() -> str:

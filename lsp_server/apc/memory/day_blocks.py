@@ -13,6 +13,9 @@ _DAY = re.compile(r"## (\d{4}-\d\d-\d\d)\s*")
 _BEFORE_BLOCK = re.compile(r"(?<=[\r\n])(?=## )")
 _BULLET = re.compile(r"[-*+] ")
 _TITLE = re.compile(r"\s*# (?:Routine memory(?: [—–-] .*)?|Memory(?: [—–-] [\w-]+)?)[ \t]*(?:\n|\Z)")
+_ROUTINE_TITLE = re.compile(
+    r"\s*#+\s+Routine memory(?:[ \t]+[—–-][ \t]+([^\r\n]+))?[ \t]*(?:[\r\n]|\Z)", re.IGNORECASE
+)
 
 
 class MemoryNote(NamedTuple):
@@ -30,6 +33,12 @@ def title_for(name: str) -> str:
     return f"{title} — {' '.join(name.split())}\n" if name else f"{title}\n"
 
 
+def routine_in_title(text: str) -> str | None:
+    """Return the name in APX's title, empty if it has none. None if the text starts with no such title."""
+    title = _ROUTINE_TITLE.match(text)
+    return (title[1] or "").strip() if title else None
+
+
 def notes_in(text: str, today: str) -> Iterator[MemoryNote]:
     """Yield everything but APX's title, note by note. What stands under no heading is dated `today`."""
     text = with_lf(text)
@@ -42,23 +51,30 @@ def notes_in(text: str, today: str) -> Iterator[MemoryNote]:
         yield from (MemoryNote(heading.rstrip(), note) for note in notes)
 
 
-def merged(memory: str, entries: Iterable[MemoryNote]) -> str:
-    """Add the notes that the memory lacks, each at the end of its day's last block as APX does."""
-    held = Counter(line for entry in notes_in(memory, "") for line in _lines_of(entry))
+def missing_from(memory: str, notes: Iterable[MemoryNote]) -> list[MemoryNote]:
+    """List the notes that the memory does not hold under the same heading, as often as they are given."""
+    held = Counter(line for note in notes_in(memory, "") for line in _lines_of(note))
     headings = {line.rstrip() for line in split_keeping_ends(memory)}
-    new: dict[str, list[str]] = {}
-    for entry in entries:
-        lines = Counter(_lines_of(entry))
-        if all(held[line] >= times for line, times in lines.items()) and (lines or entry.heading in headings):
+    missing = []
+    for note in notes:
+        lines = Counter(_lines_of(note))
+        if all(held[line] >= times for line, times in lines.items()) and (lines or note.heading in headings):
             held.subtract(lines)
         else:
-            new.setdefault(entry.heading, []).append(entry.text)
+            missing.append(note)
+    return missing
+
+
+def appended(memory: str, notes: Iterable[MemoryNote]) -> str:
+    """Add notes as APX does: to the last block with just that heading, or else in a new block at the end."""
+    new: dict[str, str] = {}
+    for heading, text in notes:
+        new[heading] = new.get(heading, "") + (f"{text}\n" if text else "")
     if not new:
         return memory
     blocks = _BEFORE_BLOCK.split(memory if memory.endswith("\n") or not memory else memory + "\n")
     last_with = {block.partition("\n")[0]: index for index, block in enumerate(blocks)}
-    for heading, notes in new.items():
-        added = "".join(f"{note}\n" for note in notes if note)
+    for heading, added in new.items():
         if heading in last_with:
             block = blocks[last_with[heading]]
             end = block.find("\n", len(block.rstrip())) + 1 or len(block)
@@ -68,9 +84,14 @@ def merged(memory: str, entries: Iterable[MemoryNote]) -> str:
     return "".join(blocks)
 
 
+def merged(memory: str, notes: Iterable[MemoryNote]) -> str:
+    """Add a copy's notes to a memory, which may have some of them already."""
+    return appended(memory, missing_from(memory, notes))
+
+
 class ArchiveSplit(NamedTuple):
     kept: str
-    entries: list[MemoryNote]
+    taken: list[MemoryNote]
 
 
 def without_oldest(memory: str, limit: int, target: int) -> ArchiveSplit:
@@ -86,25 +107,25 @@ def without_oldest(memory: str, limit: int, target: int) -> ArchiveSplit:
     }
     order = sorted(dated, key=dated.__getitem__)
     size = javascript.length(javascript.trim(memory))
-    entries: list[MemoryNote] = []
+    taken: list[MemoryNote] = []
     for index in order[:-1]:
         if size > target:
             size -= javascript.length(blocks[index])
-            entries += notes_in(blocks[index], "")
+            taken += notes_in(blocks[index], "")
             blocks[index] = ""
     if order and javascript.length(javascript.trim("".join(blocks))) > limit:
         heading, *lines = split_keeping_ends(blocks[order[-1]])
-        notes, taken = _notes("".join(lines)), 0
-        while size > target and taken < len(notes) - 1:
-            size -= javascript.length(notes[taken])
-            taken += 1
-        entries += notes_in(heading + "".join(notes[:taken]), "")
-        blocks[order[-1]] = heading + "".join(notes[taken:])
-    return ArchiveSplit("".join(blocks), entries)
+        notes, count = _notes("".join(lines)), 0
+        while size > target and count < len(notes) - 1:
+            size -= javascript.length(notes[count])
+            count += 1
+        taken += notes_in(heading + "".join(notes[:count]), "")
+        blocks[order[-1]] = heading + "".join(notes[count:])
+    return ArchiveSplit("".join(blocks), taken)
 
 
-def _lines_of(entry: MemoryNote) -> list[tuple[str, str]]:
-    return [(entry.heading, line) for line in entry.text.split("\n") if line.strip()]
+def _lines_of(note: MemoryNote) -> list[tuple[str, str]]:
+    return [(note.heading, line) for line in note.text.split("\n") if line.strip()]
 
 
 def _notes(body: str) -> list[str]:

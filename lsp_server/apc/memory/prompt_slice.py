@@ -33,10 +33,13 @@ class Memory(NamedTuple):
 
 
 def read_memory(workspace: Workspace, path: Path) -> Memory | None:
-    """Read a memory as Node does: as UTF-8 whatever it is, and at any size. None if it is absent."""
-    file = workspace.disk.read(path)
-    if file is None:
-        return None
+    """Read the memory that is on disk, which is what a run gets. None if it is absent."""
+    file = workspace.disk.read_saved(path)
+    return memory_in(workspace, file) if file else None
+
+
+def memory_in(workspace: Workspace, file: File) -> Memory | None:
+    """Read a memory as Node does: as UTF-8 whatever it is, and at any size. None if it cannot be opened."""
     if file.unsaved or (file.encoding == "utf-8" and not file.problem):
         return _from_text(file)
     ends = workspace.disk.ends_of(file)

@@ -7,7 +7,10 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 
+from lsp_server.apc.memory.day_blocks import routine_in_title
+from lsp_server.apc.memory.note_end import Sentence, Tie, end_of_notes, is_instruction
 from lsp_server.core.data import bundled
+from lsp_server.core.text import line_starts, split_lines
 
 _DATE = r"(?P<year>20\d\d)(?:[-./]|년) ?(?P<month>\d\d?)(?:[-./]|월) ?(?P<day>\d\d?)(?!\d)일?"
 _ANY_DATE = re.compile(_DATE)
@@ -16,7 +19,8 @@ _LOG_ROW = re.compile(rf'\s*\{{\s*"(?:ts|timestamp)"\s*:\s*"{_DATE}')
 _HEADING = re.compile(r"(#{1,6})[ \t]+(.*)|\*\*([^*]+)\*\*:?\s*$")
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+\.)\s+")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})")
-_TITLE = re.compile(r"#+\s+Routine memory(?:\s+[—–-]\s+(.+))?\s*$", re.IGNORECASE)
+_SENTENCE_GAP = re.compile(r"""[.!?。]["'”’)\]*_]*(?P<gap>\s+)(?!\d\d?\.)""")
+_NEXT_TEXT = re.compile(r"\S")
 _TRIMMINGS = " \t*_])`:—–-,."
 # Beyond this a line says nothing more about what it is.
 _LOOKED_AT = 2000
@@ -35,44 +39,55 @@ class RunNote(NamedTuple):
 
 
 class NoteBlock(NamedTuple):
-    """The lines, first to last, that tell of past runs."""
+    """A stretch of a text that tells of past runs, by its offsets."""
+
+    start: int
+    body: int
+    """Where the notes begin, after the label that announces them."""
+    end: int
+    is_certain: bool
+    """If not, there may be an instruction in it."""
+    is_transcript: bool
+    routine: str | None
+    """The name in a title of APX's."""
+
+
+class _Candidate(NamedTuple):
+    """The lines that the layout alone gives to a block."""
 
     first: int
     last: int
     is_transcript: bool = False
-    column: int = 0
-    """Where it starts in its first line, if an instruction comes before it there."""
-    label_lines: int = 0
-    """How many of its lines only announce it."""
-    routine: str | None = None
-    """The name in a title of APX's."""
+    label: int | None = None
+    """The line that announces it."""
+    column: int | None = None
+    """For a note within a line of prose, where it starts."""
 
 
-def note_blocks_in(typed: Sequence[str], today: date) -> Iterator[NoteBlock]:
-    """Find the run notes and transcripts among the lines. Nothing after `today` is a past run."""
+def note_blocks_in(text: str, today: date) -> Iterator[NoteBlock]:
+    """Find the run notes and transcripts in a text. Nothing after `today` is a past run."""
+    typed, starts = split_lines(text), line_starts(text)
     lines = [unicodedata.normalize("NFC", line[:_LOOKED_AT]) for line in typed]
-    heading, lead, number = "", None, 0
-    while number < len(lines):
-        line = lines[number]
-        if not line.strip():
-            number += 1
-            continue
-        label = lines[lead] if lead is not None else ""
-        is_announced = bool(_cue("labels").search(label))
-        is_exempt = bool(_cue("exemptions").search(label if is_announced else f"{heading}\n{label}"))
-        end, is_found, is_transcript = _block_at(lines, number, is_announced, today)
-        if is_found and not is_exempt:
-            yield _with_label(
-                lines, NoteBlock(number, end - 1, is_transcript), lead if is_announced else None
-            )
-        elif not is_exempt and (inline := _inline().search(line)) and not _cue("exemptions").search(line):
-            yield NoteBlock(number, number, column=_typed_column(typed[number], line[: inline.start()]))
-        title = _HEADING.match(line)
-        if title and end == number + 1:
-            heading = "" if title[1] == "#" else line  # a file's own title says nothing about its parts
-        is_lead = line.rstrip(" *").endswith(":") or (title and (heading or _TITLE.match(line)))
-        lead = number if is_lead and end == number + 1 else None
-        number = end
+    for found in _candidates(typed, lines, today):
+        body = starts[found.first] + (found.column or 0)
+        whole = starts[found.last] + len(typed[found.last].rstrip())
+        is_verbatim = _FENCE.match(lines[found.first]) or _LOG_ROW.match(lines[found.first])
+        end = whole if is_verbatim else end_of_notes(list(_sentences(typed, lines, starts, found)))
+        label = lines[found.label] if found.label is not None else ""
+        after = _NEXT_TEXT.search(text, end or whole)
+        takes_label = found.label is not None and _is_only_a_label(label, after.group() if after else "")
+        start = starts[found.label or 0] if takes_label else body
+        routine = routine_in_title(label) or None
+        yield NoteBlock(start, body, end or whole, end is not None, found.is_transcript, routine)
+
+
+def end_of_first_date(line: str) -> int | None:
+    found = _ANY_DATE.search(line)
+    return found.end() if found else None
+
+
+def mentions_an_outcome(text: str) -> bool:
+    return bool(_cue("outcomes").search(text))
 
 
 def notes_from(lines: Iterable[str]) -> Iterator[RunNote]:
@@ -97,11 +112,72 @@ def notes_from(lines: Iterable[str]) -> Iterator[RunNote]:
             own_day = _day(found)
         pending = (
             RunNote(own_day, words)
-            if words and not _TITLE.match(plain) and not _FENCE.fullmatch(plain)
+            if words and routine_in_title(plain) is None and not _FENCE.fullmatch(plain)
             else None
         )
     if pending:
         yield pending
+
+
+def _candidates(typed: Sequence[str], lines: Sequence[str], today: date) -> Iterator[_Candidate]:
+    """Find blocks by their dates and labels. `lines` are `typed` in NFC."""
+    heading, lead, number = "", None, 0
+    while number < len(lines):
+        line = lines[number]
+        if not line.strip():
+            number += 1
+            continue
+        label = lines[lead] if lead is not None else ""
+        is_announced = bool(_cue("labels").search(label))
+        is_exempt = bool(_cue("exemptions").search(label if is_announced else f"{heading}\n{label}"))
+        end, is_found, is_transcript = _block_at(lines, number, is_announced, today)
+        if is_found and not is_exempt:
+            yield _Candidate(number, end - 1, is_transcript, lead if is_announced else None)
+        elif not is_exempt and (inline := _inline().search(line)) and not _cue("exemptions").search(line):
+            yield _Candidate(number, number, column=_typed_column(typed[number], line[: inline.start()]))
+        title = _HEADING.match(line)
+        if title and end == number + 1:
+            heading = "" if title[1] == "#" else line  # a file's own title says nothing about its parts
+        is_lead = line.rstrip(" *").endswith(":") or (
+            title and (heading or routine_in_title(line) is not None)
+        )
+        lead = number if is_lead and end == number + 1 else None
+        number = end
+
+
+def _sentences(
+    typed: Sequence[str], lines: Sequence[str], starts: Sequence[int], found: _Candidate
+) -> Iterator[Sentence]:
+    """Cut a block into sentences, each with how the layout ties it to those before."""
+    for number in range(found.first, found.last + 1):
+        line, plain = typed[number].rstrip(), lines[number]
+        if not line:
+            continue
+        bullet = _BULLET.match(line)
+        is_speech = found.is_transcript and bool(_turn().match(plain))
+        tie = Tie.OPENS if number == found.first or is_speech else _tie_of_line(lines, number)
+        is_one_note = found.column is None and (bullet or is_speech or line[0].isspace())
+        start = max(found.column or 0, bullet.end() if bullet else 0)
+        # The dots of `2026. 7. 24.` end no sentence.
+        date = _ANY_DATE.search(line, start) if tie is Tie.OPENS else None
+        gaps = _SENTENCE_GAP.finditer(line, date.end() + 1 if date and _DATED.match(plain) else start)
+        for end, following in [*(gap.span("gap") for gap in gaps), (len(line), len(line))]:
+            sentence = line[start:end]
+            is_dated = _DATED.match(sentence) or _inline().match(unicodedata.normalize("NFC", sentence))
+            yield Sentence(sentence, starts[number] + end, Tie.OPENS if is_dated else tie, is_speech)
+            start, tie = following, Tie.CONTINUES if is_one_note else Tie.FOLLOWS
+
+
+def _tie_of_line(lines: Sequence[str], number: int) -> Tie:
+    line, above = lines[number], lines[number - 1]
+    previous = next(lines[each] for each in range(number - 1, -1, -1) if lines[each].strip())
+    if _DATED.match(line) or _day_heading(line) or _day_heading(previous):
+        return Tie.OPENS
+    if not above.strip():
+        return Tie.FOLLOWS
+    if line[0].isspace() or (line[0].islower() and not above.rstrip().endswith((".", "!", "?"))):
+        return Tie.CONTINUES
+    return Tie.LISTED if _BULLET.match(line) else Tie.FOLLOWS
 
 
 def _block_at(lines: Sequence[str], start: int, is_announced: bool, today: date) -> tuple[int, bool, bool]:
@@ -123,7 +199,7 @@ def _block_at(lines: Sequence[str], start: int, is_announced: bool, today: date)
     if not dated:
         return start + 1, False, False
     is_past = all(each.day <= today.isoformat() for each in dated)
-    telling = sum(bool(_cue("outcomes").search("\n".join(lines[each.first : each.end]))) for each in dated)
+    telling = sum(mentions_an_outcome("\n".join(lines[each.first : each.end])) for each in dated)
     is_log = is_announced or dated[0].is_certain or (len(dated) > 1 and telling * 2 >= len(dated))
     return dated[-1].end, is_past and is_log, False
 
@@ -194,16 +270,14 @@ def _is_boundary(line: str) -> bool:
     return bool(_HEADING.match(line) or _FENCE.match(line) or _day_heading(line))
 
 
-def _with_label(lines: Sequence[str], block: NoteBlock, lead: int | None) -> NoteBlock:
-    """Extend the block over its label, unless that is an instruction too, or heads more than the block."""
-    if lead is None:
-        return block
-    title, after = _TITLE.match(lines[lead]), _next_text(lines, block.last + 1)
-    heads_more = lines[lead].startswith("#") and after < len(lines) and not lines[after].startswith("#")
-    if not title and (heads_more or len(lines[lead].split()) > _MOST_WORDS_IN_A_LABEL or ". " in lines[lead]):
-        return block
-    name = title[1].strip() if title and title[1] else None
-    return block._replace(first=lead, label_lines=block.first - lead, routine=name)
+def _is_only_a_label(label: str, after_block: str) -> bool:
+    """Whether a label can go with its notes: it is no instruction, and heads nothing but them."""
+    if routine_in_title(label) is not None:
+        return True
+    heads_more = label.startswith("#") and after_block not in ("", "#")
+    is_sentence = len(label.split()) > _MOST_WORDS_IN_A_LABEL or ". " in label
+    # `Run log:` starts with a verb, but is all label.
+    return not (heads_more or is_sentence or is_instruction(_cue("labels").sub("", label).lstrip("# ")))
 
 
 def _next_text(lines: Sequence[str], start: int) -> int:

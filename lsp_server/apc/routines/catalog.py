@@ -1,4 +1,4 @@
-"""A project's routines: both routines files joined by name, each routine with its memory."""
+"""A project's routines: both routines files joined, each routine with its memory."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lsp_server.apc.javascript import is_truthy
 from lsp_server.apc.memory.prompt_slice import Memory, given_to, prompt_limit, read_memory
-from lsp_server.apc.project import ApcProject, Storage, has_apx, stays_inside
+from lsp_server.apc.project import ApcProject, Storage, stays_inside
 from lsp_server.apc.routines.definition import differences
 from lsp_server.apc.routines.records import ParsedRoutines, Record, records_at, stored_records
 from lsp_server.apc.schedule.dates import parse_date, zone_of
@@ -31,6 +31,8 @@ class Routine:
     schedule: str | None
     schedule_words: str
     enabled: bool
+    why_idle: str | None
+    """Why APX does not run it whatever its schedule, in a few words: `disabled`, `not installed`."""
     next_run: datetime | None
     """As stored, or else computed. It comes only if the routine is stored and enabled."""
     last_run: datetime | None
@@ -96,16 +98,40 @@ class Catalog:
     storage: Storage | None
     definitions: ParsedRoutines | None
     store: ParsedRoutines | None
+    """None also if APX finds nothing in it."""
+    why_store_is_unusable: str | None = None
 
     def pairs(self) -> list[RecordPair]:
         """Join the two files: the definitions in their order, then what only APX has."""
-        defined = self.definitions.by_name if self.definitions else {}
-        stored = self.store.by_name if self.store else {}
-        pairs = [RecordPair(record, stored.get(name)) for name, record in defined.items()]
+        defined = self.definitions.by_name.values() if self.definitions else ()
+        pairs = [RecordPair(record, self.stored_for(record)) for record in defined]
         joined = {pair.stored for pair in pairs}
         return pairs + [
             RecordPair(None, each) for each in (self.store.all if self.store else ()) if each not in joined
         ]
+
+    def stored_for(self, definition: Record) -> Record | None:
+        """Return the stored record of that name, or else the one that the definition has renamed.
+
+        Ids differ between machines and are copied with definitions, so an id counts only if one
+        definition bears it and no other has the stored record's name.
+        """
+        if not self.store or not self.definitions:
+            return None
+        if named := self.store.by_name.get(definition.name):
+            return named
+        holders = self.store.by_id.get(definition.id or "", ())
+        is_renamed = (
+            holders and self._is_only_holder(definition) and holders[0].name not in self.definitions.by_name
+        )
+        return holders[0] if is_renamed else None
+
+    def definition_for(self, stored: Record) -> Record | None:
+        return next((pair.definition for pair in self.pairs() if pair.stored == stored), None)
+
+    def has_id_of_its_own(self, definition: Record) -> bool:
+        """Whether the definition has an id that neither another definition nor a stored record has."""
+        return self._is_only_holder(definition) and not (self.store and definition.id in self.store.by_id)
 
     def routines(self) -> list[Routine]:
         return [self.routine(pair) for pair in self.pairs()]
@@ -114,24 +140,18 @@ class Catalog:
         """Look a routine up. A definition's own id counts last, since APX may have given it to another."""
         pairs = self.pairs()
         matching = (
-            *(pair for pair in pairs if name and pair.record.name == name),
-            *(pair for pair in pairs if routine_id and pair.record.id == routine_id),
+            *(pair for pair in pairs if name and name in (each.name for each in pair if each)),
+            *(pair for pair in pairs if routine_id and pair.stored and pair.stored.id == routine_id),
             *(pair for pair in pairs if routine_id and pair.definition and pair.definition.id == routine_id),
         )
         return matching[0] if matching else None
 
     def memory_path(self, pair: RecordPair) -> Path | None:
-        """Return where the routine's memory is or would be, if that is inside the storage."""
-        path = (
-            self.storage.memory_path(pair.record.id)
-            if self.storage and (pair.stored or pair.record.id)
-            else None
-        )
-        return (
-            path
-            if path and self.storage and stays_inside(self.workspace, path, self.storage.folder)
-            else None
-        )
+        """Return where the routine's memory is or would be, if that is its own and inside the storage."""
+        if not self.storage or not (pair.stored or self.has_id_of_its_own(pair.record)):
+            return None
+        path = self.storage.memory_path(pair.record.id)
+        return path if path and stays_inside(self.workspace, path, self.storage.folder) else None
 
     def routine(self, pair: RecordPair) -> Routine:
         record, now = pair.record, self.workspace.now
@@ -143,12 +163,13 @@ class Catalog:
         path = self.memory_path(pair)
         memory = read_memory(self.workspace, path) if path else None
         return Routine(
-            name=record.name,
+            name=(pair.definition or record).name,
             id=record.id,
             kind=record.text("kind"),
             schedule=record.text("schedule"),
             schedule_words=schedule.words,
             enabled=is_truthy(record.fields.get("enabled", not pair.stored)),
+            why_idle=self._why_idle(pair),
             next_run=(_time(state("next_run_at")) or next_run(schedule, now, last_run)) if is_timed else None,
             last_run=last_run,
             last_status=state("last_status"),
@@ -176,32 +197,43 @@ class Catalog:
 
     def caveat(self) -> str | None:
         """Say why APX runs none of the project's routines, if that is so."""
-        found = records_at(self.workspace, self.storage.routines_path) if self.storage else None
-        if found and found.unusable:
-            return f"APX's stored routines.json {found.unusable}, so APX finds no routine in it."
+        if why := self.why_store_is_unusable:
+            return f"APX's stored routines.json {why}, so APX finds no routine in it."
         return self.project.caveat if self.project else None
 
+    def _is_only_holder(self, definition: Record) -> bool:
+        return bool(self.definitions and len(self.definitions.by_id.get(definition.id or "", ())) == 1)
+
+    def _why_idle(self, pair: RecordPair) -> str | None:
+        if self.why_store_is_unusable:
+            return "APX's store is broken"
+        if pair.stored:
+            return None if is_truthy(pair.stored.fields.get("enabled")) else "disabled"
+        return "no APX here" if self.project and not self.project.has_apx else "not installed"
+
     def _why_no_memory(self, pair: RecordPair, path: Path | None) -> str:
-        if path and self.workspace.disk.exists(path):
+        if path and self.workspace.disk.read_saved(path):
             return "The file cannot be read, so APX takes it as empty."
         if self.project and self.project.why_not_writable:
             return self.project.why_not_writable
-        if not path and (pair.stored or pair.record.id):
+        if self.why_store_is_unusable:
+            return "APX's store, which says where it is, is broken."
+        if not path and (pair.stored or self.has_id_of_its_own(pair.record)):
             return "Its `id` leads outside APX's storage, so it is not followed."
-        if not has_apx(self.workspace):
-            return "APX has stored nothing on this machine."
         if pair.stored:
             return "APX has not written any yet."
-        return "APX has no routine of this name" + (
-            ", and no memory under its `id`." if path else ", and the definition has no `id` of its own."
-        )
+        if path:
+            return "APX has no routine of this name, and no memory under its `id`."
+        return "APX has no routine of this name, and the definition has no `id` of its own."
 
 
 def catalog_of(workspace: Workspace, project: ApcProject | None, storage: Storage | None = None) -> Catalog:
     """Read a project's routines. `storage` is for a file of APX's whose project is not in the workspace."""
     storage = project.storage if project else storage
     definitions = records_at(workspace, project.definitions_path) if project else None
-    return Catalog(workspace, project, storage, definitions, stored_records(workspace, storage))
+    store = stored_records(workspace, storage)
+    unusable = store.unusable if store else None
+    return Catalog(workspace, project, storage, definitions, None if unusable else store, unusable)
 
 
 def _place(records: ParsedRoutines | None, record: Record | None) -> RecordLocation | None:

@@ -4,6 +4,7 @@ import hashlib
 import re
 import string
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,9 @@ from lsp_server.apc.credentials import has_credential
 from lsp_server.apc.javascript import is_truthy
 from lsp_server.apc.json.edits import addition, replacement
 from lsp_server.apc.json.tree import JsonTree
+from lsp_server.apc.layout import agents_of
 from lsp_server.apc.project import ApcProject, Storage
+from lsp_server.apc.routines.catalog import Catalog, catalog_of
 from lsp_server.apc.routines.definition import definition_of, differences
 from lsp_server.apc.routines.records import ParsedRoutines, Record, nfc, records_at, records_of
 from lsp_server.apc.routines.run_state import run_state_removals
@@ -37,55 +40,84 @@ def plan_install(workspace: Workspace, project: ApcProject, name: str) -> Plan:
     storage = project.writable_storage()
     definition = _installable(workspace, project, nfc(name))
     file, store = _to_change(workspace, storage.routines_path, is_stored=True)
-    stored = store.by_name.get(definition.name)
+    catalog = _catalog(workspace, project, store)
+    stored = catalog.stored_for(definition)
     shown = shortened(definition.name, 60)
     if stored and not differences(definition, stored):
         return Plan("install", f"APX already has this definition of {shown}")
-    routine_id = (stored and stored.id) or _new_id(workspace, storage, store, definition)
+    routine_id = (stored and stored.id) or _new_id(workspace, storage, catalog, definition)
     record = _stored_form(workspace, definition, stored, routine_id)
     edit = replacement(store.tree, stored.node, record) if stored else _appending(store, [record])
+    if stored and stored.name != definition.name:
+        done = f"Renamed {shortened(stored.name, 60)} to {shown}"
+    else:
+        done = f"{'Updated' if stored else 'Installed'} {shown}"
+    summary = f"{done} in APX, disabled. Read its commands, then turn it on with `apx routine enable`"
+    if not stored and (warning := lookalike_warning(catalog, definition)):
+        summary += f". {warning}"
     return Plan(
         "install",
-        f"{'Updated' if stored else 'Installed'} {shown} in APX, disabled. "
-        "Read its commands, then turn it on with `apx routine enable`",
+        summary,
         destinations=(Change(storage.routines_path, file, apply_edits(store.tree.text, [edit])),),
+        discarded=(store.tree.text[stored.node.start : stored.node.end],) if stored else (),
     )
 
 
-def plan_export(workspace: Workspace, project: ApcProject) -> Plan:
-    """Plan to copy APX's definitions into the repository, changing only the fields that differ."""
+def plan_export(workspace: Workspace, project: ApcProject, name: str | None = None) -> Plan:
+    """Plan to copy APX's definitions, or that one, into the repository. Only fields that differ change."""
     if not project.storage:
         raise Refusal(project.why_no_storage)
     _, store = _to_change(workspace, project.storage.routines_path, is_stored=True)
-    if not store.by_name:
-        raise Refusal(f"APX has no routine to export in {project.storage.routines_path}.")
     file, repository = _to_change(workspace, project.definitions_path, is_stored=False)
-    text, new = repository.tree.text, []
-    updates: list[Edit] = []
-    for name, stored in store.by_name.items():
-        if definition := repository.by_name.get(name):
-            updates += _updates(repository.tree, definition, stored)
-        else:
-            new.append(definition_of(stored) | {"enabled": is_truthy(stored.fields.get("enabled"))})
-    text = apply_edits(text, [*updates, *([_appending(repository, new)] if new else [])])
-    text = apply_edits(text, run_state_removals(File(project.definitions_path, text)))
+    pairs = _to_export(_catalog(workspace, project, store), name)
+    changed = [(ours, stored) for ours, stored in pairs if ours and differences(ours, stored)]
+    edits = [edit for ours, stored in changed for edit in _updates(repository.tree, ours, stored)]
+    new = [
+        definition_of(stored) | {"enabled": is_truthy(stored.fields.get("enabled"))}
+        for ours, stored in pairs
+        if not ours
+    ]
+    text = apply_edits(repository.tree.text, [*edits, *([_appending(repository, new)] if new else [])])
+    if name is None:
+        text = apply_edits(text, run_state_removals(File(project.definitions_path, text)))
     if file and text == file.text:
-        return Plan("export", ".apc/routines.json already has APX's definitions")
-    summary = (
-        f"Exported {counted(len(store.by_name), 'routine')} to {workspace.name_of(project.definitions_path)}"
-    )
+        return Plan(
+            "export", f".apc/routines.json already has APX's {'definition' if name else 'definitions'}"
+        )
+    summary = f"Exported {counted(len(pairs), 'routine')} to {workspace.name_of(project.definitions_path)}"
     if has_credential(text):
-        summary += ". It holds a credential: run `onehome check` before you commit it"
-    return Plan("export", summary, destinations=(Change(project.definitions_path, file, text),))
+        summary += ". It holds a credential, so do not commit it as it is"
+    return Plan(
+        "export",
+        summary,
+        destinations=(Change(project.definitions_path, file, text),),
+        discarded=tuple(repository.tree.text[ours.node.start : ours.node.end] for ours, _ in changed),
+    )
 
 
-def why_not_installable(records: ParsedRoutines, definition: Record) -> str | None:
+def lookalike_warning(catalog: Catalog, definition: Record) -> str | None:
+    """Name a stored routine that a definition may have been renamed from, where no id can tell."""
+    defined = catalog.definitions.by_name if catalog.definitions else {}
+    for stored in catalog.store.all if catalog.store else ():
+        if stored.name not in defined and all(
+            stored.fields.get(key) == definition.fields.get(key) for key in ("kind", "spec")
+        ):
+            old = shortened(stored.name, 60)
+            keeps = "keeps its memory" + " and stays enabled" * is_truthy(stored.fields.get("enabled"))
+            return f"APX's `{old}` has the same `spec`; if this is a rename, that one {keeps}."
+    return None
+
+
+def why_not_installable(
+    records: ParsedRoutines, definition: Record, agents: tuple[str, ...] | None
+) -> str | None:
+    """Say why APX would never run the definition, or fail on every run."""
     from lsp_server.apc.routines.validation import errors_in  # pydantic is slow to load
 
     schedule = parse_schedule(definition.fields.get("schedule"), None)
     if definition.node.broken:
         return "Its JSON is not valid."
-    errors = errors_in(records, definition)
+    errors = errors_in(records, definition, agents)
     if not errors and schedule.kind == "invalid":
         return f"Its schedule is invalid. {schedule.problem}"
     return errors[0] if errors else None
@@ -100,9 +132,25 @@ def _installable(workspace: Workspace, project: ApcProject, name: str) -> Record
         raise Refusal(f".apc/routines.json {records.unusable}. Mend it first.")
     if not definition:
         raise Refusal(f".apc/routines.json has no routine `{name}`.{did_you_mean(name, records.by_name)}")
-    if reason := why_not_installable(records, definition):
+    if reason := why_not_installable(records, definition, agents_of(workspace, project)):
         raise Refusal(f"`{shortened(name, 60)}` was not installed. {reason}")
     return definition
+
+
+def _to_export(catalog: Catalog, name: str | None) -> list[tuple[Record | None, Record]]:
+    """List the stored records to export, each after its definition if it has one."""
+    firsts = catalog.store.by_name if catalog.store else {}
+    wanted = catalog.pairs() if name is None else filter(None, [catalog.find(name=nfc(name))])
+    pairs = [(ours, stored) for ours, stored in wanted if stored and firsts.get(stored.name) == stored]
+    if not pairs:
+        which = f" `{name}`" if name else ""
+        raise Refusal(f"APX has no routine{which} to export.{did_you_mean(name, firsts) if name else ''}")
+    return pairs
+
+
+def _catalog(workspace: Workspace, project: ApcProject, store: ParsedRoutines) -> Catalog:
+    """Join the definitions to the very records that an edit will be made against."""
+    return replace(catalog_of(workspace, project), store=store)
 
 
 def _to_change(workspace: Workspace, path: Path, *, is_stored: bool) -> tuple[File | None, ParsedRoutines]:
@@ -129,7 +177,8 @@ def _stored_form(
     record = {
         "id": routine_id,
         **definition_of(definition),
-        **({"name": before["name"]} if old else {}),  # APX's history knows it by this spelling
+        # APX's history knows it by the stored spelling, which may be decomposed.
+        **({"name": before["name"]} if old and old.name == definition.name else {}),
         **{key: before.get(key) for key in ("origin", "origin_hash")},
         "enabled": False,
         **{key: before.get(key) for key in ("last_run_at", "last_status", "last_error")},
@@ -140,11 +189,11 @@ def _stored_form(
     return record | {key: value for key, value in before.items() if key not in record}
 
 
-def _new_id(workspace: Workspace, storage: Storage, store: ParsedRoutines, definition: Record) -> str:
+def _new_id(workspace: Workspace, storage: Storage, catalog: Catalog, definition: Record) -> str:
     """Choose an id: the definition's own if it has APX's form, since a memory may already go by it."""
-    taken = {record.id for record in store.all}
-    if definition.id and _ID.fullmatch(definition.id) and definition.id not in taken:
+    if definition.id and _ID.fullmatch(definition.id) and catalog.has_id_of_its_own(definition):
         return definition.id
+    taken = catalog.store.by_id if catalog.store else {}
     seeds = (ascii((definition.name, workspace.now, attempt)).encode() for attempt in count())
     ids = (
         "r_" + "".join(_ID_DIGITS[byte % 36] for byte in hashlib.sha256(seed).digest()[:6]) for seed in seeds

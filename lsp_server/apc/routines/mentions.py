@@ -45,14 +45,11 @@ def _in_routines_file(workspace: Workspace, found: RoutinesFile, position: Posit
             if node.outer_start <= offset <= node.end:
                 routines = catalog_of(workspace, found.project, found.storage)
                 if found.is_stored:
-                    defined = routines.definitions.by_name if routines.definitions else {}
                     # Also while the file is half typed, when APX would find nothing in it.
                     routines = Catalog(workspace, found.project, found.storage, routines.definitions, records)
-                    pair = RecordPair(defined.get(record.name), record)
+                    pair = RecordPair(routines.definition_for(record), record)
                 else:
-                    pair = RecordPair(
-                        record, routines.store.by_name.get(record.name) if routines.store else None
-                    )
+                    pair = RecordPair(record, routines.stored_for(record))
                 start = node.start if offset >= node.start else node.outer_start
                 return _mention(records.tree.span(start, node.end), routines, pair)
     return None

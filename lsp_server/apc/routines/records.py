@@ -1,7 +1,7 @@
 """The routines of a `routines.json`, as far as it has been typed: the repository's, or APX's stored one."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -76,6 +76,15 @@ class ParsedRoutines:
                 named.setdefault(record.name, record)
         return named
 
+    @cached_property
+    def by_id(self) -> Mapping[str, Sequence[Record]]:
+        """The records that have each id, in file order."""
+        holders: dict[str, list[Record]] = {}
+        for record in self.all:
+            if record.id:
+                holders.setdefault(record.id, []).append(record)
+        return holders
+
 
 class RoutinesFile(NamedTuple):
     """A `routines.json`, and the project and storage that it belongs to."""
@@ -113,9 +122,9 @@ def records_at(workspace: Workspace, path: Path) -> ParsedRoutines | None:
 
 
 def stored_records(workspace: Workspace, storage: Storage | None) -> ParsedRoutines | None:
-    """Return what APX runs. None if it has no such file, or finds nothing in it."""
-    records = records_at(workspace, storage.routines_path) if storage else None
-    return None if records and records.unusable else records
+    """Return APX's store as it is on disk, usable or not. None if there is no such file."""
+    file = workspace.disk.read_saved(storage.routines_path) if storage else None
+    return records_of(file) if file else None
 
 
 def nfc(name: str) -> str:

@@ -47,13 +47,14 @@ class RoutineReport(NamedTuple):
 def report_on(routine: Routine, routines: Catalog) -> RoutineReport:
     """Describe a routine: its schedule, its runs and its memory."""
     now = routines.workspace.now
+    is_edited = bool(routine.memory_path and routines.workspace.file(routine.memory_path).unsaved)
     schedule = (" · ", Quoted(routine.schedule)) if routine.schedule else ()
     rows = (
         ReportRow("Schedule", (routine.schedule_words, *schedule)),
         ReportRow("Next run", (next_run_words(routine, now),)),
         *([ReportRow("Last run", _last_run(routine, now))] if routine.stored_at else []),
         *_memory_rows(routine, routines),
-        *(ReportRow("Note", note) for note in _notes(routine)),
+        *(ReportRow("Note", note) for note in _notes(routine, is_edited)),
     )
     title = tuple(Quoted(text) for text in (routine.name or "(no name)", routine.id, routine.kind) if text)
     return RoutineReport(title, rows, tuple(_excerpts(routine.memory, routine.is_given_memory)))
@@ -67,11 +68,10 @@ def report_on_orphan(orphan: OrphanedMemory) -> RoutineReport:
 
 def next_run_words(routine: Routine, now: datetime) -> str:
     when = clock_time(routine.next_run, zone_of(now)) if routine.next_run else None
-    if not routine.stored_at or not routine.enabled:
-        reason = "disabled" if routine.stored_at else "not installed in APX"
-        return f"None: {reason}" + (f" (else {when})" if when else "")
+    if routine.why_idle:
+        return f"Not scheduled ({routine.why_idle})" + (f"; it would be {when}" if when else "")
     if not routine.next_run:
-        return "None"
+        return "Not scheduled"
     return f"{when} ({'overdue' if routine.next_run < now else _from_now(routine.next_run, now)})"
 
 
@@ -117,7 +117,7 @@ def _memory_rows(routine: Routine, routines: Catalog) -> Iterator[ReportRow]:
             )
 
 
-def _notes(routine: Routine) -> Iterator[tuple[Part, ...]]:
+def _notes(routine: Routine, is_edited: bool) -> Iterator[tuple[Part, ...]]:
     if not routine.is_given_memory:
         but = ", only the file's path" if given_to(routine.kind) == "path" else ""
         yield (f"A routine of this kind is given none of its memory in the prompt{but}.",)
@@ -125,7 +125,9 @@ def _notes(routine: Routine) -> Iterator[tuple[Part, ...]]:
         yield ("It has no `id`, so it shares its memory with every other routine that has none.",)
     if routine.differs_in:
         fields = Quoted(", ".join(routine.differs_in))
-        yield ("This is APX's stored copy, which differs from .apc/routines.json in ", fields, ".")
+        yield ("This is APX's version, which differs from .apc/routines.json in ", fields, ".")
+    if is_edited:
+        yield ("This is the file on disk, which runs read. The editor has other text.",)
     if routine.caveat:
         yield (routine.caveat,)
 

@@ -1,16 +1,22 @@
 """The fields of a routine that record its past, and so do not belong in a definition."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from lsp_server.apc.json.edits import dumps, removals
 from lsp_server.apc.json.tree import Node
-from lsp_server.apc.memory.run_notes import notes_from
+from lsp_server.apc.memory.run_notes import mentions_an_outcome, notes_from
 from lsp_server.apc.routines.records import Record, records_of
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.text import Edit, split_lines
+
+# A path, a file's name, an address, a size or a switch, alone or after its key.
+_SETTING = re.compile(
+    r"(?:\w+: )?(?:(?=\S*[^\W\d])\S*[/\\]\S*|\S+\.[a-z]{2,5}|\d+ ?[kmg]i?b?|true|false|on|off)", re.IGNORECASE
+)
 
 
 def run_state_in(record: Record) -> list[Node]:
@@ -31,12 +37,23 @@ def run_state_removals(file: File) -> tuple[Edit, ...]:
 
 def holds_memory(member: Node) -> bool:
     """Whether the member is one in which people or agents keep a routine's past."""
-    known = bundled("apx")["routine"]
-    if not isinstance(member.value, str | list | dict):
+    known, name, value = bundled("apx")["routine"], member.name, member.value
+    is_remark = name in ("note", "notes")
+    is_likely = name in known["inline_memory"]
+    if not (is_remark or is_likely or name in known["maybe_inline_memory"]):
         return False
-    if member.name in ("note", "notes"):  # often a remark for the reader
-        return any(note.day for note in notes_from(text_lines(member.value)))
-    return member.name in known["inline_memory"]
+    if not isinstance(value, str | list | dict):
+        return False
+    if not value:
+        return not is_remark and (is_likely or value == [])
+    lines = [line for line in text_lines(value) if not _SETTING.fullmatch(line)]
+    if is_likely or any(note.day for note in notes_from(lines)):
+        return bool(lines)
+    return (
+        not is_remark
+        and not isinstance(value, dict)
+        and any(" " in line and mentions_an_outcome(line) for line in lines)
+    )
 
 
 def text_lines(value: Any) -> Iterator[str]:

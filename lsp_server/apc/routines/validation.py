@@ -6,7 +6,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from lsp_server.apc.javascript import is_truthy
-from lsp_server.apc.json.edits import dumps, replacement
+from lsp_server.apc.json.edits import dumps, removals, replacement
 from lsp_server.apc.json.tree import Node
 from lsp_server.apc.routines import models
 from lsp_server.apc.routines.definition import channels_in
@@ -52,9 +52,9 @@ def problems_in(file: File, agents: tuple[str, ...] | None, is_stored: bool) -> 
     ]
 
 
-def errors_in(records: ParsedRoutines, record: Record) -> list[str]:
+def errors_in(records: ParsedRoutines, record: Record, agents: tuple[str, ...] | None) -> list[str]:
     """List what APX would fail on in one routine, wherever it is installed."""
-    findings = _Validator(records, None, is_stored=False).routine(record)
+    findings = _Validator(records, agents, is_stored=False).routine(record)
     return [finding.message for finding in findings if finding.severity is Severity.ERROR]
 
 
@@ -103,8 +103,11 @@ class _Validator:
                 return
 
     def routine(self, record: Record) -> Iterator[Finding]:
-        """Check one routine's fields."""
-        node, kind = record.node, record.text("kind")
+        """Check one routine."""
+        yield from self._repeated_identity(record)
+        yield from self._fields(record)
+
+    def _repeated_identity(self, record: Record) -> Iterator[Finding]:
         first = self.records.by_name.get(record.name, record)
         if first != record:
             message = (
@@ -112,6 +115,17 @@ class _Validator:
             )
             related = Related(self.records.path, self.tree.span_of(first.label), "The first of that name")
             yield self._finding(record.label, message, related=(related,))
+        first = self.records.by_id[record.id][0] if record.id else record
+        if first != record and (member := record.node.member("id")):
+            message = f"{_quoted(first.name)} has this `id` too, and an id names one routine's memory."
+            related = Related(self.records.path, self.tree.span_of(first.label), "The first with that id")
+            # APX gives a definition an id of its own, but gives a stored record none.
+            removal = Fix("Remove this `id`", tuple(removals(self.tree, record.node, {member})))
+            advice, fix = ("Change this one.", None) if self.is_stored else ("Remove this one.", removal)
+            yield self._finding(member, f"{message} {advice}", Severity.WARNING, fix, (related,))
+
+    def _fields(self, record: Record) -> Iterator[Finding]:
+        node, kind = record.node, record.text("kind")
         yield from self._object(models.Definition, node, record.label, "A routine")
         yield from self._silent_failures(record)
         if kind not in models.SPECS:
@@ -122,7 +136,7 @@ class _Validator:
             yield from self._agent(record)
         elif not (spec and is_truthy(spec.value)) and not self._misspelt_keys(node, ["spec"]):
             for name in _missing_fields(models.SPECS[kind], {}):
-                message = f"A `{kind}` routine needs `spec.{name}`, or every run fails."
+                message = f"A routine of kind `{kind}` needs `spec.{name}`, or every run fails."
                 yield self._finding(node.member("kind") or node, message)
 
     def _object(

@@ -9,10 +9,19 @@ from typing import Any, NamedTuple
 
 from lsp_server.apc.json.edits import dumps
 from lsp_server.apc.json.tree import tree_of
-from lsp_server.apc.layout import RuntimePath
-from lsp_server.apc.memory.day_blocks import MemoryNote, merged, notes_in, title_for
+from lsp_server.apc.layout import RuntimePath, agents_of
+from lsp_server.apc.memory.day_blocks import (
+    MemoryNote,
+    appended,
+    merged,
+    missing_from,
+    notes_in,
+    routine_in_title,
+    title_for,
+)
 from lsp_server.apc.project import ApcProject, read_for_change, stays_inside
 from lsp_server.apc.routines.catalog import catalog_of
+from lsp_server.apc.routines.install import why_not_installable
 from lsp_server.apc.routines.records import nfc
 from lsp_server.apc.runtime.pasted import PastedNotes
 from lsp_server.core.file import File
@@ -79,18 +88,21 @@ def plan_storage(
 
 def plan_notes(workspace: Workspace, project: ApcProject, file: File, pasted: PastedNotes) -> Plan:
     """Plan to move pasted notes into the memory that they belong to."""
+    if pasted.why_it_stays:
+        raise Refusal(f"{pasted.what} was not moved. {pasted.why_it_stays}")
     target = memory_for(workspace, project, file.path, pasted)
     today = _today(workspace)
-    entries = [MemoryNote(f"## {note.day or today}", f"- {note.text}") for note in pasted.notes]
+    notes = [MemoryNote(f"## {note.day or today}", f"- {note.text}") for note in pasted.notes]
     memory = read_for_change(workspace, target.path)
-    after = merged(memory.text if memory else target.title, entries)
-    is_there = memory and memory.text == after
+    before = memory.text if memory else target.title
+    missing = missing_from(before, notes)
+    known = f", which had {len(notes) - len(missing):,} already" if len(missing) < len(notes) else ""
     return Plan(
         "move",
-        f"Moved {counted(len(entries), 'note')} to {target.path}",
-        destinations=() if is_there else (Change(target.path, memory, after),),
+        f"Moved {counted(len(notes), 'note')} to {target.path}{known}",
+        destinations=(Change(target.path, memory, appended(before, missing)),) if missing else (),
         sources=(Change(file.path, file, apply_edits(file.text, pasted.removal)),),
-        relies_on=(memory,) if memory and is_there else (),
+        relies_on=(memory,) if memory and not missing else (),
         discarded=(pasted.label,) if pasted.label else (),
     )
 
@@ -103,7 +115,9 @@ def target_of(
     if not place or not fnmatch(path.name, runtime_path.category.only):
         raise Refusal(f"APX has no place for {workspace.name_of(path)}.")
     if place == "routine":
-        return _routine_memory(workspace, project, path.parent.name, by_id=True)
+        # Ids differ between machines, so a teammate's folder is known only by the name in its title.
+        names = (routine_in_title(workspace.file(path).text), path.parent.name)
+        return _routine_memory(workspace, project, list(filter(None, names)), path.parent.name)
     return _within_storage(
         workspace, project, path.relative_to(project.folder) if place == "=" else Path(place), ""
     )
@@ -113,31 +127,35 @@ def memory_for(workspace: Workspace, project: ApcProject, path: Path, pasted: Pa
     """Choose the memory for notes: their routine's, else the agent's, else the project's."""
     top, *rest = path.relative_to(project.folder).parts
     if pasted.routine is not None:
-        return _routine_memory(workspace, project, pasted.routine)
+        return _routine_memory(workspace, project, [pasted.routine])
     if top == "agents":
         return _within_storage(workspace, project, Path(top, path.stem, "memory.md"), "the agent's memory")
     routines = catalog_of(workspace, project).pairs() if top == "routines" else []
     names = (pair.record.name for pair in routines if pair.record.name in (path.stem, rest[0]))
     if name := next(names, None):
-        return _routine_memory(workspace, project, name)
+        return _routine_memory(workspace, project, [name])
     return _within_storage(workspace, project, Path("memory.md"), "the project's local memory")
 
 
 def _routine_memory(
-    workspace: Workspace, project: ApcProject, key: str, by_id: bool = False
+    workspace: Workspace, project: ApcProject, names: Sequence[str], routine_id: str | None = None
 ) -> StorageTarget:
+    """Return the memory of the routine with that id, or else with the first of these names that any has."""
     project.writable_storage()
     routines = catalog_of(workspace, project)
-    # People name the folder after the routine, or after an id that APX has since replaced.
-    pair = (routines.find(routine_id=key) if by_id else None) or routines.find(name=nfc(key))
+    found = (routines.find(routine_id=routine_id), *(routines.find(name=nfc(name)) for name in names))
+    pair = next(filter(None, found), None)
     if caveat := routines.store is None and routines.caveat():
         raise Refusal(caveat)
     if not pair:
         raise Refusal(
-            f"APX has no routine `{shortened(key, 60)}` on this machine, so it would never read this."
+            f"APX has no routine `{shortened(names[0], 60)}` on this machine, so it would never read this."
         )
     name = pair.record.name
     if not pair.stored:
+        assert routines.definitions
+        if why_not_installable(routines.definitions, pair.record, agents_of(workspace, project)):
+            raise Refusal(f"APX has no routine `{shortened(name, 60)}`, and its definition has an error.")
         raise NotInstalled(name)
     path = routines.memory_path(pair)
     if not path:

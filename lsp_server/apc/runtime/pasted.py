@@ -1,20 +1,27 @@
-"""Runtime data inside a file that does belong in `.apc/`, and how to take it out."""
+"""Run notes inside a file that does belong in `.apc/`, and the edits that take them out."""
 
 import hashlib
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from itertools import accumulate
 from typing import NamedTuple
 
 from lsp_server.apc.json.edits import removal_of
 from lsp_server.apc.json.tree import JsonTree, Node
-from lsp_server.apc.memory.run_notes import NoteBlock, RunNote, note_blocks_in, notes_from
+from lsp_server.apc.memory.run_notes import RunNote, end_of_first_date, note_blocks_in, notes_from
 from lsp_server.apc.routines.records import Record, records_of
 from lsp_server.apc.routines.run_state import holds_memory, text_lines
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
-from lsp_server.core.text import Edit, Position, Span, split_keeping_ends, split_lines
+from lsp_server.core.text import Edit, LineIndex, Span, split_lines
 from lsp_server.core.workspace import Workspace
+
+_END_OF_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
+_BULLET = re.compile(r"\s*[-*+•] ")
+
+_UNCLEAR_END = "Where it ends is unclear. Select just the notes in an editor, and they can be moved."
+WHOLE_PROMPT = "It is all that the prompt holds, so write the instructions first."
 
 
 class PastedNotes(NamedTuple):
@@ -29,11 +36,27 @@ class PastedNotes(NamedTuple):
     """The name of the routine whose past it is."""
     label: str = ""
     """Text that is removed with it, and is not worth keeping in a memory."""
+    why_it_stays: str | None = None
+    """Why the removal could damage the definition."""
 
     @property
     def digest(self) -> str:
         """Identifies the notes by content, so that they are found again after an edit."""
         return hashlib.sha256(ascii((self.routine, self.notes)).encode()).hexdigest()[:16]
+
+
+class _Prose(NamedTuple):
+    """Text in which notes may stand: a Markdown file, or the value of a routine's prompt."""
+
+    text: str
+    lines: LineIndex
+    """Of the file."""
+    offsets: Sequence[int]
+    """Where in the file each character of the text stands, and where the last one ends."""
+    routine: str | None = None
+
+    def span(self, start: int, end: int) -> Span:
+        return self.lines.span(self.offsets[start], self.offsets[end])
 
 
 def latest_day(workspace: Workspace) -> date:
@@ -45,75 +68,93 @@ def latest_day(workspace: Workspace) -> date:
 def pasted_in(file: File, latest: date) -> list[PastedNotes]:
     """Find the run notes in a `routines.json`, an agent definition or a rule."""
     if file.path.suffix != ".json":
-        return list(_in_markdown(file, latest))
+        return list(_in_prose(_markdown(file), latest))
     records = records_of(file)
-    found = list(_fields(records.tree, records.tree.root, None))
+    found = list(_in_fields(records.tree, records.tree.root, None))
     for record in (record for record in records.all if not record.node.broken):
-        found += _in_record(records.tree, record, latest)
+        for holder in filter(None, (record.node, record.node.member("spec"))):
+            found += _in_fields(records.tree, holder, record.name)
+        if prompt := _prompt(records.tree, record):
+            found += _in_prose(prompt, latest)
     return found
 
 
-def _in_markdown(file: File, latest: date) -> Iterator[PastedNotes]:
-    lines = file.lines
-    for block in note_blocks_in(lines, latest):
-        first, last = _with_a_gap(lines, block)
-        if block.column:
-            start = Position(first, len(lines[first][: block.column].rstrip()))
-            removed = Span(start, Position(first, len(lines[first])))
-        else:
-            removed = Span(Position(first, 0), Position(last + 1, 0))
-        span = file.span(block.first, block.last)
-        span = Span(Position(block.first, block.column), span.end) if block.column else span
-        yield _from_block(lines, block, span, removed, block.routine)
+def selected_in(file: File, selection: Span) -> PastedNotes | None:
+    """Take a selection as notes. None if it has no words, or is not within one prompt or Markdown file."""
+    if file.path.suffix == ".json":
+        records = records_of(file)
+        texts = filter(None, (_prompt(records.tree, each) for each in records.all if not each.node.broken))
+    else:
+        texts = filter(None, [_markdown(file)])
+    for prose in texts:
+        start, end = map(prose.lines.offset, selection)
+        if prose.offsets[0] <= start < end <= prose.offsets[-1]:
+            start, end = bisect_left(prose.offsets, start), bisect_left(prose.offsets, end)
+            chosen = prose.text[start:end]
+            start, end = end - len(chosen.lstrip()), start + len(chosen.rstrip())
+            pasted = _cut(prose, start, start, end, "The selection", None)
+            return pasted if pasted.notes else None
+    return None
 
 
-def _in_record(tree: JsonTree, record: Record, latest: date) -> Iterator[PastedNotes]:
-    for holder in filter(None, (record.node, record.node.member("spec"))):
-        yield from _fields(tree, holder, record.name)
-    prompt = record.option("prompt")
-    if not prompt or not isinstance(prompt.value, str):
-        return
-    lines = split_lines(prompt.value)
-    blocks = list(note_blocks_in(lines, latest))
-    offsets = tree.offsets_in(prompt) if blocks else []
-    starts = [0, *accumulate(map(len, split_keeping_ends(prompt.value)))]
-    for block in blocks:
-        start, end = starts[block.first] + block.column, starts[block.last] + len(lines[block.last])
-        span = tree.span(offsets[start], offsets[end])
-        first, last = _with_a_gap(lines, block)
-        if block.column or last == len(lines) - 1:
-            start = len(prompt.value[:start].rstrip())
-        else:
-            start, end = starts[first], starts[last + 1]
-        yield _from_block(lines, block, span, tree.span(offsets[start], offsets[end]), record.name)
+def _markdown(file: File) -> _Prose:
+    return _Prose(file.text, LineIndex(file.text), range(len(file.text) + 1))
 
 
-def _fields(tree: JsonTree, holder: Node, routine: str | None) -> Iterator[PastedNotes]:
+def _prompt(tree: JsonTree, record: Record) -> _Prose | None:
+    node = record.option("prompt")
+    if not node or not isinstance(node.value, str):
+        return None
+    return _Prose(node.value, tree.index, tree.offsets_in(node), record.name)
+
+
+def _in_fields(tree: JsonTree, holder: Node, routine: str | None) -> Iterator[PastedNotes]:
     for index, member in enumerate(() if holder.broken else holder.children):
-        if not holds_memory(member):
-            continue
-        notes = tuple(notes_from(text_lines(member.value)))
-        span = tree.span(member.outer_start, member.end)
-        removal = (removal_of(tree, holder, index, index),)
-        yield PastedNotes(f"The `{member.name}` field", span, notes, removal, routine)
+        if holds_memory(member):
+            notes = tuple(notes_from(text_lines(member.value)))
+            span = tree.span(member.outer_start, member.end)
+            removal = (removal_of(tree, holder, index, index),)
+            yield PastedNotes(f"The `{member.name}` field", span, notes, removal, routine)
 
 
-def _from_block(
-    lines: Sequence[str], block: NoteBlock, span: Span, removed: Span, routine: str | None
-) -> PastedNotes:
-    body = block.first + block.label_lines
-    notes = tuple(notes_from([lines[body][block.column :], *lines[body + 1 : block.last + 1]]))
-    what = "This transcript" if block.is_transcript else "This log of past runs"
+def _in_prose(prose: _Prose, latest: date) -> Iterator[PastedNotes]:
+    for block in note_blocks_in(prose.text, latest):
+        what = "This transcript" if block.is_transcript else "This log of past runs"
+        pasted = _cut(prose, block.start, block.body, block.end, what, block.routine)
+        if not block.is_certain:
+            # Only its opening is marked: editors offer what is underlined as a selection.
+            line = split_lines(prose.text[block.start : block.end])[0]
+            opening = prose.span(block.start, block.start + (end_of_first_date(line) or len(line)))
+            pasted = pasted._replace(span=opening, why_it_stays=_UNCLEAR_END)
+        yield pasted
+
+
+def _cut(prose: _Prose, start: int, body: int, end: int, what: str, routine: str | None) -> PastedNotes:
+    text, is_prompt = prose.text, prose.routine is not None
+    first, last = _with_its_space(text, start, end)
     return PastedNotes(
-        what, span, notes, (Edit(removed, ""),), routine, "\n".join(lines[block.first : body]).strip()
+        what,
+        prose.span(end - len(text[start:end].lstrip()), end),
+        notes=tuple(notes_from(split_lines(text[body:end]))),
+        removal=(Edit(prose.span(first, last), ""),),
+        routine=prose.routine if is_prompt else routine,
+        label=text[start:body].strip(),
+        why_it_stays=WHOLE_PROMPT if is_prompt and not (text[:first] + text[last:]).strip() else None,
     )
 
 
-def _with_a_gap(lines: Sequence[str], block: NoteBlock) -> tuple[int, int]:
-    """Return the block's first and last line, with one blank beside it so that no double gap is left."""
-    first, last = block.first, block.last
-    if block.column or (first and lines[first - 1].strip()):
-        return first, last
-    if last + 1 == len(lines):
-        return max(0, first - 1), last
-    return first, last + (not lines[last + 1].strip())
+def _with_its_space(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widen what is to be removed, so that it leaves no double space, empty line or double gap."""
+    before, after = text[:start], text[end:]
+    line_start = max(before.rfind("\n"), before.rfind("\r")) + 1
+    if not after.strip():
+        return (len(before.rstrip()), end) if before.strip() else (0, len(text))
+    line_end = _END_OF_LINE.match(text, end)
+    if not line_end:  # the rest of the line stays, and keeps the bullet
+        bullet = _BULLET.match(text, start, end) if start == line_start else None
+        return bullet.end() if bullet else start, len(text) - len(after.lstrip())
+    if before[line_start:].strip():
+        return len(before.rstrip()), end
+    follows_a_gap = not line_start or not split_lines(text[:line_start])[-1].strip()
+    gap = _END_OF_LINE.match(text, line_end.end()) if follows_a_gap else None
+    return line_start, (gap or line_end).end()
