@@ -42,7 +42,7 @@ def _context_for(event: Mapping[str, Any]) -> str | None:
 
             return brief_at_start(folder)
         case {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(name)}}:
-            from lsp_server.disk.loading import could_be_ours
+            from lsp_server.disk.discovery import could_be_ours
 
             if event.get("tool_name") != "Read" and could_be_ours(folder / name):
                 from lsp_server.cli.agent_context import after_edit

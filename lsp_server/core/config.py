@@ -9,7 +9,7 @@ from typing import Any
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
-from lsp_server.core.settings import CONFIG_NAMES, DEFAULTS, Budget, ConfigProblem, Settings
+from lsp_server.core.settings import CONFIG_NAMES, Budget, ConfigProblem, Settings
 from lsp_server.core.text import Span, with_lf
 from lsp_server.core.vocabulary import Code, Role, Severity
 
@@ -17,6 +17,7 @@ Key = tuple[str, ...]
 
 _TABLE = re.compile(r"\s*\[+([^\[\]=,]+)\]+\s*(?:#.*)?$")
 _ASSIGNMENT = re.compile(r"\s*([^=#\[]+?)\s*=")
+_KEY_PART = re.compile(r"""\s*(?:"[^"]*"|'[^']*'|[^.]+)\s*""")
 _OUR_TABLE = re.compile(r"^\s*\[?\s*(?:tool\s*\.\s*)?[\"']?onehome[\"']?\s*[\].=]", re.MULTILINE)
 # A fault under these changes what is reported, but not which file is which home.
 _REPORTING_KEYS = frozenset({"rules", "budget", "cues", "exclude"})
@@ -85,14 +86,15 @@ def _validated(file: File, table: dict[str, Any], prefix: Key) -> Settings:
         ConfigProblem(_span_of_key(file, prefix + key), message, affects_homes=key[0] not in _REPORTING_KEYS)
         for key, message in faults
     ]
-    budgets = dict(DEFAULTS.budgets)
-    for role, budget in _given(model.budget):
-        budgets[Role(role)] = budgets.get(Role(role), Budget())._replace(**dict(_given(budget)))
+    budgets = dict(_given(model.budget))
+    by_file = budgets.pop("files", {})
     return Settings(
         path=file.path,
         files={Role(role): tuple(patterns) for role, patterns in _given(model.files)},
         exclude=tuple(model.exclude),
-        budgets=budgets,
+        layout=model.layout,
+        role_budgets={Role(role): Budget(**dict(budget)) for role, budget in budgets.items()},
+        file_budgets={pattern: Budget(**dict(budget)) for pattern, budget in by_file.items()},
         severities={
             Code(name.replace("_", "-")): None if level == "off" else Severity(level)
             for name, level in _given(model.rules)
@@ -124,4 +126,4 @@ def _span_of_key(file: File, key: Key) -> Span:
 
 
 def _parts(dotted: str) -> Key:
-    return tuple(part.strip().strip("\"'") for part in dotted.split("."))
+    return tuple(part.strip().strip("\"'") for part in _KEY_PART.findall(dotted))

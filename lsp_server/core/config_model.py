@@ -14,6 +14,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from lsp_server.core.data import bundled
+from lsp_server.core.layout import NO_LAYOUT, layouts
 from lsp_server.core.patterns import is_pattern
 from lsp_server.core.spelling import did_you_mean
 from lsp_server.core.vocabulary import Code, Role
@@ -46,16 +47,17 @@ def _patterns(lines: list[str]) -> list[str]:
     return lines
 
 
-def _known_host(name: str) -> str:
-    if name not in (hosts := list(bundled("hosts")["hosts"])):
-        raise ValueError(f"must be one of {', '.join(hosts)}.{did_you_mean(name, hosts)}")
-    return name
+def _one_of(choices: list[str]) -> Any:
+    def known(name: str) -> str:
+        if name not in choices:
+            raise ValueError(f"must be one of {', '.join(choices)}.{did_you_mean(name, choices)}")
+        return name
+
+    return Annotated[str, AfterValidator(known), Field(json_schema_extra={"enum": list(choices)})]
 
 
-def _list_hosts(schema: dict[str, Any]) -> None:
-    schema["enum"] = list(bundled("hosts")["hosts"])
-
-
+_Host: Any = _one_of(list(bundled("hosts")["hosts"]))
+_Layout: Any = _one_of([*layouts(), NO_LAYOUT])
 _Text = Annotated[str, AfterValidator(_plain)]
 _Texts = Annotated[list[_Text], BeforeValidator(_one_or_many, json_schema_input_type=list[str] | str)]
 _Limit = Annotated[int, Field(gt=0)]
@@ -65,10 +67,9 @@ class Budget(_Table):
     lines: _Limit | None = Field(None, description="Most lines, blank ones included. 60 for a session file.")
     characters: _Limit | None = Field(None, description="Most characters. 9000 for a session file.")
     bytes: _Limit | None = Field(None, description="Most bytes.")
-    loaded_by: Annotated[str, AfterValidator(_known_host)] | None = Field(
+    loaded_by: _Host | None = Field(
         None,
         description="How the file reaches the agent, and so where it is cut.",
-        json_schema_extra=_list_hosts,
     )
 
 
@@ -78,7 +79,11 @@ def _table(title: str, names: list[str], value: Any) -> type[BaseModel]:
 
 
 _Files: Any = _table("Files", list(Role), _Texts)
-_Budgets: Any = _table("Budgets", list(Role), Budget)
+_Budgets: Any = create_model(
+    "Budgets",
+    __base__=_table("RoleBudgets", list(Role), Budget),
+    files=(dict[str, Budget] | None, Field(None, description="Per path or glob: a budget of its own.")),
+)
 _Cues: Any = _table("Cues", list(Role), _Texts)
 _Rules: Any = _table("Rules", list(Code), Literal["error", "warning", "info", "hint", "off"])
 
@@ -89,6 +94,7 @@ class Configuration(_Table):
     exclude: Annotated[_Texts, AfterValidator(_patterns)] = Field(
         default_factory=list, description="What discovery skips, as in .gitignore."
     )
+    layout: _Layout | None = Field(None, description="The tool whose files these are, in place of the guess.")
     files: _Files = Field(
         default_factory=_Files,
         description="Per role: paths, folders or globs in place of its defaults. Text moves to the first.",
@@ -134,6 +140,8 @@ def _fault(error: ErrorDetails) -> Fault:
 
 def _where_it_belongs(key: tuple[str, ...]) -> str:
     """Advice for a key that is spelt right but stands in the wrong table, or else nothing."""
+    if key[:-1] == ("budget",) and key[-1].lower().endswith(".md"):
+        return f' The budget of one file belongs under [budget.files."{key[-1]}"].'
     for table in ((), ("files",), ("budget", Role.SESSION), ("rules",)):
         if key[-1] in _keys_under(table):
             place = f"under [{'.'.join(table)}]" if table else "at the top, before any table"
@@ -145,5 +153,5 @@ def _keys_under(table: tuple[str, ...]) -> list[str]:
     if table == ("rules",):
         return list(Code)
     if len(table) == 1:
-        return list(Role)
+        return [*Role, "files"] if table == ("budget",) else list(Role)
     return [name.replace("_", "-") for name in (Budget if table else Configuration).model_fields]

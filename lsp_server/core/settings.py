@@ -19,9 +19,6 @@ class Budget(NamedTuple):
     loaded_by: str | None = None
 
 
-SESSION_BUDGET = Budget(lines=60, characters=9000)
-
-
 class ConfigProblem(NamedTuple):
     span: Span
     message: str
@@ -35,7 +32,12 @@ class Settings:
     """The configuration file, whose folder the patterns start from."""
     files: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)
     exclude: tuple[str, ...] = ()
-    budgets: Mapping[Role, Budget] = field(default_factory=lambda: {Role.SESSION: SESSION_BUDGET})
+    layout: str | None = None
+    """None leaves it to be recognised."""
+    role_budgets: Mapping[Role, Budget] = field(default_factory=dict)
+    """Only what is written. `homes/budgets.py` adds the defaults."""
+    file_budgets: Mapping[str, Budget] = field(default_factory=dict)
+    """By path or glob."""
     severities: Mapping[Code, Severity | None] = field(default_factory=dict)
     """None turns a rule off."""
     cues: tuple[tuple[Role, str], ...] = ()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from lsp_server.core.file import File
+from lsp_server.core.layout import FoundLayout
 from lsp_server.core.settings import Settings, nearest_settings
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 
@@ -28,9 +29,15 @@ class HomeSet:
     """The files around one session file. Facts are compared only within a set."""
 
     session: Path | None
-    """The file that leads the set. A backlog or status file may stand without one."""
+    """The file that leads the set. A backlog, status or rules file may stand without one."""
+    live: Path | None
+    """The session file that is in use here: `session`, unless that is a tool's and has been left behind."""
     members: Mapping[Path, Role]
     """Nearest first, within each role."""
+    reasons: Mapping[Path, str]
+    """Why each member has its role, in words that follow "because"."""
+    layouts: Mapping[Path, FoundLayout]
+    """For the members that another tool keeps."""
     destinations: Mapping[Role, Destination]
     settings: Settings
 
@@ -46,11 +53,23 @@ class Ends(NamedTuple):
     size: int
 
 
-class FileSystem(Protocol):
-    """Answers about any path. A workspace asks each question once, so that it stays consistent."""
+class Files(Protocol):
+    """As much of a disk, or of a git revision, as it takes to find the homes."""
 
     def read(self, path: Path) -> File | None:
         """None if there is no such file."""
+
+    def exists(self, path: Path) -> bool: ...
+
+    def files_under(self, folder: Path) -> tuple[Path, ...]:
+        """At any depth, ignored or not. Links to folders are not followed."""
+
+    def resolve(self, path: Path) -> Path:
+        """The path with its symbolic links followed."""
+
+
+class FileSystem(Files, Protocol):
+    """Answers about any path. A workspace asks each question once, so that it stays consistent."""
 
     def read_saved(self, path: Path) -> File | None:
         """As `read`, but what other programs would find: without an editor's unsaved text."""
@@ -58,19 +77,11 @@ class FileSystem(Protocol):
     def ends_of(self, file: File) -> Ends | None:
         """For a file that `read` gave, whatever its size or encoding. None if it cannot be opened."""
 
-    def exists(self, path: Path) -> bool: ...
-
-    def files_under(self, folder: Path) -> tuple[Path, ...]:
-        """At any depth, ignored or not. Links to folders are not followed."""
-
     def names_in(self, folder: Path) -> tuple[str, ...]:
         """The files and folders directly in it."""
 
     def tracked_under(self, folder: Path) -> frozenset[Path]:
         """The files there that git tracks."""
-
-    def resolve(self, path: Path) -> Path:
-        """The path with its symbolic links followed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +91,8 @@ class Workspace:
     candidates: frozenset[Path]
     """The files that the sets were formed from, those that joined none included."""
     apc_folders: tuple[Path, ...]
+    inner_roots: tuple[Path, ...]
+    """The submodules and other repositories within the root. Each is a workspace of its own."""
     configurations: Mapping[Path, Settings]
     """By the folder that each governs."""
     disk: FileSystem

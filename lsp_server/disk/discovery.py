@@ -1,25 +1,31 @@
 """Find the paths under a folder that could matter, without reading them."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from lsp_server.core.config import settings_in
 from lsp_server.core.patterns import matcher
 from lsp_server.core.settings import CONFIG_NAMES, Settings
+from lsp_server.core.vocabulary import Role
 from lsp_server.disk import git
 from lsp_server.disk.reading import read_file
-from lsp_server.handoff.homes.names import fixed_part, may_be_home
+from lsp_server.handoff.homes.names import NAMES, configured_role, may_be_home
+from lsp_server.handoff.homes.paths import fixed_part, project_of
 
 # Other people's files, whether or not anything says to ignore them.
 _FOREIGN = frozenset({".git", ".hg", ".svn", "node_modules", "site-packages", ".venv", "__pycache__"})
 _LAST_LETTERS = (".md", ".MD", ".Md", ".toml", "/")
+_SUBMODULE_PATH = re.compile(r'^\s*path\s*=\s*"?([^"\r\n]+?)"?\s*$', re.MULTILINE)
+_WORKTREE = re.compile(r"^gitdir:.*[/\\]worktrees[/\\][^/\\]+$")
 
 _Ignores = tuple[tuple[str, Callable[[str], bool | None]], ...]
 
 
 def discover(root: Path) -> set[Path]:
-    """Possible homes, configuration files and `.apc` folders, at any depth."""
-    return discover_nearby(root) | set(_relevant(root, _list(root)))
+    """Possible homes, configuration files, `.apc` folders and the `.git` of each repository within."""
+    return discover_nearby(root) | set(_relevant(root, [*_list(root), *_submodules(root)]))
 
 
 def discover_nearby(root: Path) -> set[Path]:
@@ -34,6 +40,18 @@ def discover_around(folder: Path) -> set[Path]:
     """For a lone file, whose folder may be a home or downloads folder and too large to search in depth."""
     names = [f"{home}/{name}" for home in ("runs", "inbox") for name in names_in(folder / home)]
     return discover_nearby(folder) | set(_relevant(folder, names))
+
+
+def could_be_ours(path: Path) -> bool:
+    """A quick test, so that a stray file does not set off a search of the repository that it lies in."""
+    if may_be_home("/".join(path.parts[-4:])) or ".apc" in path.parts or path.name in CONFIG_NAMES[:2]:
+        return True
+    settings = next(filter(None, (settings_in(folder, read_file) for folder in path.parents)), None)
+    if settings and configured_role(path, settings):
+        return True
+    places = (folder / inner for folder in path.parents for inner in (".", ".claude"))
+    rules = (read_file(place / name) for place in places for name in NAMES[Role.RULES])
+    return path.suffix.lower() == ".md" and any(file and path.name in file.text for file in rules)
 
 
 def configured_files(settings: Settings) -> Iterator[Path]:
@@ -56,6 +74,11 @@ def files_under(folder: Path, depth: int | None = None) -> Iterator[Path]:
         yield from (Path(inner, name) for name in sorted(names))
 
 
+def is_notes_repository(root: Path, folder: Path) -> bool:
+    """Notes that are kept in a repository of their own are still those of the project around them."""
+    return folder.parent == root and project_of(root, folder) == root
+
+
 def holds_notes(folder_name: str) -> bool:
     return folder_name.startswith(".") or folder_name.lower() == "docs"
 
@@ -75,9 +98,25 @@ def _relevant(root: Path, names: Iterable[str]) -> Iterator[Path]:
         if ".apc" in parts[:-1]:
             yield root.joinpath(*parts[: parts.index(".apc") + 1])
         elif name.endswith("/"):
-            yield from discover(root / name)
+            yield from _inner_repository(root, root / name)
         elif may_be_home(name) or parts[-1] in CONFIG_NAMES:
             yield root / name
+
+
+def _inner_repository(root: Path, folder: Path) -> Iterable[Path]:
+    if is_notes_repository(root, folder):
+        return discover(folder)
+    link = read_file(folder / ".git")
+    # A worktree of this repository holds the same files once more.
+    is_worktree = link is not None and _WORKTREE.search(link.text) and os.path.lexists(root / ".git")
+    return [] if link is None or is_worktree else [folder / ".git"]
+
+
+def _submodules(root: Path) -> list[str]:
+    """Git lists a submodule like a file, so that it would take a look at every name to find them."""
+    file = read_file(root / ".gitmodules")
+    paths = _SUBMODULE_PATH.findall(file.text) if file else []
+    return [f"{path}/" for path in paths if {"", ".", ".."}.isdisjoint(path.split("/"))]
 
 
 def _list(root: Path) -> Iterable[str]:

@@ -2,50 +2,54 @@
 
 import os
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
 from lsp_server.core.config import settings_in
 from lsp_server.core.settings import CONFIG_NAMES, Settings, nearest_settings
-from lsp_server.core.workspace import FileSystem, Workspace
-from lsp_server.disk.discovery import configured_files, discover, discover_around
-from lsp_server.disk.reading import read_file
+from lsp_server.core.workspace import Files, FileSystem, Workspace
+from lsp_server.disk.discovery import configured_files, discover, discover_around, is_notes_repository
 from lsp_server.disk.roots import Root, root_for
 from lsp_server.disk.snapshot import Snapshot
-from lsp_server.handoff.homes.names import claim_of, is_excluded, may_be_home
+from lsp_server.handoff.homes.paths import is_excluded
 from lsp_server.handoff.homes.sets import form_sets
 
 
 def load_workspace(path: Path) -> Workspace:
     """The workspace around a file or folder, from disk. A named file is always included."""
-    return load_workspaces([path])[0]
+    return next(load_workspaces([path]))
 
 
-def load_workspaces(paths: Iterable[Path]) -> list[Workspace]:
-    """One for each project that the paths lie in."""
+def load_workspaces(paths: Iterable[Path]) -> Iterator[Workspace]:
+    """One for each project that the paths lie in, and then for each repository within a named folder."""
     roots: dict[tuple[Path, bool], Root] = {}
     named: dict[Root, set[Path]] = {}
-    for path in map(absolute, paths):
+    wanted = list(map(absolute, paths))
+    for path in wanted:
         place = (path, True) if path.is_dir() else (path.parent, False)
         root = roots[place] = roots.get(place) or root_for(path, Path.cwd())
         named.setdefault(root, set()).update(() if path.is_dir() else [path])
-    return [
-        assemble(folder, discover(folder) if is_project else discover_around(folder), files, Snapshot())
-        for (folder, is_project), files in named.items()
-    ]
+    pending = list(named)
+    while pending:
+        folder, is_project = root = pending.pop(0)
+        found = discover(folder) if is_project else discover_around(folder)
+        workspace = assemble(folder, found, named.get(root, ()), Snapshot())
+        yield workspace
+        inner = (Root(each, True) for each in workspace.inner_roots if any(map(each.is_relative_to, wanted)))
+        pending += [each for each in inner if each not in named]
 
 
-def could_be_ours(path: Path) -> bool:
-    """A quick test, so that a stray file does not set off a search of the repository that it lies in."""
-    if may_be_home("/".join(path.parts[-4:])) or ".apc" in path.parts or path.name in CONFIG_NAMES[:2]:
-        return True
-    settings = next(filter(None, (settings_in(folder, read_file) for folder in path.parents)), None)
-    return settings is not None and claim_of(path, path.parent, settings, ()) is not None
+def inner_root(root: Path, path: Path, disk: Files) -> Path | None:
+    """The repository within the root that the file belongs to, if any: a submodule, say, or a worktree."""
+    between = (folder for folder in path.parents if folder != root and folder.is_relative_to(root))
+    repositories = (folder for folder in between if disk.exists(folder / ".git"))
+    return next((folder for folder in repositories if not is_notes_repository(root, folder)), None)
 
 
 def assemble(root: Path, found: Collection[Path], opened: Collection[Path], disk: FileSystem) -> Workspace:
-    paths = {*found, *opened}
+    opened = {path for path in opened if not inner_root(root, path, disk)}
+    paths = {path for path in (*found, *opened) if path.name != ".git"}
     configurations = _configurations(root, paths, disk)
     for settings in configurations.values():
         paths.update(configured_files(settings))
@@ -61,9 +65,14 @@ def assemble(root: Path, found: Collection[Path], opened: Collection[Path], disk
     apc_folders.update(folder for path in opened for folder in path.parents if folder.name == ".apc")
     return Workspace(
         root=root,
-        sets=form_sets(root, files, opened, configurations, disk.exists),
+        sets=form_sets(root, files, opened, configurations, disk),
         candidates=frozenset(files),
         apc_folders=tuple(sorted(apc_folders)),
+        inner_roots=tuple(
+            path.parent
+            for path in sorted(found)
+            if path.name == ".git" and not is_excluded(path, root, nearest_settings(configurations, path))
+        ),
         configurations=configurations,
         disk=disk,
         opened=frozenset(opened),

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,13 +26,37 @@ class _Blob(NamedTuple):
     size: int
 
 
+@dataclass(eq=False)
+class _Tree:
+    """The Markdown files of a commit. Implements `Files`."""
+
+    root: Path
+    blobs: Mapping[Path, _Blob]
+    _files: dict[Path, File] = field(default_factory=dict)
+
+    def read(self, path: Path) -> File | None:
+        if path in self.blobs and path not in self._files:
+            self._files[path] = _read(self.root, path, self.blobs[path])
+        return self._files.get(path)
+
+    def exists(self, path: Path) -> bool:
+        return path in self.blobs or (not path.suffix and bool(self.files_under(path)))
+
+    def files_under(self, folder: Path) -> tuple[Path, ...]:
+        return tuple(path for path in self.blobs if path.is_relative_to(folder))
+
+    def resolve(self, path: Path) -> Path:
+        return path
+
+
 def sets_at(workspace: Workspace, revision: str) -> Past:
     """Today's configuration says which of its files were homes."""
     root = workspace.root
-    blobs = _blobs(workspace, _commit(root, revision))
-    sets = form_sets(root, blobs, (), workspace.configurations, blobs.__contains__)
-    paths = {path for homes in sets for path in homes.members}
-    return Past(sets, {path: _read(root, path, blobs[path]) for path in paths})
+    tree = _Tree(root, _blobs(workspace, _commit(root, revision)))
+    is_configured = any(settings.files for settings in workspace.configurations.values())
+    candidates = {path for path in tree.blobs if is_configured or may_be_home(workspace.name_of(path))}
+    sets = form_sets(root, candidates, (), workspace.configurations, tree)
+    return Past(sets, {path: file for homes in sets for path in homes.members if (file := tree.read(path))})
 
 
 def _commit(root: Path, revision: str) -> str:
@@ -48,12 +73,11 @@ def _blobs(workspace: Workspace, commit: str) -> dict[Path, _Blob]:
     listing = git.ask(workspace.root, "ls-tree", "-r", "-z", "--long", commit)
     if listing is None:
         raise Refusal(f"git could not list the files of {commit[:12]}.")
-    is_configured = any(settings.files for settings in workspace.configurations.values())
     members = {workspace.name_of(path) for homes in workspace.sets for path in homes.members}
     blobs = {}
     for entry in os.fsdecode(listing).split("\0")[:-1]:
         details, _, name = entry.partition("\t")
-        if may_be_home(name) or name in members or (is_configured and name.lower().endswith(".md")):
+        if name in members or name.lower().endswith(".md"):
             mode, _, blob, size = details.split()
             if mode.startswith("100"):  # neither a link nor a submodule
                 blobs[workspace.root / name] = _Blob(blob, int(size) if size.isdigit() else 0)

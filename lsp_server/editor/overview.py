@@ -11,6 +11,7 @@ from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.editor.diagnostics import MOST_SHOWN
 from lsp_server.editor.session import Session
+from lsp_server.handoff.homes.budgets import budget_for
 from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.placement.budget import budget_use
 
@@ -32,7 +33,7 @@ def register(server: Session) -> None:
 
 
 def budget_of(file: File, homes: HomeSet) -> list[Json]:
-    budget = homes.settings.budgets.get(homes.members[file.path])
+    budget = budget_for(homes, file.path)
     uses = budget_use(file, budget) if budget and not file.problem else ()
     return [{"unit": use.unit, "used": use.used, "limit": use.limit} for use in uses]
 

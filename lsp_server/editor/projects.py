@@ -8,8 +8,8 @@ from pathlib import Path
 from lsp_server.core.file import File
 from lsp_server.core.settings import CONFIG_NAMES
 from lsp_server.core.workspace import Workspace
-from lsp_server.disk.discovery import discover_around, discover_nearby
-from lsp_server.disk.loading import apx_home, assemble, could_be_ours
+from lsp_server.disk.discovery import could_be_ours, discover_around, discover_nearby
+from lsp_server.disk.loading import apx_home, assemble, inner_root
 from lsp_server.disk.reading import Stamp, stamp_of
 from lsp_server.disk.roots import Root, root_for
 from lsp_server.disk.snapshot import Snapshot
@@ -21,7 +21,9 @@ class Projects:
         self.folders: list[Path] = []
         self.buffers: dict[Path, Buffer] = {}
         self._outside: dict[Path, Root] = {}
-        """For each open file that lies in none of the folders."""
+        """For each open file that lies in none of the folders, or in another repository within one."""
+        self._inner: list[Path] = []
+        """The submodules and other repositories that were found within the folders."""
         self._found: dict[Path, set[Path]] = {}
         self._disk = Snapshot()
         self._layouts: list[Workspace] | None = None
@@ -63,10 +65,11 @@ class Projects:
         return workspace and replace(workspace, disk=self._disk.refreshed().with_buffers(edited))
 
     def roots(self) -> list[Path]:
-        return list(dict.fromkeys([*self.folders, *(root for root, _ in self._outside.values())]))
+        return list(dict.fromkeys([*self.roots_to_search(), *(root for root, _ in self._outside.values())]))
 
     def roots_to_search(self) -> list[Path]:
-        return list(dict.fromkeys([*self.folders, *(root for root, deep in self._outside.values() if deep)]))
+        outside = (root for root, deep in self._outside.values() if deep)
+        return list(dict.fromkeys([*self.folders, *self._inner, *outside]))
 
     def matters(self, path: Path) -> bool:
         """Whether the text of this file can change any finding."""
@@ -76,7 +79,8 @@ class Projects:
         path = buffer.path
         buffer.compare_with_disk()
         self.buffers[path] = buffer
-        if not any(path.is_relative_to(folder) for folder in self.folders) and self._is_ours(path):
+        around = (folder for folder in self.folders if path.is_relative_to(folder))
+        if all(inner_root(folder, path, self._disk) for folder in around) and self._is_ours(path):
             self._outside[path] = root_for(path)
         self._rearrange()
 
@@ -96,6 +100,9 @@ class Projects:
         if is_news:
             self._found[root] = found
             self.reload()
+            inner = (each for workspace in self.workspaces() for each in workspace.inner_roots)
+            self._inner = [each for each in inner if any(map(each.is_relative_to, self.folders))]
+            self._rearrange()
         return is_news
 
     def reload(self) -> None:

@@ -145,8 +145,11 @@ async def _search_when_wanted(server: Session) -> None:
             except Exception:
                 _log.exception("Searching %s failed", root)
                 continue
+            roots = server.projects.roots()
             if server.projects.searched(root, found):
                 server.analyse_soon()
+            if server.projects.roots() != roots:
+                server.search_wanted.set()
             for report in reports:
                 tell(server, report, types.MessageType.Warning)
 

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
 from lsp_server.core.finding import Finding
-from lsp_server.core.vocabulary import Code
+from lsp_server.core.vocabulary import Code, Role, Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.markdown.document import conflicts_in, document_of
 from lsp_server.markdown.suppression import is_ignored
@@ -62,7 +63,7 @@ def rule_module(code: Code) -> ModuleType:
 
 
 def _as_configured(workspace: Workspace, code: Code) -> Iterator[Finding]:
-    path, severities, document = None, {}, None
+    path, severities, document, is_advice = None, {}, None, False
     for finding in rule_module(code).find(workspace):
         if finding.path is not path:
             path = finding.path
@@ -71,6 +72,14 @@ def _as_configured(workspace: Workspace, code: Code) -> Iterator[Finding]:
                 severities[code] = None
             is_markdown = path.suffix.lower() == ".md" or workspace.set_of(path)
             document = document_of(workspace.file(path)) if is_markdown else None
-        severity = severities.get(code, finding.severity)
+            is_advice = code is not Code.OVERSIZE_STATE and _is_only_rules(workspace, path)
+        is_softened = is_advice and finding.severity in (Severity.ERROR, Severity.WARNING)
+        severity = severities.get(code, Severity.INFO if is_softened else finding.severity)
         if severity and not (document and is_ignored(document, finding.span.start.line, code)):
             yield finding if severity is finding.severity else replace(finding, severity=severity)
+
+
+def _is_only_rules(workspace: Workspace, path: Path) -> bool:
+    """Nearly every repository has a rules file. By itself, that must not make a CI run fail."""
+    homes = workspace.set_of(path)
+    return homes is not None and not homes.settings.files and set(homes.members.values()) == {Role.RULES}

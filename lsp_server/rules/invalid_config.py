@@ -22,7 +22,7 @@ from lsp_server.core.spelling import closest
 from lsp_server.core.text import Edit, Position, Span
 from lsp_server.core.vocabulary import Code, Role, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.homes.names import fixed_part, relative_to, steps
+from lsp_server.handoff.homes.paths import fixed_part, relative_to, steps
 
 # `SESION` and `SESSION` are this alike, but `TODO` and `TOOL` are not.
 _LEAST_LIKENESS = 0.8

@@ -27,6 +27,7 @@ from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.text import Span, counted, shortened
 from lsp_server.core.vocabulary import CONTENTS, LINTED_ROLES, Code, Command, Role, Severity
 from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.homes.budgets import budget_for
 from lsp_server.handoff.model.options import Options, options_of
 from lsp_server.handoff.placement.blocks import line_counts
 from lsp_server.handoff.placement.budget import budget_use, cut_by, first_line_over
@@ -37,7 +38,7 @@ _MOST_HEADINGS = 6
 
 def find(workspace: Workspace) -> Iterator[Finding]:
     for file, role, homes in workspace.members():
-        budget = homes.settings.budgets.get(role)
+        budget = budget_for(homes, file.path)
         if not budget or document_of(file).problem:
             continue
         over = [(first_line_over(file, use), use) for use in budget_use(file, budget) if use.share > 1]

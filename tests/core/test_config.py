@@ -22,7 +22,7 @@ def test_every_key_is_read():
     assert settings.problems == ()
     assert settings.exclude == ("vendor/",)
     assert settings.files == {Role.BACKLOG: ("docs/TODO.md",)}
-    assert settings.budgets == {Role.SESSION: Budget(40, 9000), Role.BACKLOG: Budget(bytes=100)}
+    assert settings.role_budgets == {Role.SESSION: Budget(40), Role.BACKLOG: Budget(bytes=100)}
     assert settings.severities == {Code.MISSING_FIELD: Severity.WARNING, Code.STALE_FACT: None}
     assert settings.cues == ((Role.RUNS, "landed"),)
 
@@ -55,21 +55,21 @@ def test_a_fault_is_named_at_its_line(text, line, says):
 
 def test_the_rest_counts_beside_a_bad_key():
     settings = settings_of("[budget.session]\nlines = 5\ncharcters = 1")
-    assert settings.budgets[Role.SESSION] == Budget(5, 9000)
+    assert settings.role_budgets[Role.SESSION] == Budget(5)
 
 
 def test_pyproject_counts_only_with_our_table():
     assert settings_of('[project]\nname = "onehome"\nbroken = [', "pyproject.toml").path is None
     ours = settings_of("[tool.onehome.budget.session]\r\nlines = 7\r\n", "pyproject.toml")
-    assert ours.budgets[Role.SESSION].lines == 7
+    assert ours.role_budgets[Role.SESSION].lines == 7
 
 
 def test_the_nearest_configuration_wins():
     workspace = workspace_of(
         {"onehome.toml": "budget.session.lines = 1", "app/.onehome.toml": "budget.session.lines = 2"}
     )
-    assert workspace.settings_for(ROOT / "app/docs/X.md").budgets[Role.SESSION].lines == 2
-    assert workspace.settings_for(ROOT / "lib/X.md").budgets[Role.SESSION].lines == 1
+    assert workspace.settings_for(ROOT / "app/docs/X.md").role_budgets[Role.SESSION].lines == 2
+    assert workspace.settings_for(ROOT / "lib/X.md").role_budgets[Role.SESSION].lines == 1
 
 
 FILES = dict.fromkeys(["notes/STATE.md", "docs/HANDOFF.md", "docs/TOOL.md", "logs/1.md"], "# Now\n")

@@ -48,7 +48,7 @@ def test_a_file_is_seen_with_the_rest_of_its_repository(tmp_path):
     write_files(tmp_path, {"docs/HANDOFF.md": "", "TODO.md": "", "inner/BACKLOG.md": ""})
     run_git(tmp_path, "init")
     run_git(tmp_path / "inner", "init")
-    assert members(tmp_path / "docs/HANDOFF.md") == ["TODO.md", "docs/HANDOFF.md", "inner/BACKLOG.md"]
+    assert members(tmp_path / "docs/HANDOFF.md") == ["TODO.md", "docs/HANDOFF.md"]
 
 
 def test_a_tracked_file_that_was_deleted_is_gone(tmp_path):

@@ -40,8 +40,8 @@ def test_names_match_however_they_are_spelt(name):
 
 
 def test_other_markdown_is_left_alone():
-    assert sets("README.md STATE.md TODO.md CLAUDE.md runs/a.md progress.md") == []
-    assert sets("HANDOFF.md README.md progress.md runs/log.txt runs/README.md") == ["HANDOFF.md"]
+    assert sets("README.md STATE.md TODO.md runs/a.md progress.md") == []
+    assert sets("HANDOFF.md README.md src/progress.md runs/log.txt runs/README.md") == ["HANDOFF.md"]
 
 
 def test_default_names_stand_without_a_session_file():

@@ -20,8 +20,9 @@ from lsp_server.handoff.brief.fields import (
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.facts.finished_tasks import says_finished
 from lsp_server.handoff.facts.statements import statements_in
-from lsp_server.handoff.homes.names import NAMES, steps
-from lsp_server.handoff.homes.sets import destination_name, project_of
+from lsp_server.handoff.homes.names import NAMES
+from lsp_server.handoff.homes.paths import project_of, steps
+from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.model.item import id_defined_by, read_text
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.model.state import CLOSED, State
@@ -96,7 +97,7 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
         ready=tuple(dict.fromkeys(ready)),
         open_entries=len(still_open),
         details=dict(_details(workspace, homes)),
-        warnings=tuple(_conflict_warnings(workspace, homes)),
+        warnings=(*_conflict_warnings(workspace, homes), *_other_sessions(workspace, homes)),
     )
 
 
@@ -110,6 +111,7 @@ def set_meant(workspace: Workspace, start: Path) -> HomeSet:
     if start in led:
         return led[start]
     holding = [path for path, homes in led.items() if start in homes.members]
+    led = {path: homes for path, homes in led.items() if path == homes.live or path in holding}
     around = [path for path in led if start.is_relative_to(project_of(workspace.root, path.parent))]
     below = [path for path in led if path.is_relative_to(start)]
     meant = holding or _nearest(workspace.root, start, around) or below or list(led)
@@ -146,6 +148,15 @@ def _conflict_warnings(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
                 f"{workspace.name_of(path)} has an unresolved merge conflict "
                 f"at line {conflicts[0].first + 1}. Either side may be the true one."
             )
+
+
+def _other_sessions(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
+    """A session file that has been left behind may still be the one that somebody writes to."""
+    assert homes.session
+    alike = (each for each in workspace.sets if each.live == homes.live)
+    if others := [path for each in alike for path in each.paths(Role.SESSION) if path != homes.session]:
+        names = ", ".join(map(workspace.name_of, others[:3])) + (", …" if len(others) > 3 else "")
+        yield f"This is from {workspace.name_of(homes.session)}. Another session file was not read: {names}."
 
 
 def _own(homes: HomeSet, role: Role) -> list[Path]:

@@ -1,45 +1,32 @@
-"""The role that a file has by its name, or by the configuration."""
+"""What the name of a file says about its role. The names and words are in `data/names.toml`."""
 
-import posixpath
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lsp_server.core.patterns import matcher
+from lsp_server.core.data import bundled
+from lsp_server.core.layout import layouts
 from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.homes.paths import matches, names_outright, relative_to
 
-# Best first. The first of each is the default; a name that ends in `/` is a folder.
-NAMES = {
-    Role.SESSION: (
-        "SESSION_STATE.md",
-        "HANDOFF.md",
-        "CURRENT_STATE.md",
-        "NEXT_SESSION.md",
-        "인수인계.md",
-        "activeContext.md",
-        "STATE.md",
-    ),
-    Role.BACKLOG: ("BACKLOG.md", "TODO.md", "NEXT_STEPS.md", "TASK_QUEUE.md"),
-    Role.STATUS: ("STATUS.md", "PROJECT_STATUS.md", "progress.md"),
-    Role.RUNS: ("runs/", "JOURNAL.md", "SESSION_LOG.md"),
-    Role.INBOX: ("inbox/", "LESSONS.md", "LESSONS_LEARNED.md"),
-    Role.RULES: ("AGENTS.md", "CLAUDE.md"),
-}
-_WILDCARD = re.compile(r"[*?\[]")
+_DATA = bundled("names")
+NAMES = {Role(role): tuple(names) for role, names in _DATA["own"].items()}
+"""Best first. The first of each role is its default, and a name that ends in `/` is a folder."""
+
+# `HANDOFF.ko.md`, `HANDOFF.zh-CN.md`, `HANDOFF_KR.md`, `HANDOFF.local.md`
+_SUFFIX = re.compile(r"(?:\.(?:[a-z]{2}(?:[-_][a-z]{2,4})?|local)|[-_](?:en|ko|kr|zh|cn|ja|jp))\.md$", re.I)
 
 
-class Claim(NamedTuple):
-    """Why a file has its role."""
+class Named(NamedTuple):
+    """A role that a name stands for."""
 
     role: Role
     rank: int
-    """The place of its name, or its pattern, in the role's list."""
-    configured: bool = False
-    home_folder: Path | None = None
-    """The `runs/` or `inbox/` folder that it lies in."""
+    """The place of the name, or of the configured pattern, among those of the role."""
 
 
 def plain_name(name: str) -> str:
@@ -47,89 +34,90 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold().replace("-", "").replace("_", "").replace(" ", "")
 
 
-_BY_NAME = {
-    plain_name(name): Claim(role, rank) for role, names in NAMES.items() for rank, name in enumerate(names)
-}
-
-
 def may_be_home(relative: str) -> bool:
     """A quick first sieve over a repository's paths, given with `/`."""
     if relative[-3:].lower() != ".md":
         return False
     folder, _, name = relative.lower().rpartition("/")
-    return plain_name(name) in _BY_NAME or "runs" in folder or "inbox" in folder
-
-
-def claim_of(path: Path, root: Path, settings: Settings, candidates: Collection[Path]) -> Claim | None:
-    if settings.path:
-        relative = relative_to(path, settings.path.parent)
-        matches = [
-            Claim(role, rank, configured=True)
-            for role, patterns in settings.files.items()
-            for rank, pattern in enumerate(patterns)
-            if _matches(pattern, relative)
-        ]
-        if matches:
-            # A file that is named outright beats a folder or glob that happens to hold it.
-            return max(matches, key=lambda claim: _tidy(settings.files[claim.role][claim.rank]) == relative)
-    claim = _claim_by_name(path, root, candidates)
-    return claim if claim and claim.role not in settings.files else None
-
-
-def is_excluded(path: Path, root: Path, settings: Settings) -> bool:
-    folders = relative_to(path.parent, root).casefold().split("/")
-    if "archive" in folders:
+    if "runs" in folder or "inbox" in folder or _base_name(name) in _every_name():
         return True
-    if not settings.path or not settings.exclude:
-        return False
-    return bool(matcher(settings.exclude)(relative_to(path, settings.path.parent)))
+    return _words("last-resort").search(plain_name(f"{folder.rpartition('/')[2]}/{name}")) is not None
 
 
-def fixed_part(pattern: str) -> tuple[str, str]:
-    """A pattern as the path before its first wildcard, and the glob that follows it."""
-    parts = pattern.replace("\\", "/").split("/")
-    fixed = next((index for index, part in enumerate(parts) if _WILDCARD.search(part)), len(parts))
-    return "/".join(parts[:fixed]), "/".join(parts[fixed:])
-
-
-def relative_to(path: Path, folder: Path) -> str:
-    up, down = steps(folder, path)
-    return unicodedata.normalize("NFC", "/".join([".."] * up + list(path.parts[len(path.parts) - down :])))
-
-
-def steps(start: Path, end: Path) -> tuple[int, int]:
-    """How many folders up, and then down, lead from `start` to `end`."""
-    pairs = zip(start.parts, end.parts, strict=False)
-    shared = next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(start.parts), len(end.parts)))
-    return len(start.parts) - shared, len(end.parts) - shared
-
-
-def _claim_by_name(path: Path, root: Path, candidates: Collection[Path]) -> Claim | None:
-    name = plain_name(path.name)
-    if not name.endswith(".md"):
+def configured_role(path: Path, settings: Settings) -> Named | None:
+    if not settings.path:
         return None
-    for folder in path.parents[: steps(root, path)[1] - 1]:
-        if claim := _BY_NAME.get(plain_name(folder.name) + "/"):
-            # A snapshot of the session file kept under `runs/` is history too.
-            return None if name == "readme.md" else claim._replace(home_folder=folder)
-    if name == "state.md" and path.parent.name.casefold() != ".planning":
-        return None
-    if name == "progress.md":
-        beside = (plain_name(other.name) for other in candidates if other.parent == path.parent)
-        return _BY_NAME[name] if "activecontext.md" in beside else None
-    return _BY_NAME.get(name)
+    relative = relative_to(path, settings.path.parent)
+    found = [
+        (Named(role, rank), names_outright(pattern, relative))
+        for role, patterns in settings.files.items()
+        for rank, pattern in enumerate(patterns)
+        if matches(pattern, relative)
+    ]
+    # A file that is named outright beats a folder or glob that happens to hold it.
+    return max(found, key=lambda pair: pair[1])[0] if found else None
 
 
-def _tidy(pattern: str) -> str:
-    return unicodedata.normalize("NFC", posixpath.normpath(pattern.replace("\\", "/")))
+def own_role(name: str) -> Named | None:
+    """For a name that is hardly ever given to anything else. A folder's name ends in `/`."""
+    return next(iter(_roles("own").get(_base_name(name), ())), None)
 
 
-def _matches(pattern: str, relative: str) -> bool:
-    pattern = _tidy(pattern)
-    if pattern == relative:
-        return True
-    if not relative.lower().endswith(".md"):
-        return False
-    if _WILDCARD.search(pattern):
-        return bool(matcher(("/" + pattern,))(relative))
-    return pattern == "." or relative.startswith(pattern + "/")
+def common_roles(name: str) -> list[Named]:
+    """For a name that other documents have too. `PROGRESS.md` may be a status or a log."""
+    return _roles("common").get(_base_name(name), [])
+
+
+def last_resort_rank(path: Path) -> int | None:
+    """For a file that may be the session file if its project has no other. Lower is likelier."""
+    names = [plain_name(name) for name in _DATA["last-resort"]["names"]]
+    if _words("last-resort").search(plain_name(path.name)):
+        return 0
+    if _words("last-resort").search(plain_name(path.parent.name)):
+        return 1
+    return 2 + names.index(name) if (name := _base_name(path.name)) in names else None
+
+
+def is_about_handoffs(relative: str) -> bool:
+    """Whether the path is that of a slash command, a skill or a template."""
+    *folders, name = relative.casefold().split("/")
+    return bool(_words("about").search(name)) or not set(_DATA["about"]["folders"]).isdisjoint(folders)
+
+
+def hinted_roles(name: str) -> set[Role]:
+    """The roles that a word in the name points to, however vaguely."""
+    plain = plain_name(name)
+    return {Role(role) for role, words in _DATA["hints"].items() if any(word in plain for word in words)}
+
+
+def is_in_capitals(name: str) -> bool:
+    """People write `STATUS.md` for the project's own, and `status.md` for a page about something's status."""
+    return not any(map(str.islower, _SUFFIX.sub(".md", name).rpartition(".")[0]))
+
+
+def _base_name(name: str) -> str:
+    return plain_name(_SUFFIX.sub(".md", name))
+
+
+@cache
+def _roles(table: str) -> dict[str, list[Named]]:
+    roles: dict[str, list[Named]] = {}
+    for role, names in _DATA[table].items():
+        # Common names come after all of the role's own.
+        for rank, name in enumerate(names, len(NAMES[Role(role)]) if table == "common" else 0):
+            roles.setdefault(plain_name(name), []).append(Named(Role(role), rank))
+    return roles
+
+
+@cache
+def _every_name() -> frozenset[str]:
+    of_layouts: Iterable[str] = (
+        name for layout in layouts().values() for names in layout.files.values() for name in names
+    )
+    others = map(plain_name, (*_DATA["last-resort"]["names"], *of_layouts))
+    return frozenset({*_roles("own"), *_roles("common"), *others})
+
+
+@cache
+def _words(table: str) -> re.Pattern[str]:
+    return re.compile("|".join(re.escape(plain_name(word)) for word in _DATA[table]["words"]))

@@ -1,16 +1,19 @@
-"""Group a workspace's files into sets, and choose where each role's text goes."""
+"""Group a workspace's files into sets, each around the session file that is in use."""
 
-import posixpath
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
+from datetime import date
 from pathlib import Path
 
-from lsp_server.core.settings import Settings, nearest_settings
-from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.core.workspace import Destination, HomeSet
-from lsp_server.handoff.homes.names import NAMES, Claim, claim_of, fixed_part, is_excluded, relative_to, steps
-
-_NOTE_FOLDERS = frozenset({"docs", "doc", "memory-bank", "akm"})
-_FOLDER_ROLES = (Role.RUNS, Role.INBOX)
+from lsp_server.core.layout import FoundLayout
+from lsp_server.core.settings import Settings
+from lsp_server.core.vocabulary import Role
+from lsp_server.core.workspace import Destination, Files, HomeSet
+from lsp_server.handoff.homes.claims import Basis, Claim, Survey, find_claims
+from lsp_server.handoff.homes.content import written_on
+from lsp_server.handoff.homes.destinations import destinations_for, distance, stands_alone
+from lsp_server.handoff.homes.layouts import find_layouts
+from lsp_server.handoff.homes.names import own_role, plain_name
+from lsp_server.handoff.homes.paths import is_near_top, relative_to
 
 
 def form_sets(
@@ -18,153 +21,142 @@ def form_sets(
     candidates: Collection[Path],
     opened: Collection[Path],
     configurations: Mapping[Path, Settings],
-    exists: Callable[[Path], bool],
+    disk: Files,
 ) -> tuple[HomeSet, ...]:
-    claims: dict[Path, Claim] = {}
-    for path in sorted(candidates):
-        settings = nearest_settings(configurations, path)
-        claim = claim_of(path, root, settings, candidates)
-        if claim and (claim.configured or path in opened or not is_excluded(path, root, settings)):
-            claims[path] = claim
-    leaders = _leaders(claims)
+    survey = Survey(root, opened, configurations, disk)
+    layouts = find_layouts(root, candidates, configurations)
+    claims = find_claims(survey, candidates, layouts)
+    present = {
+        path: claim
+        for path, claim in claims.items()
+        if path in candidates or (path != claim.home_folder and disk.exists(path))
+    }
+    live = _live_sessions(survey, present)
+    # A file that is configured, or that a tool keeps, has its own homes even if another is the live one.
+    leaders = [path for path in live if live[path] == path or claims[path].basis is Basis.LAYOUT]
     if not leaders:
-        claims = {path: claim for path, claim in claims.items() if _stands_alone(claim)}
-        leaders = _leaders_without_session(root, claims)
-    members: dict[Path, list[Path]] = {leader: [leader] for leader in leaders}
-    for path in claims:
-        if path not in members:
-            for leader in _nearest_leaders(root, path, claims, leaders, configurations):
-                members[leader].append(path)
+        # A TODO.md is no hand-off file by itself. It can still receive text, but it is not checked.
+        present = {path: claim for path, claim in present.items() if _counts_without_session(path, claim)}
+        leaders = _other_leaders(survey, present)
+    held = {leader: [leader] for leader in sorted(leaders)}
+    for path in (path for path in claims if held and path not in held):
+        for leader in [live[path]] if path in live else _nearest_leaders(survey, path, claims[path], held):
+            held[leader].append(path)
     return tuple(
-        _home_set(root, paths, claims, nearest_settings(configurations, leader), exists)
-        for leader, paths in members.items()
+        _home_set(survey, paths, claims, present, layouts, live.get(leader)) for leader, paths in held.items()
     )
 
 
 def destination_name(destination: Destination, root: Path) -> str:
     """`BACKLOG.md`, `docs/TODO.md` or `runs/`, as a title or message gives it."""
-    return relative_to(destination.path, root) + ("/" if destination.is_folder else "")
+    return (relative_to(destination.path, root) or ".") + ("/" if destination.is_folder else "")
 
 
-def _leaders(claims: Mapping[Path, Claim]) -> list[Path]:
-    sessions = sorted((path for path in claims if claims[path].role is Role.SESSION), key=claims.__getitem__)
-    first_in_folder = {path.parent: path for path in reversed(sessions)}
-    return sorted(
-        path for path in sessions if claims[path].configured or first_in_folder[path.parent] == path
+def _live_sessions(survey: Survey, claims: Mapping[Path, Claim]) -> dict[Path, Path]:
+    """For each session file, the one of its place that is in use."""
+    by_place: dict[Path, list[Path]] = {}
+    for path, claim in claims.items():
+        if claim.role is Role.SESSION:
+            by_place.setdefault(_place(survey, path, claim), []).append(path)
+    live: dict[Path, Path] = {}
+    for paths in by_place.values():
+        live |= dict.fromkeys(paths, _live_one(survey, paths, claims))
+    return live
+
+
+def _place(survey: Survey, path: Path, claim: Claim) -> Path:
+    """The folder whose session file it is. One deep in `docs/` is only that folder's, unless it is named."""
+    if claim.basis is Basis.CONFIGURATION:
+        return path
+    speaks_for_project = claim.is_named or is_near_top(survey.root, path)
+    return survey.project_of(path) if speaks_for_project else path.parent
+
+
+def _live_one(survey: Survey, paths: list[Path], claims: Mapping[Path, Claim]) -> Path:
+    """The one that the rules file names, or else the one written last, or else that with the best name."""
+    named = [path for path in paths if claims[path].is_named] or paths
+    if len(named) == 1:
+        return named[0]
+    days = {path: written_on(survey.file(path)) for path in named}
+    if None in days.values():
+        days.clear()
+    return min(
+        named,
+        key=lambda path: (
+            -(days.get(path) or date.min).toordinal(),
+            len(path.parts),
+            claims[path].basis is Basis.LAYOUT,
+            claims[path].rank,
+            len(path.name),
+        ),
     )
 
 
-def _stands_alone(claim: Claim) -> bool:
-    return claim.configured or (claim.role in LINTED_ROLES and claim.rank == 0)
+def _counts_without_session(path: Path, claim: Claim) -> bool:
+    return stands_alone(path, claim) or claim.role is Role.RULES
 
 
-def _leaders_without_session(root: Path, claims: Mapping[Path, Claim]) -> list[Path]:
+def _other_leaders(survey: Survey, claims: Mapping[Path, Claim]) -> list[Path]:
+    """Each project's backlog or status file, and for what lies above or beside those, a rules file."""
     by_project: dict[Path, Path] = {}
-    for path in sorted(claims, key=claims.__getitem__):
-        by_project.setdefault(root if claims[path].configured else project_of(root, path.parent), path)
+
+    def precedence(path: Path) -> tuple[object, ...]:
+        claim = claims[path]
+        depth = len(survey.project_of(path).parts)
+        return claim.role is Role.RULES, depth, own_role(path.name) is None, claim[:3], len(path.parts)
+
+    for path in sorted(claims, key=precedence):
+        claim = claims[path]
+        project = survey.root if claim.basis is Basis.CONFIGURATION else survey.project_of(path)
+        is_covered = claim[:2] == (Role.RULES, Basis.NAME) and any(map(project.is_relative_to, by_project))
+        if not is_covered:
+            by_project.setdefault(project, path)
     return sorted(by_project.values())
 
 
-def _nearest_leaders(
-    root: Path,
-    path: Path,
-    claims: Mapping[Path, Claim],
-    leaders: Collection[Path],
-    configurations: Mapping[Path, Settings],
-) -> list[Path]:
-    if claims[path].configured:
-        settings = nearest_settings(configurations, path)
-        leaders = [each for each in leaders if nearest_settings(configurations, each) is settings] or leaders
-    distances = {leader: _distance(root, leader.parent, _folder(path, claims[path])) for leader in leaders}
+def _nearest_leaders(survey: Survey, path: Path, claim: Claim, leaders: Collection[Path]) -> list[Path]:
+    if claim.basis is Basis.CONFIGURATION:
+        settings = survey.settings_for(path)
+        leaders = [each for each in leaders if survey.settings_for(each) is settings] or leaders
+    distances = {leader: distance(survey.root, leader, path, claim) for leader in leaders}
     least = min(distances.values())
-    return [leader for leader, distance in distances.items() if distance == least]
-
-
-def _folder(path: Path, claim: Claim) -> Path:
-    return (claim.home_folder or path).parent
-
-
-def project_of(root: Path, folder: Path) -> Path:
-    """`docs/` and dot folders hold the notes of the folder above them."""
-    if not folder.is_relative_to(root):
-        return folder
-    parts = folder.parts[len(root.parts) :]
-    for index, part in enumerate(parts):
-        if part.startswith(".") or part.casefold() in _NOTE_FOLDERS:
-            return root.joinpath(*parts[:index])
-    return folder
-
-
-def _distance(root: Path, start: Path, end: Path) -> tuple[int, int]:
-    return sum(steps(project_of(root, start), project_of(root, end))), sum(steps(start, end))
+    return [leader for leader in leaders if distances[leader] == least]
 
 
 def _home_set(
-    root: Path,
+    survey: Survey,
     paths: list[Path],
     claims: Mapping[Path, Claim],
-    settings: Settings,
-    exists: Callable[[Path], bool],
+    present: Collection[Path],
+    layouts: Mapping[Path, FoundLayout],
+    live: Path | None,
 ) -> HomeSet:
     leader = paths[0]
 
-    def preference(path: Path) -> tuple[bool, tuple[int, int], int]:
+    def preference(path: Path) -> tuple[object, ...]:
         claim = claims[path]
-        distance = (0, 0) if claim.configured else _distance(root, leader.parent, _folder(path, claim))
-        return path != leader, distance, claim.rank
+        away = (0, 0) if claim.basis is Basis.CONFIGURATION else distance(survey.root, leader, path, claim)
+        return path != leader, away[0], not claim.is_named, away[1], claim.rank, path
 
     held = {path: claims[path] for path in sorted(paths, key=preference)}
+    members = {path: claim for path, claim in held.items() if path in present}
+    of_layouts = {
+        path: found
+        for path, claim in members.items()
+        if layouts and (found := layouts.get(path.parent)) and _is_of(found, path, claim)
+    }
     return HomeSet(
         session=leader if claims[leader].role is Role.SESSION else None,
-        members={path: claim.role for path, claim in held.items()},
-        destinations={
-            role: _configured_destination(role, leader, held, settings)
-            or _existing_destination(root, role, leader, held)
-            or _new_destination(root, role, leader, exists)
-            for role in Role
-        },
-        settings=settings,
+        live=live,
+        members={path: claim.role for path, claim in members.items()},
+        reasons={path: claim.reason for path, claim in members.items()},
+        layouts=of_layouts,
+        destinations=destinations_for(survey, leader, held, of_layouts.get(leader)),
+        settings=survey.settings_for(leader),
     )
 
 
-def _configured_destination(
-    role: Role, leader: Path, held: Mapping[Path, Claim], settings: Settings
-) -> Destination | None:
-    if not settings.path or not settings.files.get(role) or held[leader].role is role is Role.SESSION:
-        return None
-    fixed, glob = fixed_part(settings.files[role][0])
-    first = Path(posixpath.normpath((settings.path.parent / fixed).as_posix()))
-    if not glob and (first in held or (first.suffix and not fixed.endswith("/"))):
-        return Destination(first)
-    if role in _FOLDER_ROLES and "/" not in glob.removeprefix("**/"):
-        return Destination(first, is_folder=True)
-    if matched := [path for path, claim in held.items() if claim.role is role]:
-        return Destination(matched[0])
-    return _default_in(leader.parent if "/" in glob else first, role)
-
-
-def _existing_destination(
-    root: Path, role: Role, leader: Path, held: Mapping[Path, Claim]
-) -> Destination | None:
-    project = project_of(root, leader.parent)
-    for path, claim in held.items():
-        if claim.role is not role:
-            continue
-        up, down = steps(project, project_of(root, _folder(path, claim)))
-        # A TODO.md deep in another package is that package's, and rules in a subfolder bind only there.
-        nearby = not down or (not up and down == 1 and role is not Role.RULES)
-        if nearby or _stands_alone(claim):
-            return Destination(claim.home_folder or path, is_folder=claim.home_folder is not None)
-    return None
-
-
-def _new_destination(root: Path, role: Role, leader: Path, exists: Callable[[Path], bool]) -> Destination:
-    """Beside the session file, unless an empty or ignored home already waits nearby."""
-    project = project_of(root, leader.parent)
-    folders = [leader.parent, project, *([project / "akm"] if role is Role.INBOX else [])]
-    choices = [_default_in(folder, role) for folder in folders]
-    return next((choice for choice in choices if exists(choice.path)), choices[0])
-
-
-def _default_in(folder: Path, role: Role) -> Destination:
-    return Destination(folder / NAMES[role][0], is_folder=role in _FOLDER_ROLES)
+def _is_of(found: FoundLayout, path: Path, claim: Claim) -> bool:
+    if found.is_configured and claim.basis is Basis.CONFIGURATION:
+        return claim.role in found.layout.files
+    return plain_name(path.name) in map(plain_name, found.layout.files.get(claim.role, ()))

@@ -5,7 +5,8 @@ from pathlib import Path
 from lsp_server.core.plan import Change, Refusal
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.homes.names import NAMES, fixed_part
+from lsp_server.handoff.homes.names import NAMES
+from lsp_server.handoff.homes.paths import fixed_part
 from lsp_server.handoff.homes.sets import form_sets
 from lsp_server.language.lexicon import language_of, languages
 
@@ -17,10 +18,12 @@ def missing_homes(workspace: Workspace, folder: Path, language: str | None) -> t
     language = language or language_of("".join(workspace.file(path).text[:2000] for path in homes.members))
     if language not in templates:
         raise Refusal(f"There are templates in {' and '.join(templates)}, but none in `{language}`.")
+    # A layout may keep two roles in one file.
+    roles = {destination: role for role, destination in reversed(list(homes.destinations.items()))}
     return tuple(
         Change(path / "README.md" if is_folder else path, None, templates[language][role])
         for role, (path, is_folder) in homes.destinations.items()
-        if not workspace.disk.exists(path)
+        if roles[homes.destinations[role]] is role and not workspace.disk.exists(path)
     )
 
 
@@ -36,7 +39,7 @@ def _set_for(workspace: Workspace, folder: Path) -> HomeSet:
         named = settings.path.parent / fixed
         session = named if named.suffix and not glob else named / session.name
     candidates = {session, *workspace.candidates}
-    sets = form_sets(workspace.root, candidates, {session}, workspace.configurations, workspace.disk.exists)
+    sets = form_sets(workspace.root, candidates, {session}, workspace.configurations, workspace.disk)
     homes = next((homes for homes in sets if session in homes.members), None)
     if homes is None:
         raise Refusal("No file matches `files.session` in the configuration. Create the session file first.")

@@ -30,9 +30,7 @@ from lsp_server.markdown.items import SectionBody
 from lsp_server.markdown.links import comparable, link_to
 from lsp_server.markdown.suppression import is_ignored
 
-# `STATE.md` and `progress.md` are homes only in certain folders; elsewhere they could be anything.
 _HOME_NAMES = {plain_name(name): role for role, names in NAMES.items() for name in names}
-del _HOME_NAMES["state.md"], _HOME_NAMES["progress.md"]
 _HOME_FOLDER = re.compile(r"(?:^|/)(?:runs|inbox)/[^/]+$")
 _SUB_ITEM = re.compile(r"(?<=\d)(?:[a-z]|[.-]\d+[a-z]?)$")
 _TRACKER_NUMBER = re.compile(r"-\d{4,}$")
