@@ -1,15 +1,14 @@
 """Find literal credentials. Only their kind and place leave this module, never their text."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
-from lsp_server.core.text import Position, Span, line_starts
+from lsp_server.core.text import LineIndex, Span, newline_of
 
 _QUOTE = r"""\\?["']"""
 _VALUE = r"""(?P<value>[^\s"'\\&,;`]{1,2000}+)"""
@@ -33,6 +32,8 @@ _SHORTEST_SETTING = 6
 _SHORTEST_RANDOM = 10
 # A camel-case name has fewer changes from lower to upper case.
 _LEAST_CASE_CHANGES = 5
+_MOST_PIECES_KEPT = 8192
+_LONGEST_PIECE_KEPT = 2000
 
 
 class Credential(NamedTuple):
@@ -46,23 +47,30 @@ def credentials_in(file: File) -> list[Credential]:
     """Find the literal credentials in a file, in order and without overlaps."""
     # In settings any literal under such a name is one. Prose and code also use those words for other things.
     is_settings = file.path.suffix.lower() == ".json" or ".env" in file.path.name
-    found = sorted(_candidates(file.text, is_settings), key=lambda each: each[0])
-    starts = line_starts(file.text) if found else []
-
-    def position(offset: int) -> Position:
-        line = bisect_right(starts, offset) - 1
-        return Position(line, offset - starts[line])
-
-    credentials, done = [], 0
-    for start, end, what in found:
-        if start >= done:
-            credentials.append(Credential(what, Span(position(start), position(end))))
-            done = end
-    return credentials
+    # No match spans the end of a JSON object and of its line. Cut there, an edit leaves most pieces known.
+    cut = "}," + newline_of(file.text)
+    found, offset = [], 0
+    for piece in file.text.split(cut):
+        search = _in_piece if len(piece) < _LONGEST_PIECE_KEPT else _in_piece.__wrapped__
+        for start, end, what in search(piece, is_settings):
+            found.append((offset + start, offset + end, what))
+        offset += len(piece) + len(cut)
+    lines = LineIndex(file.text if found else "")
+    return [Credential(what, lines.span(start, end)) for start, end, what in found]
 
 
 def has_credential(text: str) -> bool:
     return any(_candidates(text, is_settings=True))
+
+
+@lru_cache(maxsize=_MOST_PIECES_KEPT)
+def _in_piece(text: str, is_settings: bool) -> list[tuple[int, int, str]]:
+    """List the matches in order, without overlaps."""
+    found: list[tuple[int, int, str]] = []
+    for match in sorted(_candidates(text, is_settings), key=lambda each: each[0]):
+        if not found or match[0] >= found[-1][1]:
+            found.append(match)
+    return found
 
 
 def _candidates(text: str, is_settings: bool) -> Iterator[tuple[int, int, str]]:

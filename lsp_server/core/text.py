@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 # Not str.splitlines: editors and Markdown do not break lines at U+2028, U+0085 or a form feed.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_LONE_CR = re.compile(r"\r(?!\n)")
 # Controls, line separators and the marks that reverse the direction of text.
 _ACTIVE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -77,7 +79,9 @@ def span_of_lines(lines: Sequence[str], first: int, last: int) -> Span:
 
 def line_starts(text: str) -> list[int]:
     """The offset of each line, the empty one after a final newline included."""
-    return [0, *(ending.end() for ending in _LINE_END.finditer(text))]
+    # A lone CR becomes LF, which keeps every offset. Splitting is several times faster than a pattern.
+    lines = (_LONE_CR.sub("\n", text) if "\r" in text else text).split("\n")
+    return list(accumulate([len(line) + 1 for line in lines[:-1]], initial=0))
 
 
 class LineIndex:

@@ -18,11 +18,17 @@ The unit is one letter. The quick fix writes `every:5m`.
 
 from collections.abc import Iterator
 from datetime import tzinfo
-from typing import NamedTuple
 
 from lsp_server.apc.json.edits import replacement
 from lsp_server.apc.json.tree import Node
-from lsp_server.apc.routines.records import ParsedRoutines, Record, records_of, routines_files, stored_records
+from lsp_server.apc.routines.records import (
+    ParsedRoutines,
+    Record,
+    check_each,
+    records_of,
+    routines_files,
+    stored_records,
+)
 from lsp_server.apc.schedule.dates import zone_of
 from lsp_server.apc.schedule.schedule import Schedule, likely_meant, parse_schedule
 from lsp_server.core.file import File
@@ -32,38 +38,32 @@ from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.workspace import Workspace
 
 
-class _CheckedSchedules(NamedTuple):
-    findings: list[Finding]
-    single_runs: list[tuple[Record, Node, Schedule]]
-    """Whether these are in the past changes while the file does not."""
-
-
 def find(workspace: Workspace) -> Iterator[Finding]:
     for file, _, storage, _ in routines_files(workspace):
-        findings, single_runs = _check_schedules(file, zone_of(workspace.now))
-        yield from findings
-        for record, node, schedule in single_runs:
+        records = records_of(file)
+        for record, node, schedule in _doubtful_schedules(file, zone_of(workspace.now)):
+            if schedule.problem:
+                yield _problem_finding(records, node, schedule)
+                continue
             store = stored_records(workspace, storage)
             stored = store.by_name.get(record.name) if store and not store.unusable else None
             has_run = stored and stored.fields.get("last_run_at")
             if schedule.time and schedule.time <= workspace.now and not has_run:
                 message = "This time has passed, so APX runs the routine as soon as it is on. Change it."
-                yield _finding(records_of(file), node, Severity.WARNING, message)
+                yield _finding(records, node, Severity.WARNING, message)
 
 
 @cached_on
-def _check_schedules(file: File, zone: tzinfo | None) -> _CheckedSchedules:
-    records, checked = records_of(file), _CheckedSchedules([], [])
-    for record in records.all:
-        node = record.node.member("schedule")
-        if not node or record.node.broken:
-            continue
-        schedule = parse_schedule(node.value, zone)
-        if schedule.problem:
-            checked.findings.append(_problem_finding(records, node, schedule))
-        elif schedule.kind == "once" and record.fields.get("enabled", True):
-            checked.single_runs.append((record, node, schedule))
-    return checked
+def _doubtful_schedules(file: File, zone: tzinfo | None) -> list[tuple[Record, Node, Schedule]]:
+    """List those with a problem, and the single runs, whose time passes while the file stays the same."""
+
+    def doubtful(record: Record) -> Iterator[tuple[Record, Node, Schedule]]:
+        if node := record.node.member("schedule"):
+            schedule = parse_schedule(node.value, zone)
+            if schedule.problem or (schedule.kind == "once" and record.fields.get("enabled", True)):
+                yield record, node, schedule
+
+    return list(check_each(records_of(file).all, "schedule", doubtful, zone))
 
 
 def _problem_finding(records: ParsedRoutines, node: Node, schedule: Schedule) -> Finding:

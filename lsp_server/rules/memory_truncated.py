@@ -17,15 +17,17 @@ onehome routines archive late-orders
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from lsp_server.apc.memory.archive import archivable, archive_name
-from lsp_server.apc.memory.prompt_slice import Memory, given_to, memory_in, read_memory
-from lsp_server.apc.project import project_using, projects_of, storage_holding
+from lsp_server.apc.memory.prompt_slice import Memory, given_to, memory_in, memory_of, read_memory
+from lsp_server.apc.project import Storage, project_using, projects_of, storage_holding
 from lsp_server.apc.routines.catalog import Catalog, RecordLocation, RecordPair, catalog_of
-from lsp_server.apc.routines.records import Record, records_at
+from lsp_server.apc.routines.records import ParsedRoutines, Record, records_at
 from lsp_server.apc.routines.report import dropped_words, usage_words
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Related, Request
+from lsp_server.core.memo import cached_on
 from lsp_server.core.text import Span, counted, shortened
 from lsp_server.core.vocabulary import Code, Command, Severity
 from lsp_server.core.workspace import Workspace
@@ -43,9 +45,10 @@ def find(workspace: Workspace) -> Iterator[Finding]:
 
 def _in_storage(catalog: Catalog) -> Iterator[Finding]:
     workspace = catalog.workspace
-    for pair in catalog.pairs():
-        path = catalog.memory_path(pair) if given_to(pair.record.text("kind")) == "slice" else None
-        if not path:
+    suspects = _ids_to_look_at(catalog)
+    for pair in catalog.pairs() if suspects else ():
+        is_suspect = pair.record.id in suspects and given_to(pair.record.text("kind")) == "slice"
+        if not (path := catalog.memory_path(pair) if is_suspect else None):
             continue
         saved, memory = workspace.disk.read_saved(path), read_memory(workspace, path)
         if saved and memory and memory.is_truncated:
@@ -57,6 +60,28 @@ def _in_storage(catalog: Catalog) -> Iterator[Finding]:
             if (memory := memory_in(workspace, shown)) and memory.is_truncated:
                 dimmed = shown.span(memory.cut_line, len(shown.lines)) if path in workspace.opened else None
                 yield _finding(pair.record, shown, memory, dimmed=dimmed)
+
+
+def _ids_to_look_at(catalog: Catalog) -> set[str | None]:
+    """Return the ids whose memory may be too long. Each keystroke asks, so this is only a rough sieve."""
+    read, storage = catalog.workspace.disk.read, catalog.storage
+    if not storage:
+        return set()
+    paths = _memory_paths(catalog.store, storage) if catalog.store else {}
+    others = catalog.definitions.by_id.keys() - paths.keys() if catalog.definitions else ()
+    paths = paths | {each: storage.memory_path(each) for each in others}
+    return {each for each, path in paths.items() if (file := path and read(path)) and _may_be_cut(file)}
+
+
+@cached_on
+def _may_be_cut(file: File) -> bool:
+    is_what_apx_reads = not file.unsaved and not file.problem and file.encoding == "utf-8"
+    return not is_what_apx_reads or memory_of(file.text).is_truncated
+
+
+@cached_on
+def _memory_paths(store: ParsedRoutines, storage: Storage) -> dict[str | None, Path | None]:
+    return {record.id: storage.memory_path(record.id) for record in store.all}
 
 
 def _places(catalog: Catalog, pair: RecordPair) -> Iterator[RecordLocation]:

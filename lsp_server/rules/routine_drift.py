@@ -19,7 +19,7 @@ from lsp_server.apc.project import has_apx_run, projects_of
 from lsp_server.apc.routines.catalog import Catalog, catalog_of
 from lsp_server.apc.routines.definition import differences
 from lsp_server.apc.routines.install import lookalike_warning, why_not_installable
-from lsp_server.apc.routines.records import ParsedRoutines, Record
+from lsp_server.apc.routines.records import ParsedRoutines, Record, check_each
 from lsp_server.core.data import bundled
 from lsp_server.core.finding import Finding, Fix, Related, Request
 from lsp_server.core.text import TOP, shortened
@@ -37,13 +37,14 @@ def find(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _drift(catalog: Catalog, records: ParsedRoutines, agents: tuple[str, ...] | None) -> Iterator[Finding]:
-    definitions = [record for record in records.by_name.values() if not record.node.broken]
+    definitions = records.by_name.values()
     if definitions and catalog.storage and (why := catalog.why_store_is_unusable):
         message = f"APX runs none of these routines: its stored routines.json {why}. Mend that file."
         related = Related(catalog.storage.routines_path, TOP, "APX's stored routines")
-        yield _finding(records, definitions[0], message, (related,), [])
+        yield _finding(records, next(iter(definitions)), message, (related,), [])
         return
-    for definition in definitions:
+
+    def compare(definition: Record) -> Iterator[Finding]:
         stored = catalog.stored_for(definition)
         if not stored or differences(definition, stored):
             can_install = not why_not_installable(records, definition, agents)
@@ -51,6 +52,8 @@ def _drift(catalog: Catalog, records: ParsedRoutines, agents: tuple[str, ...] | 
                 yield _changed(records, definition, catalog.store, stored, can_install)
             else:
                 yield _absent(catalog, records, definition, can_install)
+
+    yield from check_each(definitions, "drift", compare, catalog.store)
 
 
 def _absent(catalog: Catalog, records: ParsedRoutines, definition: Record, can_install: bool) -> Finding:

@@ -21,13 +21,14 @@ editor. Without APX, the fix removes the notes, and the journal keeps them.
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from lsp_server.apc.json.edits import removals
 from lsp_server.apc.json.tree import Node
 from lsp_server.apc.layout import layout_of
 from lsp_server.apc.project import ApcProject, project_holding, projects_of
-from lsp_server.apc.routines.records import Record, records_of
+from lsp_server.apc.routines.records import Record, check_each, records_of
 from lsp_server.apc.routines.run_state import run_state_in, run_state_removals
 from lsp_server.apc.runtime.move import NotInstalled, memory_for
 from lsp_server.apc.runtime.pasted import WHOLE_PROMPT, PastedNotes, latest_day, pasted_in, selected_in
@@ -84,12 +85,12 @@ def _ends(file: File, finding: Finding) -> tuple[Position, Position]:
 @cached_on
 def _run_state(file: File) -> list[Finding]:
     records = records_of(file)
-    fields = [(record, member) for record in records.all for member in run_state_in(record)]
+    fields = list(check_each(records.all, "run state", lambda each: product([each], run_state_in(each))))
     all_at_once = [Fix("Remove all run-state fields", run_state_removals(file))] if len(fields) > 1 else []
 
     def fixes(record: Record, member: Node) -> list[Fix]:
         edits = tuple(removals(records.tree, record.node, {member}))
-        return [] if record.node.broken else [Fix(f"Remove `{member.name}`", edits), *all_at_once]
+        return [Fix(f"Remove `{member.name}`", edits), *all_at_once]
 
     return [
         Finding(

@@ -7,13 +7,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import psutil
 
 from lsp_server.disk.discovery import discover
 from tests.benchmarks.client import Client, frame
+from tests.benchmarks.routines import RoutineTypist, routines_project
 from tests.benchmarks.workloads import backlog_file, repeated_file, session_file
 
 PROGRAMS = Path(sys.executable).parent
@@ -112,6 +115,19 @@ def scaling(scratch):
             report(f"{step}, 10,000 items, {name}", large, small, "1,000 items", 12)
 
 
+def routines(scratch):
+    home = scratch / "apx"
+    with patch.dict(os.environ, APX_HOME=str(home)), ExitStack() as stack:
+        folders = [routines_project(scratch, home, count) for count in (5, 200, 2000)]
+        clients = [stack.enter_context(Client(ONEHOME, folder)) for folder in folders]
+        for where, between_keys in (("in a prompt", False), ("that breaks the JSON", True)):
+            typists = [RoutineTypist(*each, between_keys) for each in zip(clients, folders, strict=True)]
+            rounds = [[typist.keystroke() for typist in typists] for _ in range(110)][10:]
+            usual, many, most = map(median, zip(*rounds, strict=True))
+            report(f"Keystroke {where}, 200 routines", many, usual, "5 routines", 3)
+            report(f"Keystroke {where}, 2,000 routines", most, many, "200 routines", 12)
+
+
 def launch(scratch):
     folder = shutil.copytree(EXAMPLE / "project", scratch / "example")
 
@@ -173,7 +189,7 @@ def memory(scratch):
 
 if __name__ == "__main__":
     compileall.compile_dir(REPOSITORY / "lsp_server", quiet=1)  # as pip does when it installs a wheel
-    benchmarks = {each.__name__: each for each in (typing, scaling, launch, discovery, memory)}
+    benchmarks = {each.__name__: each for each in (typing, scaling, routines, launch, discovery, memory)}
     print("| Measure | onehome | Against | Ratio | At most |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"APX_HOME": str(EXAMPLE / "apx-home"), "ONEHOME_STATE_DIR": f"{scratch}/state"}

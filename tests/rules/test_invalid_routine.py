@@ -103,7 +103,10 @@ def test_a_half_typed_routine_is_one_finding_and_the_others_are_still_checked():
     text = routines_json(routine(), routine(name="b", kind="wach")).replace(
         '"schedule": "0 9 * * *",', '"sched', 1
     )
-    assert places(findings_of(project(text))) == [".apc/routines.json:6", ".apc/routines.json:13"]
+    assert places(findings_of(project(text, has_apx=False))) == [
+        ".apc/routines.json:6",
+        ".apc/routines.json:13",
+    ]
 
 
 def test_the_stored_file_is_checked_while_it_is_open():

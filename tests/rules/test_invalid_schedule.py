@@ -14,7 +14,7 @@ def severities(texts, **options):
     "schedule", ["", None, 5, "daily", "0 24 * * *", "0 0 30 2 *", "once:tomorrow", "0 9"]
 )
 def test_what_never_fires_is_one_error(schedule):
-    [finding] = findings_of(project(routine(schedule=schedule)))
+    [finding] = findings_of(project(routine(schedule=schedule), has_apx=False))
     assert (finding.code, finding.severity) == ("invalid-schedule", "error")
 
 
@@ -57,7 +57,9 @@ def test_a_single_run_in_the_past_is_fine_once_it_is_off_or_has_run():
 
 def test_the_fix_for_a_slip():
     texts = project(routine(schedule="every:5min"))
-    assert after_fix(texts, findings_of(texts)[0]) == project(routine(schedule="every:5m"))
+    assert after_fix(texts, findings_of(texts, "invalid-schedule")[0]) == project(
+        routine(schedule="every:5m")
+    )
 
 
 def test_the_stored_file_is_checked_while_it_is_open():

@@ -4,9 +4,10 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
@@ -24,6 +25,9 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_BETWEEN_OBJECTS = re.compile(r"[ \t\r\n]*,[ \t\r\n]*(?=\{)")
+# The brackets that are open around each entry of `{"routines": [...]}`.
+_IN_TOP_LIST = ("}", "]")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 _LITERALS = {"true": True, "false": False, "null": None}
 _CHARACTER = re.compile(r"(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\u[0-9a-fA-F]{4}|\\.")
@@ -53,6 +57,34 @@ class Node:
     def member(self, name: str) -> "Node | None":
         """Return the object's member of that name: the last, if there are two, as in `JSON.parse`."""
         return next((child for child in reversed(self.children) if child.key and child.name == name), None)
+
+
+@dataclass(eq=False)
+class ParsedObject:
+    """A valid object of a file's main list, which does not know its position.
+
+    Versions of a file share those that an edit left alone, so a keystroke parses and checks one.
+    """
+
+    text: str
+    node: Node
+    """With offsets into `text`."""
+    successor: "ParsedObject | None" = None
+    """The one that came next when it was last seen: a guess that spares the search for its end."""
+    passed: dict[str, object] = field(default_factory=dict)
+    """The checks that found nothing in it, each with what else its result depended on."""
+
+
+class SharedNode(Node):
+    """A `ParsedObject` at its place in a file. Its members are placed when they are first asked for."""
+
+    def __init__(self, parsed: ParsedObject, start: int) -> None:
+        self.parsed, self.start, self.end = parsed, start, start + len(parsed.text)
+        self.value, self.key, self.broken = parsed.node.value, None, False
+
+    @cached_property
+    def children(self) -> Sequence[Node]:  # type: ignore[override]
+        return _shifted(self.parsed.node, self.start).children
 
 
 class JsonError(NamedTuple):
@@ -119,6 +151,29 @@ def parse(text: str) -> JsonTree:
     return JsonTree(text, root, sorted(parser.errors, key=lambda error: error.start))
 
 
+_parsed_objects: WeakValueDictionary[str, ParsedObject] = WeakValueDictionary()
+
+
+def _object_at(text: str, start: int) -> ParsedObject | None:
+    """Return the object that starts at the offset, or None if it has a syntax error."""
+    try:
+        source = text[start : json.JSONDecoder().raw_decode(text, start)[1]]
+    except (ValueError, RecursionError):
+        return None
+    if not (parsed := _parsed_objects.get(source)):
+        parser = _JsonParser(source)
+        node = parser.value(_IN_TOP_LIST)
+        if parser.errors:  # Python's JSON also takes `NaN`
+            return None
+        parsed = _parsed_objects[source] = ParsedObject(source, node)
+    return parsed
+
+
+def _shifted(node: Node, by: int) -> Node:
+    children = [_shifted(child, by) for child in node.children]
+    return Node(node.start + by, node.end + by, node.value, children, node.key and _shifted(node.key, by))
+
+
 class _JsonToken(NamedTuple):
     kind: str
     """A punctuation mark itself, `string`, `word` or `end`."""
@@ -131,7 +186,7 @@ class _JsonParser:
         self.text = text
         self.errors: list[JsonError] = []
         self._fatal_errors = 0
-        self._tokens = self._scan()
+        self._tokens = self._scan(0)
         self.previous = _JsonToken("end", 0, 0)
         self.token = next(self._tokens)
 
@@ -156,8 +211,7 @@ class _JsonParser:
     def _complain_after(self, message: str) -> None:
         self.complain(message, self.previous)
 
-    def _scan(self) -> Iterator[_JsonToken]:
-        done = 0
+    def _scan(self, done: int) -> Iterator[_JsonToken]:
         # After so many errors the text is not JSON at all, and reading on would only take time.
         while self._fatal_errors < _MOST_ERRORS and (found := _TOKEN.match(self.text, done)):
             kind, done = str(found.lastgroup), found.end()
@@ -204,7 +258,8 @@ class _JsonParser:
             elif self.token.kind in starts:
                 if needs_comma:
                     self._complain_after("A comma is missing after this.")
-                yield self._member(inner) if closer == "}" else self.value(inner)
+                shared = self._valid_objects() if inner == _IN_TOP_LIST and self.token.kind == "{" else []
+                yield from shared or [self._member(inner) if closer == "}" else self.value(inner)]
                 comma, needs_comma = None, True
             else:
                 self.complain(f"This `{self.token.kind}` is out of place.")
@@ -212,6 +267,25 @@ class _JsonParser:
         if comma and self.token.kind == closer:
             message = f"JSON allows no comma before `{closer}`."
             self.errors.append(JsonError(comma.start, comma.end, message, is_recoverable=True))
+
+    def _valid_objects(self) -> list[Node]:
+        """Take the run of valid objects that starts here, without reading those that are known."""
+        text, start = self.text, self.token.start
+        nodes: list[Node] = []
+        parsed = _object_at(text, start)
+        while parsed:
+            nodes.append(node := SharedNode(parsed, start))
+            if not (gap := _BETWEEN_OBJECTS.match(text, node.end)):
+                break
+            start, following = gap.end(), parsed.successor
+            if not (following and text.startswith(following.text, start)):
+                following = parsed.successor = _object_at(text, start)
+            parsed = following
+        if nodes:
+            end = nodes[-1].end
+            self.token, self._tokens = _JsonToken("}", end - 1, end), self._scan(end)
+            self._take()
+        return nodes
 
     def _member(self, closers: tuple[str, ...]) -> Node:
         if self.token.kind == "string":

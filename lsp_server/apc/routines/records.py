@@ -1,13 +1,13 @@
 """The routines of a `routines.json`, as far as it has been typed: the repository's, or APX's stored one."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from lsp_server.apc.json.tree import JsonTree, Node, tree_of
+from lsp_server.apc.json.tree import JsonTree, Node, SharedNode, tree_of
 from lsp_server.apc.project import (
     ApcProject,
     Storage,
@@ -19,6 +19,8 @@ from lsp_server.apc.project import (
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.workspace import Workspace
+
+Found = TypeVar("Found")
 
 
 class Record(NamedTuple):
@@ -33,11 +35,12 @@ class Record(NamedTuple):
 
     @property
     def name(self) -> str:
-        return nfc(self.text("name") or "")
+        name = self.node.value.get("name")
+        return unicodedata.normalize("NFC", name) if isinstance(name, str) else ""
 
     @property
     def id(self) -> str | None:
-        value = self.fields.get("id")
+        value = self.node.value.get("id")
         return str(value) if value and isinstance(value, str | int) else None
 
     @property
@@ -72,8 +75,8 @@ class ParsedRoutines:
         """The records in file order. Of two with one name, the first, which is the one that APX updates."""
         named: dict[str, Record] = {}
         for record in self.all:
-            if record.name:
-                named.setdefault(record.name, record)
+            named.setdefault(record.name, record)
+        named.pop("", None)
         return named
 
     @cached_property
@@ -125,6 +128,24 @@ def stored_records(workspace: Workspace, storage: Storage | None) -> ParsedRouti
     """Return APX's store as it is on disk, usable or not. None if there is no such file."""
     file = workspace.disk.read_saved(storage.routines_path) if storage else None
     return records_of(file) if file else None
+
+
+def check_each(
+    records: Iterable[Record], name: str, check: Callable[[Record], Iterable[Found]], given: object = None
+) -> Iterator[Found]:
+    """Run a check on each record without a syntax error, unless it has found nothing in that text before.
+
+    Whether it finds anything may depend only on the record's text, and on `given`.
+    """
+    for record in records:
+        node = record.node
+        passed = node.parsed.passed if isinstance(node, SharedNode) else {}
+        if node.broken or (name in passed and passed[name] == given):
+            continue
+        if found := list(check(record)):
+            yield from found
+        else:
+            passed[name] = given
 
 
 def nfc(name: str) -> str:

@@ -10,7 +10,7 @@ from lsp_server.apc.json.edits import dumps, removals, replacement
 from lsp_server.apc.json.tree import Node
 from lsp_server.apc.routines import models
 from lsp_server.apc.routines.definition import channels_in
-from lsp_server.apc.routines.records import ParsedRoutines, Record, records_of
+from lsp_server.apc.routines.records import ParsedRoutines, Record, check_each, records_of
 from lsp_server.apc.routines.run_state import holds_memory
 from lsp_server.core.data import bundled
 from lsp_server.core.file import File
@@ -44,17 +44,20 @@ def problems_in(file: File, agents: tuple[str, ...] | None, is_stored: bool) -> 
         return [Finding(Code.INVALID_ROUTINE, Severity.ERROR, message, file.path, TOP)] if is_stored else []
     records = records_of(file)
     validator = _Validator(records, agents, is_stored)
-    whole = [record for record in records.all if not record.node.broken]
+    has_repeats = len(records.by_name) < len(records.all) or any(each[1:] for each in records.by_id.values())
+    whole = (record for record in records.all if not record.node.broken) if has_repeats else ()
     return [
         *validator.form(file),
         *validator.syntax(),
-        *(found for each in whole for found in validator.routine(each)),
+        *(found for record in whole for found in validator.repeated_identity(record)),
+        *check_each(records.all, "fields", validator.fields, (agents, is_stored)),
     ]
 
 
 def errors_in(records: ParsedRoutines, record: Record, agents: tuple[str, ...] | None) -> list[str]:
     """List what APX would fail on in one routine, wherever it is installed."""
-    findings = _Validator(records, agents, is_stored=False).routine(record)
+    check = _Validator(records, agents, is_stored=False).fields
+    findings = check_each([record], "fields", check, (agents, False))
     return [finding.message for finding in findings if finding.severity is Severity.ERROR]
 
 
@@ -102,12 +105,8 @@ class _Validator:
             if not is_recoverable:
                 return
 
-    def routine(self, record: Record) -> Iterator[Finding]:
-        """Check one routine."""
-        yield from self._repeated_identity(record)
-        yield from self._fields(record)
-
-    def _repeated_identity(self, record: Record) -> Iterator[Finding]:
+    def repeated_identity(self, record: Record) -> Iterator[Finding]:
+        """Check that no earlier routine has this one's name or id."""
         first = self.records.by_name.get(record.name, record)
         if first != record:
             message = (
@@ -124,7 +123,8 @@ class _Validator:
             advice, fix = ("Change this one.", None) if self.is_stored else ("Remove this one.", removal)
             yield self._finding(member, f"{message} {advice}", Severity.WARNING, fix, (related,))
 
-    def _fields(self, record: Record) -> Iterator[Finding]:
+    def fields(self, record: Record) -> Iterator[Finding]:
+        """Check one routine's fields."""
         node, kind = record.node, record.text("kind")
         yield from self._object(models.Definition, node, record.label, "A routine")
         yield from self._silent_failures(record)

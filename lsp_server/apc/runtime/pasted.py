@@ -5,12 +5,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from lsp_server.apc.json.edits import removal_of
 from lsp_server.apc.json.tree import JsonTree, Node
 from lsp_server.apc.memory.run_notes import RunNote, end_of_first_date, note_blocks_in, notes_from
-from lsp_server.apc.routines.records import Record, records_of
+from lsp_server.apc.routines.records import Record, check_each, records_of
 from lsp_server.apc.routines.run_state import holds_memory, text_lines
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
@@ -49,14 +50,14 @@ class _Prose(NamedTuple):
     """Text in which notes may stand: a Markdown file, or the value of a routine's prompt."""
 
     text: str
-    lines: LineIndex
-    """Of the file."""
+    file: LineIndex | JsonTree
+    """Gives the positions of the file's offsets."""
     offsets: Sequence[int]
     """Where in the file each character of the text stands, and where the last one ends."""
     routine: str | None = None
 
     def span(self, start: int, end: int) -> Span:
-        return self.lines.span(self.offsets[start], self.offsets[end])
+        return self.file.span(self.offsets[start], self.offsets[end])
 
 
 def latest_day(workspace: Workspace) -> date:
@@ -70,13 +71,8 @@ def pasted_in(file: File, latest: date) -> list[PastedNotes]:
     if file.path.suffix != ".json":
         return list(_in_prose(_markdown(file), latest))
     records = records_of(file)
-    found = list(_in_fields(records.tree, records.tree.root, None))
-    for record in (record for record in records.all if not record.node.broken):
-        for holder in filter(None, (record.node, record.node.member("spec"))):
-            found += _in_fields(records.tree, holder, record.name)
-        if prompt := _prompt(records.tree, record):
-            found += _in_prose(prompt, latest)
-    return found
+    in_records = check_each(records.all, "notes", partial(_in_record, records.tree, latest), latest)
+    return [*_in_fields(records.tree, records.tree.root, None), *in_records]
 
 
 def selected_in(file: File, selection: Span) -> PastedNotes | None:
@@ -87,7 +83,7 @@ def selected_in(file: File, selection: Span) -> PastedNotes | None:
     else:
         texts = filter(None, [_markdown(file)])
     for prose in texts:
-        start, end = map(prose.lines.offset, selection)
+        start, end = map(prose.file.offset, selection)
         if prose.offsets[0] <= start < end <= prose.offsets[-1]:
             start, end = bisect_left(prose.offsets, start), bisect_left(prose.offsets, end)
             chosen = prose.text[start:end]
@@ -105,7 +101,14 @@ def _prompt(tree: JsonTree, record: Record) -> _Prose | None:
     node = record.option("prompt")
     if not node or not isinstance(node.value, str):
         return None
-    return _Prose(node.value, tree.index, tree.offsets_in(node), record.name)
+    return _Prose(node.value, tree, tree.offsets_in(node), record.name)
+
+
+def _in_record(tree: JsonTree, latest: date, record: Record) -> Iterator[PastedNotes]:
+    for holder in filter(None, (record.node, record.node.member("spec"))):
+        yield from _in_fields(tree, holder, record.name)
+    if prompt := _prompt(tree, record):
+        yield from _in_prose(prompt, latest)
 
 
 def _in_fields(tree: JsonTree, holder: Node, routine: str | None) -> Iterator[PastedNotes]:
