@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,9 @@ _SAFE_ENVIRONMENT = {
 # A commit hook exports these, relative to a folder that may not be ours.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _TIMEOUT = 60
+_IS_MACOS = sys.platform == "darwin"
+_APPLE_GIT = "/usr/bin/git"
+_XCODE_SELECT = "/usr/bin/xcode-select"
 
 
 class GitFailure(Refusal):
@@ -137,4 +141,18 @@ def _program() -> str | None:
     # Only absolute folders of PATH: a `git` in the workspace must never be the one that runs.
     folders = [folder for folder in os.get_exec_path() if Path(folder).is_absolute()]
     found = (shutil.which(Path(folder, "git.exe" if os.name == "nt" else "git")) for folder in folders)
-    return next((str(program) for program in found if program), None)
+    return next((str(program) for program in found if program and not _is_mere_installer(str(program))), None)
+
+
+def _is_mere_installer(program: str) -> bool:
+    """Whether this is macOS's stand-in for git, which without the developer tools opens an install dialog."""
+    if not _IS_MACOS or os.path.realpath(program) != _APPLE_GIT:
+        return False
+    try:
+        done = subprocess.run(
+            [_XCODE_SELECT, "--print-path"], stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return True
+    # After an upgrade of macOS, it may name a folder from which the tools have gone.
+    return done.returncode != 0 or not Path(os.fsdecode(done.stdout.strip()), "usr/bin/git").exists()

@@ -15,6 +15,8 @@ from lsp_server.disk.encoding import encode
 from lsp_server.disk.reading import MOST_BYTES, read_file, real_path
 from lsp_server.markdown.document import conflicts_in, document_of
 
+_IS_WINDOWS = os.name == "nt"
+
 
 def ensure_possible(plan: Plan, workspace: Workspace, in_editor: Collection[Path]) -> None:
     """Raise `Refusal` unless every write can be expected to succeed, and to stay within bounds."""
@@ -126,7 +128,8 @@ def _ensure_writable(path: Path) -> None:
     folder = next(parent for parent in target.parents if os.path.lexists(parent))
     if not folder.is_dir():
         raise Refusal(f"{path.name} cannot be created, because {folder.name} is not a folder.")
-    for each in (target, folder):
+    # On Windows a folder's read-only attribute only marks it as customised, and forbids nothing.
+    for each in (target,) if _IS_WINDOWS else (target, folder):
         # The mode counts for the superuser too: it says what the user wants.
         if each.exists() and not (os.access(each, os.W_OK) and each.stat().st_mode & 0o222):
             raise Refusal(f"{each.name}{'/' if each is folder else ''} is read-only. Make it writable first.")

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -103,6 +104,7 @@ def test_a_store_with_a_byte_order_mark_is_left_alone(onehome, tmp_path, storage
     assert (result.returncode, "byte order mark" in result.stderr) == (2, True)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a link needs a privilege there")
 def test_a_link_cannot_lead_the_memory_outside_the_storage(onehome, tmp_path, storage):
     write_files(tmp_path, {"private/memory.md": "Private."})
     (storage / "routines/r_tz7fsf").symlink_to(tmp_path / "private")
