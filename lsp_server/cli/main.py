@@ -12,10 +12,23 @@ import click
 
 from lsp_server import __version__
 from lsp_server.cli.terminal import warn
-from lsp_server.core.plan import Refusal
+from lsp_server.core.plan import Refusal, UndoRefused, Unfinished
 
 # Each is the `command` of the module with its name, loaded only when it is needed.
-_COMMANDS = ("check", "move", "split", "undo", "audit", "brief", "routines", "hook", "init", "rule", "server")
+_COMMANDS = (
+    "check",
+    "move",
+    "split",
+    "log",
+    "undo",
+    "audit",
+    "brief",
+    "routines",
+    "hook",
+    "init",
+    "rule",
+    "server",
+)
 
 
 class _Commands(click.Group):
@@ -47,6 +60,13 @@ def main() -> None:
     logging.getLogger().addHandler(logging.NullHandler())
     try:
         onehome(prog_name="onehome")
+    except Unfinished as refusal:
+        _fail(f"{refusal} `onehome undo {refusal.change_id}` puts it back as it was.")
+    except UndoRefused as refusal:
+        _fail(
+            f"{refusal} `onehome log {refusal.change_id}` shows it. "
+            "To undo another change, find it with `onehome log` and run `onehome undo ID`."
+        )
     except Refusal as refusal:
         _fail(str(refusal))
     except OSError as error:

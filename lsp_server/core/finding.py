@@ -20,7 +20,7 @@ class Request(NamedTuple):
 class Fix(NamedTuple):
     title: str
     action: Request | tuple[Edit, ...]
-    """Edits are to the finding's own file, and remove nothing that is not also on disk elsewhere."""
+    """Edits are to the finding's own file. Those that delete words are journalled all the same."""
 
 
 class Related(NamedTuple):

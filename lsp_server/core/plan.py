@@ -20,6 +20,30 @@ class UnsavedEdits(Refusal):
         self.path = path
 
 
+class ChangedMeanwhile(Refusal):
+    """Another program wrote the file after it was read. Nothing was changed, so planning again may work."""
+
+    def __init__(self, path: Path) -> None:
+        self.cause = f"Another program has just changed {path.name}."
+        super().__init__(f"{self.cause} Nothing was changed. Try again once it has finished.")
+
+
+class Unfinished(Refusal):
+    """A part of the change is on disk. The message says where the text is, and the change can be undone."""
+
+    def __init__(self, message: str, change_id: str) -> None:
+        super().__init__(message)
+        self.change_id = change_id
+
+
+class UndoRefused(Refusal):
+    """That change cannot be undone. Its text can still be shown, and older changes undone."""
+
+    def __init__(self, message: str, change_id: str) -> None:
+        super().__init__(message)
+        self.change_id = change_id
+
+
 class Change(NamedTuple):
     path: Path
     before: File | None
@@ -54,6 +78,8 @@ class Plan:
     """Text whose only copy will be the journal's, which then keeps it for good."""
     receipt: Mapping[str, Any] = field(default_factory=dict)
     """Plain JSON that the journal keeps for a later audit."""
+    reverses: str | None = None
+    """For an undo: the ID of the change that it takes back."""
 
     @property
     def paths(self) -> list[Path]:

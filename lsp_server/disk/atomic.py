@@ -10,23 +10,27 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from lsp_server.core.plan import Refusal
+from lsp_server.core.plan import ChangedMeanwhile
+from lsp_server.disk.exchange import exchange, may_stay_open
 from lsp_server.disk.reading import read_head, real_path
 
 
 def replace_file(path: Path, expected: bytes | None, data: bytes, new_mode: int = 0o666) -> None:
-    """Write `data` if the file still holds `expected` (None: if it is absent), and read it back."""
+    """Write `data` if the file still holds `expected` (None: if it is absent).
+
+    What another program has appended to `expected` is kept, after `data`.
+    """
     target = real_path(path)  # a link stays a link
     with _temporary(target, new_mode if expected is None else 0o600) as (temporary, stream):
         stream.write(data)
         _finish(stream)
         if expected is None:
             _publish(temporary, target)
-        else:
+        elif begins_with(target, expected):
             _copy_permissions(target, temporary)
-            _swap(temporary, target, expected)
-    if not holds(target, data):
-        raise _changed(path)
+            _swap(temporary, target, expected, data)
+        else:
+            raise ChangedMeanwhile(target)
 
 
 def copy_file(source: Path, destination: Path, digest: str) -> None:
@@ -36,15 +40,36 @@ def copy_file(source: Path, destination: Path, digest: str) -> None:
         _finish(stream)
         shutil.copystat(source, temporary)
         if digest_of(temporary) != digest:
-            raise _changed(source)
+            raise ChangedMeanwhile(source)
         _publish(temporary, destination)
 
 
 def remove_file(path: Path, digest: str) -> None:
+    """Remove the file if it still has that SHA-256."""
     if digest_of(path) != digest:
-        raise _changed(path)
-    path.unlink()
+        raise ChangedMeanwhile(path)
+    aside = path.replace(_temporary_name(path))
+    may_stay_open(aside)  # lets a write that has begun arrive
+    if digest_of(aside) != digest:
+        _publish(aside, path)
+        aside.unlink(missing_ok=True)
+        raise ChangedMeanwhile(path)
+    aside.unlink()
     sync_folder(path.parent)
+
+
+def remove_temporaries(folder: Path) -> None:
+    """Remove what a killed process left. The caller holds the lock, so none is in use."""
+    with contextlib.suppress(OSError):
+        for path in folder.glob(".onehome-*.tmp"):
+            path.unlink()
+
+
+def begins_with(path: Path, data: bytes) -> bool:
+    try:
+        return read_head(path, len(data)) == data
+    except (FileNotFoundError, NotADirectoryError):
+        return False
 
 
 def holds(path: Path, data: bytes | None) -> bool:
@@ -74,7 +99,7 @@ def sync_folder(folder: Path) -> None:
 @contextlib.contextmanager
 def _temporary(target: Path, mode: int) -> Iterator[tuple[Path, BinaryIO]]:
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".onehome-{secrets.token_hex(6)}.tmp")
+    temporary = _temporary_name(target)
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             yield temporary, stream
@@ -83,6 +108,10 @@ def _temporary(target: Path, mode: int) -> Iterator[tuple[Path, BinaryIO]]:
         raise OSError(error.errno, error.strerror, str(target)) from error
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _temporary_name(target: Path) -> Path:
+    return target.with_name(f".onehome-{secrets.token_hex(6)}.tmp")
 
 
 def _finish(stream: BinaryIO) -> None:
@@ -96,23 +125,50 @@ def _publish(temporary: Path, target: Path) -> None:
         os.link(temporary, target)  # unlike a rename, this fails if someone else got there first
     except OSError:
         if os.path.lexists(target):
-            raise _changed(target) from None
+            raise ChangedMeanwhile(target) from None
         temporary.replace(target)
 
 
-def _swap(temporary: Path, target: Path, expected: bytes) -> None:
-    if not holds(target, expected):
-        raise _changed(target)
-    if os.name == "nt":  # an open file cannot be replaced there
-        temporary.replace(target)
-        return
-    with target.open("rb") as replaced:
-        temporary.replace(target)
-        theirs = replaced.read()
-    if theirs != expected:
-        # Another program wrote between the check and the rename. Its version wins.
-        target.write_bytes(theirs)
-        raise _changed(target)
+def _swap(temporary: Path, target: Path, expected: bytes, data: bytes) -> None:
+    """Put the new file in place, then see what the old one had become by that instant."""
+    exchange(temporary, target)
+    old = temporary
+    # Writing to a file with a second name would also change it there.
+    keep_inode = may_stay_open(old) and old.stat().st_nlink == 1
+    with old.open("r+b" if keep_inode else "rb") as stream:
+        theirs = stream.read()
+        if keep_inode and theirs.startswith(expected):
+            # `>> FILE` writes to the file that it opened, so that one gets the new text and its name back.
+            stream.seek(0)
+            stream.write(data + theirs[len(expected) :])
+            stream.truncate()
+            _finish(stream)
+    if not theirs.startswith(expected):  # rewritten since the check, and that version wins
+        _swap_back(old, target, data)
+        raise ChangedMeanwhile(target)
+    if keep_inode:
+        _swap_back(old, target, data)
+    else:
+        _append(target, theirs[len(expected) :])
+
+
+def _swap_back(old: Path, target: Path, data: bytes) -> None:
+    """Return the old file to its place, with what others have written to the new one meanwhile."""
+    exchange(old, target)
+    new = old
+    may_stay_open(new)  # lets a write that has begun arrive
+    theirs = new.read_bytes()
+    if theirs.startswith(data):
+        _append(target, theirs[len(data) :])
+    else:
+        exchange(new, target)
+
+
+def _append(target: Path, data: bytes) -> None:
+    if data:
+        with target.open("ab") as stream:
+            stream.write(data)
+            _finish(stream)
 
 
 def _copy_permissions(original: Path, copy: Path) -> None:
@@ -121,7 +177,3 @@ def _copy_permissions(original: Path, copy: Path) -> None:
         os.chown(copy, status.st_uid, status.st_gid)
     with contextlib.suppress(OSError):
         copy.chmod(stat.S_IMODE(status.st_mode))
-
-
-def _changed(path: Path) -> Refusal:
-    return Refusal(f"Another program has just changed {path.name}. Try again.")

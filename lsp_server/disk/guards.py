@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lsp_server.core.config import ensure_usable
 from lsp_server.core.file import File
-from lsp_server.core.plan import Change, Plan, Refusal, UnsavedEdits
+from lsp_server.core.plan import Change, ChangedMeanwhile, Plan, Refusal, UnsavedEdits
 from lsp_server.core.text import same_lines, shortened, split_lines
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import git
@@ -47,7 +47,7 @@ def ensure_on_disk(file: File) -> None:
         raise UnsavedEdits(file.path)
     now = read_file(file.path)
     if now is None or now.problem or not same_lines(now.text, file.text):
-        raise Refusal(f"Another program has just changed {file.path.name}. Try again.")
+        raise ChangedMeanwhile(file.path)
 
 
 def plan_warnings(plan: Plan, workspace: Workspace) -> list[str]:
@@ -146,6 +146,6 @@ def _ensure_faithful(change: Change, *, on_disk: bool) -> None:
     if before:
         ensure_on_disk(before)
     elif now:
-        raise Refusal(f"Another program has just created {path.name}. Try again.")
+        raise ChangedMeanwhile(path)
     if change.after is not None and len(encode(change.after, before or change.form)) > MOST_BYTES:
         raise Refusal(f"{path.name} would grow past {MOST_BYTES // 1024**2} MiB. Archive part of it first.")

@@ -1,15 +1,17 @@
 """The record of every change, private to the user, from which it can be undone.
 
-An entry is the file `<id>.<state>.jsonl`: one line of header, which is cheap to read, and one of body.
+An entry is the file `<number>.<state>.jsonl`: one line of header, which is cheap to read, and one of body.
 Its state changes by a rename, so an entry is written once and is never half updated.
 """
 
 import contextlib
+import hashlib
 import json
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -17,13 +19,16 @@ from typing import Any
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Change, Plan, Refusal, Transfer
-from lsp_server.disk.atomic import replace_file, sync_folder
+from lsp_server.disk.atomic import remove_temporaries, replace_file, sync_folder
 from lsp_server.disk.reading import real_path
 
 FORMAT_VERSION = 1
 MOST_ENTRIES = 200
 MOST_BYTES = 50 * 1024 * 1024
+_SHORTEST_ID = 4
+_SECONDS_UNNOTICED = 2
 _HEADER_KEYS = {"version", "root", "kind", "summary", "source", "keep"}
+_BODY_KEYS = {"destinations", "sources", "transfers", "discarded", "receipt", "new_folders", "edited_buffers"}
 
 
 class EntryState(StrEnum):
@@ -40,8 +45,18 @@ class JournalEntry:
     header: Mapping[str, Any]
 
     @property
-    def id(self) -> str:
+    def number(self) -> str:
+        """The time in nanoseconds, which orders the entries."""
         return self.path.name.partition(".")[0]
+
+    @property
+    def id(self) -> str:
+        """Short enough to type, and unlike those of its neighbours."""
+        return hashlib.sha256(self.number.encode()).hexdigest()[:8]
+
+    @property
+    def time(self) -> datetime:
+        return datetime.fromtimestamp(int(self.number) // 10**9).astimezone()
 
     @property
     def state(self) -> EntryState:
@@ -58,7 +73,9 @@ class JournalEntry:
         try:
             body: dict[str, Any] = json.loads(self.path.read_bytes().partition(b"\n")[2])
         except ValueError:
-            raise Refusal(f"The journal entry {self.path} is damaged.") from None
+            body = {}
+        if not isinstance(body, dict) or not body.keys() >= _BODY_KEYS:
+            raise Refusal(f"The journal entry {self.path} is damaged.")
         return body
 
     @cached_property
@@ -71,6 +88,7 @@ class JournalEntry:
             transfers=tuple(self.digests),
             discarded=tuple(self.body["discarded"]),
             receipt=self.body["receipt"],
+            reverses=self.header.get("reverses"),
         )
 
     @cached_property
@@ -97,20 +115,37 @@ def journal_folder() -> Path:
 
 
 @contextlib.contextmanager
-def locked(patience: float = 60) -> Iterator[None]:
-    """One writer at a time, across processes. The system frees the lock if its holder dies."""
+def locked(on_wait: Callable[[], None] | None = None) -> Iterator[None]:
+    """One writer at a time, across processes. The system frees the lock if its holder dies.
+
+    With `on_wait` this waits its turn, and calls that if it takes long. Without, a held lock is a `Refusal`.
+    """
     from filelock import FileLock, Timeout  # slow to load
 
     folder = journal_folder()
-    with contextlib.ExitStack() as held:
+    lock = FileLock(folder / "lock")
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            held.enter_context(FileLock(folder / "lock", timeout=patience))
+            lock.acquire(timeout=_SECONDS_UNNOTICED if on_wait else 0)
         except Timeout:
-            raise Refusal("Another onehome is in the middle of a change. Try again.") from None
-        except OSError as error:
-            raise _unwritable(error) from None
+            if on_wait is None:
+                raise Refusal("Another onehome is in the middle of a change.") from None
+            on_wait()
+            lock.acquire()
+    except OSError as error:
+        raise _unwritable(error) from None
+    try:
+        remove_temporaries(folder)
         yield
+    finally:
+        lock.release()
+
+
+def history_root(root: Path, path: Path) -> Path:
+    """The folder whose history a path belongs to: a git worktree inside the workspace, or else its root."""
+    worktree = _worktree_of(real_path(path))
+    return worktree if worktree and worktree.is_relative_to(real_path(root)) else root
 
 
 def latest(root: Path, kind: str | None = None) -> JournalEntry | None:
@@ -122,11 +157,23 @@ def latest(root: Path, kind: str | None = None) -> JournalEntry | None:
     return None
 
 
+def find(root: Path, change_id: str) -> JournalEntry:
+    """The change in or below this workspace whose ID begins so."""
+    found = [entry for entry in _in_or_below(root) if entry.id.startswith(change_id.lower())]
+    if len(change_id) < _SHORTEST_ID or len(found) > 1:
+        raise Refusal(f"`{change_id}` is too short to name one change. Give its whole ID.")
+    if not found:
+        raise Refusal(f"The history of this workspace has no change `{change_id}`.")
+    return found[0]
+
+
 def entries(root: Path, state: EntryState | None = None) -> Iterator[JournalEntry]:
-    """This workspace's, newest first."""
-    root = real_path(root)
-    for entry in _all(state):
-        if real_path(entry.root) == root or Path(entry.header["source"]).is_relative_to(root):
+    """This workspace's, newest first. A git worktree inside it has a history of its own."""
+    own = _worktree_of(real_path(root))
+    for entry in _in_or_below(root, state):
+        # Older entries do not name their worktree.
+        theirs = entry.header.get("worktree") or _worktree_of(Path(entry.header["source"]))
+        if not (own and theirs and own in Path(theirs).parents):
             yield entry
 
 
@@ -138,16 +185,17 @@ def begin(
     buffers: Sequence[Path],
 ) -> JournalEntry:
     """Put the plan and all its text on disk. The caller holds the lock."""
-    paths = [change.path for change in (*plan.sources, *plan.destinations)] + [
-        each.source for each in digests
-    ]
+    source = real_path(next(iter(plan.paths), root))
+    worktree = _worktree_of(source if source.is_relative_to(real_path(root)) else real_path(root))
     header = {
         "version": FORMAT_VERSION,
         "root": str(root),
         "kind": plan.kind,
         "summary": plan.summary,
-        "source": str(real_path(paths[0] if paths else root)),
+        "source": str(source),
         "keep": bool(plan.discarded),
+        "worktree": worktree and str(worktree),
+        "reverses": plan.reverses,
     }
     body = {
         "destinations": [_written_change(change) for change in plan.destinations],
@@ -161,8 +209,8 @@ def begin(
         "new_folders": [str(folder) for folder in new_folders],
         "edited_buffers": [str(path) for path in buffers],
     }
-    # Ids must rise even if the clock is set back.
-    newest = next((int(entry.id) for entry in _all()), 0)
+    # Numbers must rise even if the clock is set back.
+    newest = next((int(entry.number) for entry in _all()), 0)
     path = journal_folder() / f"{max(time.time_ns(), newest + 1):020}.{EntryState.STARTED}.jsonl"
     # Readable as it is, Hangul included. A lone surrogate becomes the JSON escape for itself.
     lines = "".join(json.dumps(part, ensure_ascii=False) + "\n" for part in (header, body))
@@ -174,10 +222,27 @@ def begin(
 
 
 def mark(entry: JournalEntry, state: EntryState) -> JournalEntry:
-    renamed = entry.path.with_name(f"{entry.id}.{state}.jsonl")
+    renamed = entry.path.with_name(f"{entry.number}.{state}.jsonl")
     entry.path.replace(renamed)
     sync_folder(renamed.parent)
     return replace(entry, path=renamed)
+
+
+def finish(entry: JournalEntry) -> JournalEntry:
+    """Mark a change as done. An undo marks its change as undone, and the undo of an undo as done again."""
+    reverses, state = entry.header.get("reverses"), EntryState.UNDONE
+    for earlier in _all() if reverses else ():
+        if earlier.id == reverses:
+            mark(earlier, state)
+            reverses = earlier.header.get("reverses")
+            state = EntryState.DONE if state is EntryState.UNDONE else EntryState.UNDONE
+    return mark(entry, EntryState.DONE)
+
+
+def forget(entry: JournalEntry) -> None:
+    """Remove the entry of a change that has left no trace on disk."""
+    with contextlib.suppress(OSError):  # the next run settles it
+        entry.path.unlink()
 
 
 def evict_old() -> None:
@@ -193,6 +258,17 @@ def evict_old() -> None:
             entry.path.unlink()
 
 
+def _in_or_below(root: Path, state: EntryState | None = None) -> Iterator[JournalEntry]:
+    root = real_path(root)
+    for entry in _all(state):
+        if real_path(entry.root) == root or Path(entry.header["source"]).is_relative_to(root):
+            yield entry
+
+
+def _worktree_of(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+
+
 def _all(state: EntryState | None = None) -> Iterator[JournalEntry]:
     states = [state] if state else EntryState
     try:
@@ -205,7 +281,11 @@ def _all(state: EntryState | None = None) -> Iterator[JournalEntry]:
                 header = json.loads(stream.readline())
         except (OSError, ValueError):
             continue
-        if isinstance(header, dict) and header.keys() >= _HEADER_KEYS:
+        if (
+            isinstance(header, dict)
+            and header.keys() >= _HEADER_KEYS
+            and path.name.partition(".")[0].isdecimal()
+        ):
             yield JournalEntry(path, header)
 
 

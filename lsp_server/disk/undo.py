@@ -1,35 +1,49 @@
-"""Reverse a journalled change, and notice one that a crash cut short."""
+"""Plan the reversal of a journalled change, and notice one that a crash cut short."""
 
 import contextlib
 from pathlib import Path
 
 from lsp_server.core.plan import Change, Plan, Refusal, Transfer
-from lsp_server.core.reversal import reverse
 from lsp_server.core.text import same_lines
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import journal
-from lsp_server.disk.atomic import digest_of, holds
+from lsp_server.disk.atomic import digest_of, holds, remove_temporaries
 from lsp_server.disk.journal import EntryState, JournalEntry
-from lsp_server.disk.reading import read_file
-from lsp_server.disk.writer import Editor, bytes_after, bytes_before, carry_out, remove_if_empty
+from lsp_server.disk.reading import read_file, real_path
+from lsp_server.disk.writer import bytes_after, bytes_before, has_gained, remove_if_empty
+from lsp_server.markdown.reversal import reverse
+
+_UNDID, _REDID = "Undid: ", "Redid: "
 
 
-def undo(workspace: Workspace, editor: Editor | None = None, only: str | None = None) -> str:
-    """Reverse the latest change in the workspace, or `only` that one. Returns what to tell the user."""
-    standing = (each for each in journal.entries(workspace.root) if each.state is not EntryState.UNDONE)
-    entry = (
-        next((each for each in standing if each.id == only), None) if only else journal.latest(workspace.root)
+def plan_undo(entry: JournalEntry, workspace: Workspace, *, in_editor: bool) -> Plan:
+    """The same protocol backwards: the old sources regain the text before the old destinations lose it."""
+    regaining, in_buffers, relies_on = [], [], []
+    for change in entry.plan.sources:
+        back, saved = _reversed(change, workspace), read_file(change.path)
+        if saved and _reversed_text(change, saved.text) == saved.text:
+            if not in_editor:
+                _ensure_no_unseen_buffer(entry, change)
+            relies_on.append(saved)
+            in_buffers += [back] if back else []
+        elif back:
+            regaining.append(back)
+        elif change.before and workspace.disk.read(change.path):  # only the buffer has the text again
+            relies_on.append(workspace.file(change.path))
+        else:
+            name = workspace.name_of(change.path)
+            raise Refusal(f"{name} has been removed or renamed since, so nothing was undone.")
+    losing = [back for change in entry.plan.destinations if (back := _reversed(change, workspace))]
+    transfers, copies = _transfers_back(entry, workspace)
+    return Plan(
+        kind="undo",
+        summary=_summary(entry, workspace),
+        destinations=tuple(regaining),
+        sources=(*in_buffers, *losing, *copies),
+        transfers=tuple(transfers),
+        relies_on=tuple(relies_on),
+        reverses=entry.id,
     )
-    if entry is None:
-        raise Refusal(
-            "That has been undone already." if only else "There is nothing to undo in this workspace."
-        )
-    plan = _plan_undo(entry, workspace, editor)
-    carry_out(plan, workspace, editor)
-    with contextlib.suppress(FileNotFoundError):  # evicted in the meantime
-        journal.mark(entry, EntryState.UNDONE)
-    remove_if_empty(entry.new_folders)
-    return plan.summary
 
 
 def interruptions(root: Path) -> list[str]:
@@ -37,7 +51,7 @@ def interruptions(root: Path) -> list[str]:
     if not any(journal.entries(root, EntryState.STARTED)):
         return []
     # While another process holds the lock, a started entry is simply its work in progress.
-    with contextlib.suppress(Refusal, OSError), journal.locked(patience=0):
+    with contextlib.suppress(Refusal, OSError), journal.locked():
         return recover(root)
     return []
 
@@ -46,13 +60,24 @@ def recover(root: Path) -> list[str]:
     """As `interruptions`, for a caller that holds the lock."""
     reports = []
     for entry in list(journal.entries(root, EntryState.STARTED)):
-        state = _progress_of(entry)
+        try:
+            state = _progress_of(entry)
+        except Refusal as refusal:  # an entry that cannot be read must not stop every later change
+            reports.append(str(refusal))
+            journal.mark(entry, EntryState.INTERRUPTED)
+            continue
+        for folder in {real_path(path).parent for path in entry.plan.paths}:
+            remove_temporaries(folder)
+        remove_if_empty(entry.new_folders)
         if state is EntryState.INTERRUPTED:
             reports.append(
-                f"A change was interrupted ({entry.plan.summary}). Nothing is lost, but the text may be "
-                "in both places. Repeat it to finish it, or run `onehome undo`."
+                f"Change {entry.id} was interrupted ({entry.plan.summary}). The text may be in both places. "
+                "Repeat the change to finish it, or undo it."
             )
-        journal.mark(entry, state)
+        if state is EntryState.DONE:
+            journal.finish(entry)
+        else:
+            journal.mark(entry, state)
     return reports
 
 
@@ -75,35 +100,20 @@ def _progress_of(entry: JournalEntry) -> EntryState:
     return EntryState.INTERRUPTED
 
 
-def _plan_undo(entry: JournalEntry, workspace: Workspace, editor: Editor | None) -> Plan:
-    """The same protocol backwards: the old sources regain the text before the old destinations lose it."""
-    regaining, in_buffers, relies_on = [], [], []
-    for change in entry.plan.sources:
-        back, saved = _reversed(change, workspace), read_file(change.path)
-        disk_has_it = saved is not None and _reversed_text(change, saved.text) == saved.text
-        if disk_has_it and saved:
-            _ensure_no_unseen_buffer(entry, change, editor)
-            relies_on.append(saved)
-            in_buffers += [back] if back else []
-        elif back:
-            regaining.append(back)
-        elif change.before:  # only the buffer has the text again
-            relies_on.append(workspace.file(change.path))
-    losing = [back for change in entry.plan.destinations if (back := _reversed(change, workspace))]
-    transfers, copies = _transfers_back(entry, workspace)
-    return Plan(
-        kind="undo",
-        summary=f"Undid: {entry.plan.summary}",
-        destinations=tuple(regaining),
-        sources=(*in_buffers, *losing, *copies),
-        transfers=tuple(transfers),
-        relies_on=tuple(relies_on),
-    )
+def _summary(entry: JournalEntry, workspace: Workspace) -> str:
+    plan = entry.plan
+    if plan.kind == "undo" and plan.summary.startswith(_UNDID):
+        return _REDID + plan.summary.removeprefix(_UNDID)
+    summary = _UNDID + plan.summary.removeprefix(_REDID)
+    overwritten = [workspace.name_of(each.path) for each in plan.destinations if not has_gained(each)]
+    if overwritten and entry.state is EntryState.DONE:
+        return f"{summary.removesuffix('.')} ({', '.join(overwritten)} no longer had all of the text)"
+    return summary
 
 
-def _ensure_no_unseen_buffer(entry: JournalEntry, change: Change, editor: Editor | None) -> None:
+def _ensure_no_unseen_buffer(entry: JournalEntry, change: Change) -> None:
     """An editor elsewhere may hold the source without the text. Saving it after an undo would lose that."""
-    if editor is None and entry.state is EntryState.DONE and change.path in entry.edited_buffers:
+    if entry.state is EntryState.DONE and change.path in entry.edited_buffers:
         raise Refusal(
             f"That change was made in an editor, and {change.path.name} has not been saved with it. "
             "Save it first, or undo from the editor."
@@ -111,13 +121,11 @@ def _ensure_no_unseen_buffer(entry: JournalEntry, change: Change, editor: Editor
 
 
 def _reversed(change: Change, workspace: Workspace) -> Change | None:
-    """None if the file is as it was before the change."""
+    """None if the file shows nothing of the change."""
     current, name = workspace.disk.read(change.path), workspace.name_of(change.path)
     if current is None:
-        was_there = change.before is not None
-        if was_there and change.after is not None:
-            raise Refusal(f"{name} has been removed or renamed since, so nothing was undone.")
-        return Change(change.path, None, change.before.text, change.before) if change.before else None
+        removed = change.before if change.after is None else None
+        return Change(change.path, None, removed.text, removed) if removed else None
     if current.problem:
         raise Refusal(f"Nothing was undone, because {name} cannot be read. {current.problem}")
     text = _reversed_text(change, current.text)
@@ -134,7 +142,7 @@ def _reversed_text(change: Change, current: str) -> str | None:
     before = change.before.text if change.before else ""
     if change.after is None:
         return current if same_lines(current, before) else None
-    return reverse(before, change.after, current)
+    return reverse(change, current)
 
 
 def _transfers_back(entry: JournalEntry, workspace: Workspace) -> tuple[list[Transfer], list[Change]]:

@@ -3,32 +3,33 @@
 import contextlib
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple
 
-from lsp_server.core.plan import Change, Plan, Refusal, Transfer
+from lsp_server.core.editor import Editor, Saving
+from lsp_server.core.plan import Change, ChangedMeanwhile, Plan, Refusal, Transfer, Unfinished
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import journal
-from lsp_server.disk.atomic import copy_file, digest_of, holds, remove_file, replace_file
+from lsp_server.disk.atomic import begins_with, copy_file, digest_of, holds, remove_file, replace_file
 from lsp_server.disk.encoding import encode
-from lsp_server.disk.guards import ensure_on_disk, ensure_possible
+from lsp_server.disk.guards import ensure_possible
 from lsp_server.disk.journal import EntryState, JournalEntry
+from lsp_server.disk.reading import read_file
+from lsp_server.markdown.reversal import has_added_lines, removed_lines_in
 
 
-class Editor(Protocol):
-    def shows(self, path: Path) -> bool:
-        """Whether the file's current text is a buffer's."""
-
-    def edit(self, change: Change) -> None:
-        """Change the buffer, provided it is as the planner read it. Raises `Refusal` otherwise."""
+class Written(NamedTuple):
+    entry: JournalEntry
+    unsaved: list[Path]
+    """The sources that have lost the text in an editor, and keep it on disk until the user saves them."""
 
 
-def carry_out(plan: Plan, workspace: Workspace, editor: Editor | None = None) -> JournalEntry:
-    """Journal the plan, write its destinations, and only then take the text from its sources.
+def carry_out(plan: Plan, workspace: Workspace, editor: Editor | None = None) -> Written:
+    """Journal the plan, write its destinations, take the text from its sources, and look at the result.
 
-    The caller holds `journal.locked()`. A failure raises `Refusal`, and leaves either nothing changed or the
-    text in both places.
+    The caller holds `journal.locked()`. Raises `Unfinished` if a part of the change stays on disk, and
+    another `Refusal` if none does.
     """
     buffers = [
         each.path for each in plan.sources if editor and each.after is not None and editor.shows(each.path)
@@ -36,26 +37,35 @@ def carry_out(plan: Plan, workspace: Workspace, editor: Editor | None = None) ->
     ensure_possible(plan, workspace, buffers)
     digests = {transfer: digest_of(transfer.source) or "" for transfer in plan.transfers}
     entry = journal.begin(plan, workspace.root, digests, _missing_folders(plan), buffers)
-    touched_editor = False
+    savings: dict[Path, Saving] = {}
+    written: list[Change] = []
     try:
         _write_destinations(plan, digests)
         for change in plan.sources:
-            _ensure_arrived(plan)
+            _ensure_arrived([*plan.destinations, *(Change(f.path, None, f.text, f) for f in plan.relies_on)])
             if editor and change.path in buffers:
-                touched_editor = True
-                editor.edit(change)
+                savings[change.path] = Saving.FAILED  # an edit that times out may still be applied
+                savings[change.path] = editor.edit(change)
             else:
                 _write(change)
+                written.append(change)
         for transfer, digest in digests.items():
             remove_file(transfer.source, digest)
+        _ensure_arrived(plan.destinations)
     except (Refusal, OSError) as failure:
-        # An edit that timed out may still be applied, so nothing is taken back after one was sent.
-        raise _after(failure, entry, rolled_back=not touched_editor and _roll_back(entry)) from failure
-    _remove_emptied_runtime_folders(plan)
+        if savings or not _roll_back(entry, written):
+            with contextlib.suppress(OSError):
+                journal.mark(entry, EntryState.INTERRUPTED)
+            raise Unfinished(f"{_cause(failure)} {_whereabouts(plan, workspace)}", entry.id) from failure
+        journal.forget(entry)
+        if isinstance(failure, ChangedMeanwhile):
+            raise
+        raise Refusal(f"{_cause(failure)} The text is where it was.") from failure
+    _remove_emptied_folders(plan, workspace)
     with contextlib.suppress(OSError):  # the next run settles it
-        entry = journal.mark(entry, EntryState.DONE)
+        entry = journal.finish(entry)
         journal.evict_old()
-    return entry
+    return Written(entry, _inspect(plan, workspace, savings, entry.id))
 
 
 def bytes_before(change: Change) -> bytes | None:
@@ -72,6 +82,22 @@ def remove_if_empty(folders: Iterable[Path]) -> None:
             folder.rmdir()
 
 
+def has_gained(change: Change) -> bool:
+    """Whether the file on disk has all that the change adds to it."""
+    if change.after is not None and begins_with(change.path, bytes_after(change) or b""):
+        return True
+    now = read_file(change.path)
+    return now is not None and has_added_lines(change, now.text)
+
+
+def _lines_kept(change: Change) -> tuple[int, int]:
+    """How many of the lines that the change removes are in the file on disk, and how many there are."""
+    if holds(change.path, bytes_after(change)):
+        return 0, 1  # the usual case, which needs no parsing
+    now = read_file(change.path)
+    return removed_lines_in(change, now.text if now else "")
+
+
 def _write_destinations(plan: Plan, digests: Mapping[Transfer, str]) -> None:
     # Text from a private file must not become readable to others by moving to a new one.
     source = plan.sources[0].path if plan.sources else None
@@ -82,12 +108,10 @@ def _write_destinations(plan: Plan, digests: Mapping[Transfer, str]) -> None:
         copy_file(transfer.source, transfer.destination, digest)
 
 
-def _ensure_arrived(plan: Plan) -> None:
-    for change in plan.destinations:
-        if not holds(change.path, bytes_after(change)):
-            raise Refusal(f"Another program has just changed {change.path.name}. Try again.")
-    for file in plan.relies_on:
-        ensure_on_disk(file)
+def _ensure_arrived(changes: Sequence[Change]) -> None:
+    for change in changes:
+        if not has_gained(change):
+            raise ChangedMeanwhile(change.path)
 
 
 def _write(change: Change, new_mode: int = 0o666) -> None:
@@ -101,17 +125,19 @@ def _replace(path: Path, old: bytes | None, new: bytes | None, new_mode: int = 0
         remove_file(path, hashlib.sha256(old).hexdigest())
 
 
-def _roll_back(entry: JournalEntry) -> bool:
-    """Put back what was written, sources first. False if a source may no longer hold the text."""
+def _roll_back(entry: JournalEntry, written: Sequence[Change]) -> bool:
+    """Put back what was written, sources first. False if a part of the change has to stay."""
     try:
-        for change in entry.plan.sources:
-            if change.path in entry.edited_buffers or holds(change.path, bytes_before(change)):
-                continue
+        for change in written:
             _replace(change.path, bytes_after(change), bytes_before(change))
-        if any(digest_of(transfer.source) != digest for transfer, digest in entry.digests.items()):
+        # A destination gives the text up only if its source is seen to have it.
+        counts = [_lines_kept(each) for each in entry.plan.sources if each.path not in entry.edited_buffers]
+        if any(kept < removed for kept, removed in counts) or any(
+            digest_of(transfer.source) != digest for transfer, digest in entry.digests.items()
+        ):
             return False
         for change in entry.plan.destinations:
-            if holds(change.path, bytes_after(change)):
+            if not holds(change.path, bytes_before(change)) and has_gained(change):
                 _replace(change.path, bytes_after(change), bytes_before(change))
         for transfer, digest in entry.digests.items():
             if digest_of(transfer.destination) == digest:
@@ -122,17 +148,53 @@ def _roll_back(entry: JournalEntry) -> bool:
     return True
 
 
-def _after(failure: Refusal | OSError, entry: JournalEntry, *, rolled_back: bool) -> Refusal:
-    cause = str(failure)
+def _inspect(plan: Plan, workspace: Workspace, savings: Mapping[Path, Saving], change_id: str) -> list[Path]:
+    """Raise `Unfinished` unless the disk shows the change. Return the sources that only await a save."""
+    for change in plan.destinations:
+        if not has_gained(change):
+            cause = f"Another program has overwritten {workspace.name_of(change.path)}."
+            raise Unfinished(f"{cause} {_whereabouts(plan, workspace)}", change_id)
+    unsaved = []
+    for change in plan.sources:
+        saving, name = savings.get(change.path, Saving.SAVED), workspace.name_of(change.path)
+        kept, removed = _lines_kept(change)
+        if not kept or (saving is Saving.SAVED and kept < removed):
+            continue
+        if saving is Saving.LEFT_TO_USER:
+            unsaved.append(change.path)
+            continue
+        cause, advice = {
+            Saving.SAVED: (f"Another program has written its older copy of {name} back.", ""),
+            Saving.FAILED: (f"The editor has not saved {name}.", " Save it to finish."),
+            Saving.IN_CONFLICT: (
+                f"{name} is not saved, because another program has changed it on disk.",
+                " Compare the two versions before you save: overwriting would lose what that program wrote.",
+            ),
+        }[saving]
+        raise Unfinished(f"{cause} {_whereabouts(plan, workspace)}{advice}", change_id)
+    return unsaved
+
+
+def _cause(failure: Refusal | OSError) -> str:
     if isinstance(failure, OSError):
-        cause = f"{Path(failure.filename or 'A file').name} could not be written: {failure.strerror}."
-    with contextlib.suppress(OSError):
-        journal.mark(entry, EntryState.UNDONE if rolled_back else EntryState.INTERRUPTED)
-    if rolled_back:
-        return Refusal(f"{cause} The text is where it was.")
-    return Refusal(
-        f"{cause} Nothing is lost, but the text may be in both places: a retry adds no second copy."
-    )
+        return f"{Path(failure.filename or 'A file').name} could not be written: {failure.strerror}."
+    return failure.cause if isinstance(failure, ChangedMeanwhile) else str(failure)
+
+
+def _whereabouts(plan: Plan, workspace: Workspace) -> str:
+    """A sentence on which files have the text now."""
+    old = [each.path for each in plan.sources if _lines_kept(each)[0]]
+    old += [each.source for each in plan.transfers if each.source.exists()]
+    new = [each.path for each in plan.destinations if has_gained(each)]
+    new += [each.destination for each in plan.transfers if each.destination.exists()]
+    was, now = (", ".join(map(workspace.name_of, paths)) for paths in (old, new))
+    if old and new:
+        return f"On disk the text is in both places: {was} and {now}."
+    if old:
+        return f"On disk the text is still in {was}."
+    if new and not all(map(has_gained, plan.destinations)):
+        return f"Part of the text is in {now}, and the rest only in the journal."
+    return f"The text is now only in {now or 'the journal'}."
 
 
 def _missing_folders(plan: Plan) -> list[Path]:
@@ -142,8 +204,11 @@ def _missing_folders(plan: Plan) -> list[Path]:
     return sorted({folder for path in new for folder in path.parents if not os.path.lexists(folder)})
 
 
-def _remove_emptied_runtime_folders(plan: Plan) -> None:
+def _remove_emptied_folders(plan: Plan, workspace: Workspace) -> None:
+    """Those of runtime files under .apc/, and those that the change which is undone had created."""
     gone = [each.path for each in plan.sources if each.after is None] + [
         each.source for each in plan.transfers
     ]
     remove_if_empty(folder for path in gone for folder in path.parents if ".apc" in folder.parent.parts)
+    if plan.reverses:
+        remove_if_empty(journal.find(workspace.root, plan.reverses).new_folders)

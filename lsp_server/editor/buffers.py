@@ -63,6 +63,13 @@ class Buffer:
         return self.text == self._last_saved and self.file.unsaved
 
     @property
+    def is_in_conflict(self) -> bool:
+        """Both the buffer and the file on disk have changed since they last agreed."""
+        if self.on_disk is None or self._last_saved is None:
+            return False
+        return not any(same_lines(self.on_disk.text, text) for text in (self._last_saved, self.text))
+
+    @property
     def is_removed(self) -> bool:
         """The file is gone and the user has edited nothing. VS Code keeps such a buffer even with no tab."""
         return self.on_disk is None and self.is_behind_disk

@@ -9,6 +9,7 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.editor.diagnostics import diagnostic_of
 from lsp_server.editor.session import Session
 from lsp_server.rules.actions import Action, actions_at
+from lsp_server.rules.text_removal import journalled
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorMove]
 
@@ -39,7 +40,8 @@ def _kind(action: Action) -> types.CodeActionKind:
 
 
 def _code_action(server: Session, workspace: Workspace, file: File, action: Action) -> types.CodeAction:
-    (title, work), finding, preferred = action
+    fix, finding, preferred = action
+    title, work = journalled(file, fix)
     result = types.CodeAction(title, _kind(action), is_preferred=preferred or None)
     if finding:
         plain = diagnostic_of(server, workspace, finding)

@@ -12,7 +12,7 @@ from pygls.lsp.server import LanguageServer
 
 from lsp_server import __version__
 from lsp_server.core.file import File
-from lsp_server.core.finding import Finding
+from lsp_server.core.finding import Finding, Request
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import Edit, Position, Span
 from lsp_server.core.workspace import Workspace
@@ -52,6 +52,8 @@ class Session(LanguageServer):
         self.definitions: list[Callable[[Session, Spot], list[types.Location] | None]] = []
         self.after_analysis: list[Callable[[Session], None]] = []
         self.writing = asyncio.Lock()
+        self.last_change: tuple[Request | None, float] = None, 0
+        """The latest request that was carried out, and when."""
         self.search_wanted = asyncio.Event()
         self._analysed: list[Workspace] | None = None
         self._findings: dict[Path, list[Finding]] = {}

@@ -30,6 +30,9 @@ class Protocol(LanguageServerProtocol):
         elif not is_early:
             super().handle_message(message)
 
+    def _handle_cancel_notification(self, msg_id: int | str) -> None:
+        """Ignore it, as LSP allows. pygls would answer "cancelled" while the command went on to write."""
+
 
 async def serve_stdio(server: LanguageServer) -> None:
     """Serve until the client says `exit` or closes the pipe.

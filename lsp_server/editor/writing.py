@@ -2,17 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypedDict, TypeVar
+from typing import TypedDict
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from lsp_server.core.diff import edits_between
-from lsp_server.core.plan import Change, Plan, Refusal, UnsavedEdits
+from lsp_server.core.editor import Saving
+from lsp_server.core.finding import Request
+from lsp_server.core.plan import Change, Plan, Refusal, UndoRefused, Unfinished, UnsavedEdits
 from lsp_server.core.text import Edit, Position, Span, newline_of, same_lines
 from lsp_server.core.workspace import Workspace
 from lsp_server.editor.messages import ask, tell
@@ -23,10 +26,9 @@ from lsp_server.operations.undo import undo
 
 _log = logging.getLogger(__name__)
 
-Result = TypeVar("Result")
-
 _SECONDS_TO_ANSWER = 30
 _SECONDS_TO_SYNC = 2
+_SECONDS_OF_A_DOUBLE_CLICK = 2
 _WARNING = types.MessageType.Warning
 
 
@@ -37,79 +39,79 @@ class Reply(TypedDict):
 
 @dataclass
 class _Buffers:
-    """Implements `disk.writer.Editor`. The writer calls it from its thread."""
+    """Implements `core.editor.Editor`. The writer calls it from its thread."""
 
     server: Session
     loop: asyncio.AbstractEventLoop
-    to_save: list[Path] = field(default_factory=list)
 
     def shows(self, path: Path) -> bool:
         buffer = self.server.projects.buffers.get(path)
         can_edit = self.server.supports("workspace.apply_edit")
         return buffer is not None and not buffer.is_behind_disk and can_edit
 
-    def edit(self, change: Change) -> None:
+    def edit(self, change: Change) -> Saving:
         work = asyncio.run_coroutine_threadsafe(_edit_buffer(self.server, change), self.loop)
         try:
             work.result(_SECONDS_TO_ANSWER)
         except (TimeoutError, JsonRpcException):
             work.cancel()
             raise Refusal(f"The editor did not confirm the edit of {change.path.name}.") from None
-        if change.before and not change.before.unsaved:
-            self.to_save.append(change.path)
+        return asyncio.run_coroutine_threadsafe(_save_edited(self.server, change), self.loop).result()
 
 
-async def perform(server: Session, path: Path, operation: Callable[[Frontend], Outcome]) -> Reply:
-    """Run an operation that writes, asking what it needs to know, and tell the user the result."""
+async def perform(
+    server: Session,
+    path: Path,
+    operation: Callable[[Frontend], Outcome],
+    request: Request | None = None,
+    verb: str = "move",
+) -> Reply:
+    """Run an operation that writes, asking what it needs to know, and tell the user the result.
+
+    `request` is given so that the second half of a double click passes in silence.
+    `verb` goes on the buttons.
+    """
     accepted: set[str] = set()
-
-    async def attempt() -> Reply:
-        while True:
-            try:
-                async with server.writing, progress(server, "Moving text"):
-                    outcome = await _write(server, operation, accepted)
-                server.spawn(_offer_open_and_undo(server, path, outcome))
-                return Reply(done=outcome.change_id is not None, message=outcome.plan.summary)
-            except NeedsConsent as warning:
-                question = f"{warning} Nothing has been moved."
-                if await ask(server, question, "Move anyway", kind=_WARNING) is None:
-                    raise _Declined(str(warning)) from None
-                accepted.add(str(warning))
-
-    return await _attended(server, attempt, "Save and move")
-
-
-async def perform_undo(server: Session, path: Path, change_id: str | None = None) -> Reply:
-    async def attempt() -> Reply:
-        async with server.writing:
-            message = await _write(server, partial(undo, path, change_id), set())
-        tell(server, message)
-        return Reply(done=True, message=message.removesuffix("."))
-
-    return await _attended(server, attempt, "Save and undo")
-
-
-class _Declined(Refusal):
-    """The user has seen the reason already."""
-
-
-async def _attended(server: Session, attempt: Callable[[], Awaitable[Reply]], save_button: str) -> Reply:
     saved: set[Path] = set()
     while True:
         try:
-            return await attempt()
+            async with server.writing, progress(server, "Writing"):
+                outcome = await _write(server, operation, accepted)
+                if outcome.change_id:
+                    server.last_change = request, time.monotonic()
+        except NeedsConsent as warning:
+            accepted.add(str(warning))
+            question = f"{warning} Nothing has been changed."
+            if not await ask(server, question, f"{verb.capitalize()} anyway", kind=_WARNING):
+                return Reply(done=False, message=str(warning))
         except UnsavedEdits as refusal:
             if not server.options.get("canSave") or refusal.path in saved:
                 tell(server, str(refusal), _WARNING)
-            elif await ask(server, str(refusal), save_button, kind=_WARNING):
+            elif await ask(server, str(refusal), f"Save and {verb}", kind=_WARNING):
                 saved.add(refusal.path)
                 await _save(server, refusal.path)
                 continue
             return Reply(done=False, message=str(refusal))
         except (Refusal, OSError) as refusal:
-            if not isinstance(refusal, _Declined):
-                tell(server, str(refusal), _WARNING)
+            if not _is_second_click(server, request):
+                server.spawn(_offer_way_out(server, path, refusal))
             return Reply(done=False, message=str(refusal))
+        else:
+            if outcome.change_id or not _is_second_click(server, request):
+                server.spawn(_offer_open_and_undo(server, path, outcome))
+            message = outcome.message if outcome.unsaved else outcome.plan.summary
+            return Reply(done=outcome.change_id is not None, message=message)
+
+
+async def perform_undo(server: Session, path: Path, change_id: str | None) -> Reply:
+    return await perform(server, path, partial(undo, path, change_id), verb="undo")
+
+
+def _is_second_click(server: Session, request: Request | None) -> bool:
+    last, finished = server.last_change
+    return (
+        request is not None and request == last and time.monotonic() - finished < _SECONDS_OF_A_DOUBLE_CLICK
+    )
 
 
 async def _workspace(server: Session, path: Path) -> Workspace:
@@ -119,10 +121,9 @@ async def _workspace(server: Session, path: Path) -> Workspace:
     return workspace
 
 
-async def _write(server: Session, operation: Callable[[Frontend], Result], accepted: set[str]) -> Result:
+async def _write(server: Session, operation: Callable[[Frontend], Outcome], accepted: set[str]) -> Outcome:
     """Run the operation in a thread, from which it calls back to the server's loop."""
     loop = asyncio.get_running_loop()
-    buffers = _Buffers(server, loop)
 
     def load(path: Path) -> Workspace:
         return asyncio.run_coroutine_threadsafe(_workspace(server, path), loop).result()
@@ -135,10 +136,9 @@ async def _write(server: Session, operation: Callable[[Frontend], Result], accep
         loop.call_soon_threadsafe(tell, server, message, _WARNING)
 
     try:
-        result = await asyncio.to_thread(operation, Frontend(load, confirm, warn, editor=buffers))
-        for path in buffers.to_save:
-            await _save(server, path)
-        return result
+        return await asyncio.to_thread(
+            operation, Frontend(load, confirm, warn, editor=_Buffers(server, loop))
+        )
     finally:
         server.reload(search=True)
 
@@ -183,20 +183,47 @@ def _within(lines: list[str], edit: Edit) -> Edit:
     return Edit(Span(end, end), newline + edit.text.removesuffix(newline))
 
 
-async def _save(server: Session, path: Path) -> None:
-    if server.options.get("canSave"):
-        try:
-            await asyncio.wait_for(
-                server.protocol.send_request_async("onehome/save", {"uri": server.uri(path)}),
-                _SECONDS_TO_ANSWER,
-            )
-        except (TimeoutError, JsonRpcException) as error:
-            _log.warning("%s was not saved: %r", path, error)
+async def _save_edited(server: Session, change: Change) -> Saving:
+    """Save the buffer unless it holds edits of the user's, and say what the disk then shows."""
+    is_ours = bool(server.options.get("canSave") and change.before and not change.before.unsaved)
+    was_saved = is_ours and await _save(server, change.path)
+    buffer = server.projects.buffers.get(change.path)
+    if buffer:
+        buffer.compare_with_disk()
+    if was_saved:
+        return Saving.SAVED
+    if buffer and buffer.is_in_conflict:
+        return Saving.IN_CONFLICT
+    return Saving.FAILED if is_ours else Saving.LEFT_TO_USER
+
+
+async def _save(server: Session, path: Path) -> bool:
+    request = server.protocol.send_request_async("onehome/save", {"uri": server.uri(path)})
+    try:
+        return bool(await asyncio.wait_for(request, _SECONDS_TO_ANSWER))
+    except (TimeoutError, JsonRpcException) as error:
+        _log.warning("%s was not saved: %r", path, error)
+        return False
+
+
+async def _offer_way_out(server: Session, path: Path, refusal: Exception) -> None:
+    message = str(refusal)
+    if isinstance(refusal, Unfinished) and server.options.get("canSave"):
+        if await ask(server, message, "Undo", kind=_WARNING):
+            await perform_undo(server, path, refusal.change_id)
+    elif isinstance(refusal, UndoRefused) and server.options.get("history"):
+        if chosen := await ask(server, message, "Show Text", "Undo Another…", kind=_WARNING):
+            change = refusal.change_id if chosen == "Show Text" else None
+            server.protocol.notify("onehome/showHistory", {"path": str(path), "change": change})
+    elif isinstance(refusal, UndoRefused):  # these editors run the `onehome` on PATH
+        tell(server, f"{message} `onehome log {refusal.change_id}` shows it.", _WARNING)
+    else:
+        tell(server, message, _WARNING)
 
 
 async def _offer_open_and_undo(server: Session, path: Path, outcome: Outcome) -> None:
     plan, message = outcome.plan, outcome.message
-    if outcome.change_id is None or not server.options.get("canSave"):
+    if outcome.change_id is None or plan.reverses or not server.options.get("canSave"):
         tell(server, message)  # terminal editors stop everything for a question
         return
     homes = [change.path for change in plan.destinations] + [file.path for file in plan.relies_on]

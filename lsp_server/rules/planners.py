@@ -20,6 +20,7 @@ from lsp_server.handoff.move.planners.copy_removal import plan_removal_request
 from lsp_server.handoff.move.planners.move_or_discard import plan_discard_request, plan_move_request
 from lsp_server.handoff.move.planners.new_mission import plan_mission_request
 from lsp_server.handoff.split.planner import plan_split_request
+from lsp_server.rules.text_removal import plan_text_removal
 
 Planner = Callable[[Workspace, Mapping[str, Any]], Plan]
 
@@ -36,6 +37,7 @@ PLANNERS: Mapping[Command, Planner] = {
     Command.EXPORT_ROUTINE: plan_export_request,
     Command.ARCHIVE_MEMORY: plan_archive_request,
     Command.IGNORE_PATH: plan_ignore_request,
+    Command.REMOVE_TEXT: plan_text_removal,
 }
 
 

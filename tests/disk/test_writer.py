@@ -1,20 +1,24 @@
 """The write protocol under every fault that we can stage."""
 
+import contextlib
 import errno
 import itertools
-import json
 import os
 import stat
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
-from lsp_server.core.plan import Change, Plan, Refusal, Transfer
-from lsp_server.disk import journal, writer
+from lsp_server.core.editor import Saving
+from lsp_server.core.plan import Change, Plan, Refusal, Transfer, Unfinished
+from lsp_server.disk import atomic, exchange, journal, writer
 from lsp_server.disk.loading import load_workspace
-from lsp_server.disk.undo import interruptions, undo
+from lsp_server.disk.undo import interruptions
+from lsp_server.operations import undo as undoing
+from lsp_server.operations.change import Frontend, apply_change
 from tests.inline import write_files
 
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs links, modes and signals")
@@ -30,7 +34,11 @@ def contents(folder):
 
 def carry_out(*arguments):
     with journal.locked():
-        return writer.carry_out(*arguments)
+        return writer.carry_out(*arguments).entry
+
+
+def undo(folder):
+    return undoing.undo(folder, None, Frontend()).plan.summary
 
 
 def planned(folder, destination="BACKLOG.md", **more):
@@ -51,15 +59,15 @@ def test_a_move_and_its_undo(folder):
     before = contents(folder)
     carry_out(*planned(folder))
     assert contents(folder) == MOVED
-    assert undo(load_workspace(folder)) == "Undid: Moved it"
+    assert undo(folder) == "Undid: Moved it"
     assert contents(folder) == before
     with pytest.raises(Refusal, match="nothing to undo"):
-        undo(load_workspace(folder))
+        undo(folder)
 
 
 def test_undo_removes_what_the_move_created(folder):
     carry_out(*planned(folder, "runs/2026/a.md"))
-    undo(load_workspace(folder))
+    undo(folder)
     assert sorted(path.name for path in folder.iterdir()) == ["BACKLOG.md", "HANDOFF.md"]
 
 
@@ -68,17 +76,17 @@ def test_undo_keeps_newer_work_or_refuses(folder):
     write_files(folder, {"HANDOFF.md": "# New\n- stay\n", "BACKLOG.md": "- old\n- moving, and edited\n"})
     edited = contents(folder)
     with pytest.raises(Refusal, match="edited at the same place"):
-        undo(load_workspace(folder))
+        undo(folder)
     assert contents(folder) == edited
     write_files(folder, {"BACKLOG.md": "- newer\n- old\n- moving\n"})
-    undo(load_workspace(folder))
+    undo(folder)
     assert contents(folder) == {"HANDOFF.md": b"# New\n- stay\n- moving\n", "BACKLOG.md": b"- newer\n- old\n"}
 
 
 def test_undo_belongs_to_its_workspace(folder, tmp_path_factory):
     carry_out(*planned(folder))
     with pytest.raises(Refusal, match="nothing to undo"):
-        undo(load_workspace(tmp_path_factory.mktemp("other")))
+        undo(tmp_path_factory.mktemp("other"))
 
 
 @needs_posix
@@ -106,7 +114,7 @@ def test_private_text_stays_private(folder):
     [
         (lambda folder: (folder / "BACKLOG.md").chmod(0o444), "BACKLOG.md", "read-only"),
         (lambda folder: (folder / "HANDOFF.md").chmod(0o444), "BACKLOG.md", "read-only"),
-        (lambda folder: (folder / "BACKLOG.md").write_bytes(b"caf\xe9"), "BACKLOG.md", "legacy encoding"),
+        (lambda folder: (folder / "BACKLOG.md").write_bytes(b"caf\xe9"), "BACKLOG.md", "half a character"),
         (lambda folder: (folder / "runs").symlink_to(folder.parent), "runs/a.md", "outside the workspace"),
         (lambda folder: None, "../escape.md", "outside the workspace"),
         (lambda folder: None, ".git/hooks/pre-commit", "git's own folder"),
@@ -144,47 +152,109 @@ def at_step(patch, number, act):
 
     for name in ("fsync", "replace", "link"):
         patch(os, name, intercept(getattr(os, name)))
+    for name in ("exchange", "may_stay_open"):
+        patch(atomic, name, intercept(getattr(atomic, name)))
     return reached
 
 
-def staged_moves(tmp_path_factory, act):
-    """One move for each step of the protocol, disturbed at that step."""
+def staged_moves(tmp_path_factory, act, prepare=lambda folder: contextlib.nullcontext()):
+    """One move for each step of the protocol, disturbed at that step. Yields its folder and its refusal."""
     for number in itertools.count():
         folder = tmp_path_factory.mktemp("step")
         write_files(folder, FILES)
-        plan, workspace = planned(folder)
-        with pytest.MonkeyPatch.context() as patch:
+        refusal = None
+        with pytest.MonkeyPatch.context() as patch, prepare(folder):
+            patch.setattr(time, "sleep", lambda seconds: None)
             reached = at_step(patch.setattr, number, lambda folder=folder: act(folder))
             try:
-                carry_out(plan, workspace)
-                refused = False
-            except Refusal:
-                refused = True
+                apply_change(folder, lambda workspace: planned(workspace.root)[0], Frontend())
+            except Refusal as error:
+                refusal = error
         if not reached:
             assert number > 6
             return
-        yield folder, refused
+        yield folder, refusal
 
 
-def test_a_full_disk_at_any_step_leaves_all_or_nothing(tmp_path_factory):
+def test_a_full_disk_at_any_step_leaves_all_or_nothing_or_says_so(tmp_path_factory):
     def disk_full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    for folder, refused in staged_moves(tmp_path_factory, disk_full):
-        assert contents(folder) == (
-            {name: text.encode() for name, text in FILES.items()} if refused else MOVED
-        )
+    for folder, refusal in staged_moves(tmp_path_factory, disk_full):
+        if isinstance(refusal, Unfinished):
+            assert "only in BACKLOG.md" in str(refusal)
+        is_moved = refusal is None or isinstance(refusal, Unfinished)
+        assert contents(folder) == (MOVED if is_moved else {name: FILES[name].encode() for name in FILES})
 
 
+def append(path):
+    with path.open("ab") as stream:
+        stream.write(b"- theirs\n")
+
+
+def edit_in_place(path):
+    path.write_bytes(b"- theirs\n" + path.read_bytes())
+
+
+def edit_by_rename(path):
+    path.with_suffix(".new").write_bytes(b"- theirs\n" + path.read_bytes())
+    path.with_suffix(".new").rename(path)
+
+
+def write_older_copy(path):
+    path.write_bytes(b"- theirs\n" + FILES[path.name].encode())
+
+
+@needs_posix
+@pytest.mark.parametrize("is_held_open", [False, True])
 @pytest.mark.parametrize("name", FILES)
-def test_another_writer_at_any_step_loses_nothing(tmp_path_factory, name):
-    def append(folder):
-        with (folder / name).open("ab") as stream:
-            stream.write(b"- theirs\n")
+@pytest.mark.parametrize("agent", [append, edit_in_place, edit_by_rename, write_older_copy])
+def test_an_agent_at_any_step_loses_nothing_and_the_report_is_true(
+    tmp_path_factory, agent, name, is_held_open
+):
+    def prepare(folder):
+        return (folder / name).open("ab" if is_held_open else "rb")
 
-    for folder, _ in staged_moves(tmp_path_factory, append):
-        assert b"- theirs\n" in contents(folder)[name]
-        assert b"- moving\n" in b"".join(contents(folder).values())
+    for folder, refusal in staged_moves(tmp_path_factory, lambda folder: agent(folder / name), prepare):
+        found = contents(folder)
+        assert found.keys() == FILES.keys()
+        assert found[name].count(b"- theirs\n") == 1
+        copies = [found[each].count(b"- moving\n") for each in FILES]
+        if refusal:
+            where = {(1, 1): "in both places", (0, 1): "only in BACKLOG.md", (0, 0): "only in the journal"}
+            assert agent is not append
+            assert where[tuple(copies)] in str(refusal)
+        else:
+            assert copies == [0, 1]
+        undo(folder)
+        assert [(folder / each).read_text().replace("- theirs\n", "") for each in FILES] == [*FILES.values()]
+
+
+@needs_posix
+@pytest.mark.parametrize("has_exchange", [True, False])
+@pytest.mark.parametrize("name", FILES)
+def test_a_program_that_keeps_the_file_open_goes_on_writing_to_it(folder, monkeypatch, name, has_exchange):
+    if not has_exchange:
+        monkeypatch.setattr(exchange, "_exchange_at_once", lambda *names: False)
+    with (folder / name).open("ab") as stream:
+        carry_out(*planned(folder))
+        stream.write(b"- two\n")
+    assert contents(folder) == MOVED | {name: MOVED[name] + b"- two\n"}
+
+
+def test_a_destination_that_is_overwritten_during_an_edit_is_reported_and_undone(folder):
+    class Overwritten:
+        def shows(self, path):
+            return True
+
+        def edit(self, change):
+            write_files(folder, {"HANDOFF.md": change.after, "BACKLOG.md": FILES["BACKLOG.md"]})
+            return Saving.SAVED
+
+    with pytest.raises(Unfinished, match="only in the journal"):
+        carry_out(*planned(folder), Overwritten())
+    undo(folder)
+    assert {name: (folder / name).read_text() for name in FILES} == FILES
 
 
 KILLED = """
@@ -213,9 +283,10 @@ def test_a_kill_at_any_step_is_reported_and_can_be_undone(tmp_path_factory):
         assert interruptions(folder) == []
         reported += len(reports)
         if journal.latest(folder):
-            undo(load_workspace(folder))
-        assert {name: (folder / name).read_text() for name in FILES} == FILES
+            undo(folder)
+        assert contents(folder) == {name: text.encode() for name, text in FILES.items()}
     assert reported
+    assert not list(journal.journal_folder().glob("*.tmp"))
 
 
 def test_a_rejected_edit_leaves_the_text_in_both_places(folder):
@@ -237,11 +308,11 @@ def test_undo_waits_for_a_source_that_an_editor_has_not_saved(folder):
             return True
 
         def edit(self, change):
-            pass
+            return Saving.LEFT_TO_USER
 
     carry_out(*planned(folder), Unsaving())
     with pytest.raises(Refusal, match="has not been saved"):
-        undo(load_workspace(folder))
+        undo(folder)
 
 
 def test_a_transfer_is_exact_never_overwrites_and_comes_back(folder, private_folders):
@@ -253,7 +324,7 @@ def test_a_transfer_is_exact_never_overwrites_and_comes_back(folder, private_fol
     carry_out(plan, load_workspace(folder))
     assert transfer.destination.read_bytes() == b"\xff\x00"
     assert list((folder / ".apc").iterdir()) == []
-    undo(load_workspace(folder))
+    undo(folder)
     assert transfer.source.read_bytes() == b"\xff\x00"
     assert not transfer.destination.parent.exists()
     write_files(transfer.destination.parent, {"day.jsonl": "theirs"})
@@ -267,25 +338,3 @@ def test_the_journal_is_bounded_but_keeps_discarded_text(folder, monkeypatch):
     for _ in range(6):
         carry_out(*planned(folder))
     assert [entry.plan.discarded for entry in journal.entries(folder)] == [(), (), (), ("버린 글",)]
-
-
-def test_an_entry_in_the_first_format_can_be_undone(folder):
-    def change(name):
-        texts = {"before": FILES[name], "after": MOVED[name].decode()}
-        return {"path": str(folder / name), **texts, "encoding": "utf-8", "bom": False}
-
-    header = {
-        "version": 1,
-        "root": str(folder),
-        "kind": "move",
-        "summary": "Moved",
-        "source": "",
-        "keep": False,
-    }
-    body = {"destinations": [change("BACKLOG.md")], "sources": [change("HANDOFF.md")], "transfers": []}
-    body |= {"discarded": [], "receipt": {}, "new_folders": [], "edited_buffers": []}
-    entries = {"01.done.jsonl": f"{json.dumps(header)}\n{json.dumps(body)}\n", "02.done.jsonl": "damaged"}
-    write_files(journal.journal_folder(), entries)
-    write_files(folder, MOVED)
-    undo(load_workspace(folder))
-    assert {name: (folder / name).read_text() for name in FILES} == FILES

@@ -5,7 +5,6 @@ import pytest
 
 from lsp_server.core.finding import Request
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import apply_edits
 from lsp_server.rules import duplicate_fact
 from lsp_server.rules.planners import plan_request
 from tests.inline import ROOT, MemoryDisk, findings_of, places, workspace_of
@@ -21,7 +20,8 @@ def duplicates(files):
 def fixed(files):
     """The text of the flagged file after each fix, by the fix's title."""
     (finding,) = duplicates(files)
-    return {fix.title: apply_edits(files[finding.path.name], fix.action) for fix in finding.fixes()}
+    plans = {fix.title: plan_request(workspace_of(files), fix.action) for fix in finding.fixes()}
+    return {title: plan.sources[0].after for title, plan in plans.items()}
 
 
 def with_file(workspace, name, **changes):

@@ -1,5 +1,8 @@
+import asyncio
 import subprocess
+from functools import partial
 
+import pytest
 from lsprotocol import types
 
 from tests.inline import write_files
@@ -122,3 +125,71 @@ async def test_two_servers_share_the_journal(editor, onehome):
     await editor.run(action)
     assert onehome("undo").returncode == 0
     assert {name: editor.disk(name) for name in FILES} == FILES
+
+
+def append(editor, name):
+    write_files(editor.folder, {name: editor.disk(name) + "- From the agent\n"})
+
+
+async def test_a_source_that_stays_unsaved_is_reported(editor):
+    action = await move_action(editor, options=LIKE_VS_CODE)
+    editor.type("HANDOFF.md", SESSION.replace("parser", "new parser"))
+    assert "HANDOFF.md is not saved yet" in (await editor.run(action))["message"]
+    assert editor.disk("HANDOFF.md") == SESSION
+
+
+@pytest.mark.parametrize("agent", ["before the move", "before the save", None])
+async def test_a_source_that_cannot_be_saved_is_not_called_moved(editor, agent):
+    action = await move_action(editor, options=LIKE_VS_CODE)
+    if agent == "before the move":
+        editor.type("HANDOFF.md", SESSION.replace("parser", "new parser"))
+        append(editor, "HANDOFF.md")
+    editor.save = lambda uri: bool(agent and append(editor, "HANDOFF.md"))
+    editor.answers = ["Undo"]
+    reply = await editor.run(action)
+    assert not reply["done"]
+    assert "in both places" in reply["message"]
+    assert ("changed it on disk" if agent else "has not saved") in reply["message"]
+    await editor.until(lambda: editor.client.messages)
+    assert (ITEM in editor.text("HANDOFF.md"), editor.disk("BACKLOG.md")) == (True, FILES["BACKLOG.md"])
+
+
+async def test_a_cancelled_move_is_answered_with_what_happened(editor):
+    action = await move_action(editor)
+    params = types.ExecuteCommandParams(action.command.command, action.command.arguments)
+    cancel = partial(editor.client.protocol.notify, types.CANCEL_REQUEST, types.CancelParams("move"))
+    editor.on_edit = lambda params: (cancel(), editor.apply(params))[1]
+    reply = await editor.client.protocol.send_request_async(types.WORKSPACE_EXECUTE_COMMAND, params, "move")
+    assert reply["done"]
+    assert ITEM in editor.disk("BACKLOG.md")
+
+
+async def test_a_double_click_moves_once_and_does_not_warn(editor):
+    action = await move_action(editor, options=LIKE_VS_CODE)
+    replies = await asyncio.gather(editor.run(action), editor.run(action))
+    await editor.command("onehome.check")
+    assert [reply["done"] for reply in replies] == [True, False]
+    assert (len(editor.questions), editor.client.messages) == (1, [])
+
+
+FACT = "- The staging database is rebuilt from the snapshot every night.\n"
+ROUTINES = '{"routines": [{"name": "a",\n"last_status": "ok", "kind": "shell"}]}\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "title", "gone"),
+    [
+        ("HANDOFF.md", f"- Current mission: ship\n{FACT}", "Remove this copy", "staging"),
+        (".apc/routines.json", ROUTINES, "Remove `last_status`", "last_status"),
+    ],
+)
+async def test_every_fix_that_takes_text_away_is_in_the_log(editor, name, text, title, gone):
+    await editor.start({"STATUS.md": FACT, ".apc/project.json": "{}", name: text}, options=LIKE_VS_CODE)
+    await editor.command("onehome.init")
+    editor.open(name)
+    await editor.run(next(each for each in await editor.actions(name, 1) if title in each.title))
+    assert gone not in editor.disk(name)
+    changes = (await editor.command("onehome.log"))["changes"]
+    assert [change["kind"] for change in changes] == ["removal", "init"]
+    assert (await editor.command("onehome.undo", {"change": changes[0]["id"]}))["done"]
+    assert (editor.disk(name), (editor.folder / "BACKLOG.md").exists()) == (text, True)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lsp_server.core.diff import edits_between
 from lsp_server.core.file import File
 from lsp_server.core.finding import Fix, Request
 from lsp_server.core.plan import Change, Plan, Refusal
@@ -28,8 +27,8 @@ from lsp_server.markdown.items import PSEUDO, Item, Kind
 from lsp_server.markdown.links import link_to
 from lsp_server.markdown.ranges import lines_of
 
-# An edit is checked by parsing the file again, which in a longer one would delay the menu.
-_MOST_LINES_FOR_AN_EDIT = 400
+# A removal is tried before it is offered. That parses the file again, which in a longer one delays the menu.
+_MOST_LINES_TO_TRY = 400
 
 # Words, numbers with their sign, and symbols that mean something. Markup and ticks do not.
 _MEANINGFUL = re.compile(r"(?<![\w-])-?\d+(?:\.\d+)*|[^\W_]+|[^\w\s*_`.,;:!()\[\]|\"'“”‘’—–✅✓✔☑\ufe0f-]")
@@ -179,16 +178,11 @@ def removal_fixes(workspace: Workspace, file: File, copies: Sequence[Copy]) -> I
     removal = removal_of(file, copies)
     if removal is None:
         return
-    homes = {copy.home for copy in removal.copies} - {file}
-    is_planned = any(home.unsaved for home in homes) or len(file.lines) > _MOST_LINES_FOR_AN_EDIT
     for as_pointer in (False, True) if can_point(removal) else (False,):
-        title = _title(workspace, file, removal, as_pointer)
-        if is_planned:
-            yield Fix(title, _request(file, removal, as_pointer))
-            continue
         with suppress(Refusal):
-            after = (with_pointer if as_pointer else without_copies)(file, removal)
-            yield Fix(title, tuple(edits_between(file.text, after)))
+            if len(file.lines) <= _MOST_LINES_TO_TRY:
+                (with_pointer if as_pointer else without_copies)(file, removal)
+            yield Fix(_title(workspace, file, removal, as_pointer), _request(file, removal, as_pointer))
 
 
 def plan_removal_request(workspace: Workspace, arguments: Mapping[str, Any]) -> Plan:
