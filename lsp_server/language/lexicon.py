@@ -68,6 +68,13 @@ def pattern(*keys: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z0-9_/.-])(?:{latin or '(?!)'})(?![a-z0-9_/]|[.-][a-z])|{other or '(?!)'}")
 
 
+@cache
+def expressions(table: str, key: str) -> str:
+    """One key of a table that lists regular expressions, as a group of alternatives."""
+    found = (each for language in languages().values() for each in language.get(table, {}).get(key, ()))
+    return f"(?:{'|'.join(found)})"
+
+
 def expand(value: str) -> Iterator[str]:
     """The phrases of one list, with each `(a|b)` spelt out."""
     for entry in value.replace("\n", ",").split(","):

@@ -10,7 +10,10 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from lsp_server.core.data import bundled
+from lsp_server.language.lexicon import expressions
+from lsp_server.language.mood import Mood, moods_of
+
+_MOODS = {"rules": (Mood.COMMAND, Mood.MUST), "orders": (Mood.TASK,), "reports": (Mood.DID,)}
 
 
 class Tie(Enum):
@@ -41,8 +44,8 @@ def end_of_notes(sentences: Sequence[Sentence]) -> int | None:
     if any(map(_may_instruct, sentences[: last + 1])):
         return None
     for index, sentence in enumerate(sentences[last + 1 :], last + 1):
-        is_rule = _reads_as("rules", sentence)
-        if is_rule or _reads_as("orders", sentence):
+        is_rule = _reads_as("rules", sentence.text)
+        if is_rule or _reads_as("orders", sentence.text):
             # Within a list, `Call the garage` is as likely a note to the next run.
             stands_apart = sentence.tie is Tie.FOLLOWS or (sentence.tie is Tie.LISTED and is_rule)
             notes_resume = any(map(_is_report, sentences[index + 1 :]))
@@ -53,28 +56,32 @@ def end_of_notes(sentences: Sequence[Sentence]) -> int | None:
 
 
 def is_instruction(text: str) -> bool:
-    return any(_pattern(name).search(text) for name in ("rules", "orders"))
+    return _reads_as("rules", text) or _reads_as("orders", text)
 
 
 def _may_instruct(sentence: Sentence) -> bool:
     """Whether a sentence that has notes after it, or opens the last, could be an instruction all the same."""
     if sentence.is_speech:
         return False
-    if sentence.tie is Tie.FOLLOWS:
-        return _reads_as("rules", sentence) or _reads_as("orders", sentence)
-    return _reads_as("rules", sentence)
+    if sentence.tie in (Tie.OPENS, Tie.LISTED):
+        return _reads_as("rules", sentence.text)
+    return is_instruction(sentence.text)
 
 
 def _is_report(sentence: Sentence) -> bool:
-    return _reads_as("reports", sentence) and not is_instruction(unicodedata.normalize("NFC", sentence.text))
+    return _reads_as("reports", sentence.text) and not is_instruction(sentence.text)
 
 
-def _reads_as(name: str, sentence: Sentence) -> bool:
-    return bool(_pattern(name).search(unicodedata.normalize("NFC", sentence.text)))
+def _reads_as(kind: str, text: str) -> bool:
+    """Whether a sentence plainly has a mood of this kind, or matches that key of `run-notes`."""
+    text = unicodedata.normalize("NFC", text)
+    moods = moods_of(text, has_lead=False)
+    return any(moods.get(mood, 0) >= 1 for mood in _MOODS[kind]) or bool(_pattern(kind).search(text))
 
 
 @cache
-def _pattern(name: str) -> re.Pattern[str]:
-    cues = bundled("apx")["notes"]["sentences"]
-    pattern = "|".join(cues[name]).replace("<clause>", cues["clause"]).replace("<verb>", cues["verbs"])
+def _pattern(key: str) -> re.Pattern[str]:
+    pattern = expressions("run-notes", key)
+    for part in ("clause", "verb"):
+        pattern = pattern.replace(f"<{part}>", expressions("run-notes", part))
     return re.compile(pattern, re.IGNORECASE)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from lsp_server.apc.memory.day_blocks import routine_in_title
 from lsp_server.apc.memory.note_end import Sentence, Tie, end_of_notes, is_instruction
-from lsp_server.core.data import bundled
 from lsp_server.core.text import line_starts, split_lines
+from lsp_server.language.lexicon import expressions
 
 _DATE = r"(?P<year>20\d\d)(?:[-./]|년) ?(?P<month>\d\d?)(?:[-./]|월) ?(?P<day>\d\d?)(?!\d)일?"
 _ANY_DATE = re.compile(_DATE)
@@ -177,7 +177,14 @@ def _tie_of_line(lines: Sequence[str], number: int) -> Tie:
         return Tie.FOLLOWS
     if line[0].isspace() or (line[0].islower() and not above.rstrip().endswith((".", "!", "?"))):
         return Tie.CONTINUES
-    return Tie.LISTED if _BULLET.match(line) else Tie.FOLLOWS
+    earlier = (_BULLET.match(lines[each]) for each in range(number - 1, -1, -1))
+    bullet, last_bullet = _BULLET.match(line), next(filter(None, earlier), None)
+    is_same_list = bullet and last_bullet and _kind_of_bullet(bullet) == _kind_of_bullet(last_bullet)
+    return Tie.LISTED if is_same_list else Tie.FOLLOWS
+
+
+def _kind_of_bullet(bullet: re.Match[str]) -> str:
+    return bullet.group().strip().lstrip("0123456789")
 
 
 def _block_at(lines: Sequence[str], start: int, is_announced: bool, today: date) -> tuple[int, bool, bool]:
@@ -301,7 +308,7 @@ def _typed_column(typed: str, before: str) -> int:
 
 @cache
 def _cue(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{'|'.join(bundled('apx')['notes'][name])})(?![a-z])", re.IGNORECASE)
+    return re.compile(rf"(?<![a-z]){expressions('run-notes', name)}(?![a-z])", re.IGNORECASE)
 
 
 @cache
@@ -316,7 +323,7 @@ def _inline() -> re.Pattern[str]:
 
 @cache
 def _turn() -> re.Pattern[str]:
-    speakers = "|".join(bundled("apx")["notes"]["speakers"])
+    speakers = expressions("run-notes", "speakers")
     time = r"(?P<time>\[?[\dT:.Z -]{5,30}\]? )?"
     return re.compile(
         rf"\s{{0,8}}(?:> ?)?{time}[*_]{{0,2}}(?P<speaker>{speakers})[*_]{{0,2}} ?:", re.IGNORECASE
