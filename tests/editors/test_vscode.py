@@ -212,6 +212,32 @@ def test_a_routine_shows_its_memory_in_a_hover_and_in_the_tree(window, start):
     expect(window.line("flour order")).to_be_visible()
 
 
+def test_a_full_memory_shows_without_scrolling(window, start, home):
+    memory = home / ".apx" / samples.STORAGE / "routines/r_abc123/memory.md"
+    memory.write_text(samples.MEMORY + "- Nothing new today.\n" * 90)
+    try:
+        start({".apc/routines.json": ""} | samples.APC)
+        expect(window.squiggles).to_have_count(1)
+        hover = window.hover("stock-check", "What it does not receive")
+        note = hover.locator(".monaco-tokenized-source span", has_text="flour").last
+        expect(note).to_be_in_viewport(ratio=0.9)
+    finally:
+        memory.write_text(samples.MEMORY)
+
+
+def test_each_kind_is_suggested_once(window, start):
+    routines = samples.APC[".apc/routines.json"].replace("super_agent", "")
+    start({".apc/routines.json": routines, ".apc/project.json": "{}"})
+    expect(window.squiggles).to_have_count(1)
+    window.click('"kind"')
+    window.page.keyboard.press("End")
+    for key in ("ArrowLeft", "ArrowLeft", "Control+Space"):
+        window.page.keyboard.press(key)
+    rows = window.page.locator(".suggest-widget .monaco-list-row")
+    expect(rows.filter(has_text="heartbeat")).to_have_count(1)
+    expect(rows).to_have_count(6)
+
+
 def test_a_fault_in_routines_json_is_reported_once(window, start):
     routines = samples.APC[".apc/routines.json"].replace("super_agent", "super_agnet")
     start({".apc/routines.json": ""} | samples.APC | {".apc/routines.json": routines})
