@@ -6,6 +6,7 @@ import os
 import secrets
 import shutil
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +14,7 @@ from typing import BinaryIO
 from lsp_server.core.plan import ChangedMeanwhile
 from lsp_server.disk.exchange import exchange, may_stay_open
 from lsp_server.disk.reading import read_head, real_path
+from lsp_server.disk.sharing import remove, rename
 
 
 def replace_file(path: Path, expected: bytes | None, data: bytes, new_mode: int = 0o666) -> None:
@@ -48,13 +50,13 @@ def remove_file(path: Path, digest: str) -> None:
     """Remove the file if it still has that SHA-256."""
     if digest_of(path) != digest:
         raise ChangedMeanwhile(path)
-    aside = path.replace(_temporary_name(path))
+    aside = rename(path, _temporary_name(path))
     may_stay_open(aside)  # lets a write that has begun arrive
     if digest_of(aside) != digest:
         _publish(aside, path)
-        aside.unlink(missing_ok=True)
+        remove(aside)
         raise ChangedMeanwhile(path)
-    aside.unlink()
+    remove(aside)
     sync_folder(path.parent)
 
 
@@ -107,7 +109,7 @@ def _temporary(target: Path, mode: int) -> Iterator[tuple[Path, BinaryIO]]:
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(target)) from error
     finally:
-        temporary.unlink(missing_ok=True)
+        remove(temporary)
 
 
 def _temporary_name(target: Path) -> Path:
@@ -117,6 +119,11 @@ def _temporary_name(target: Path) -> Path:
 def _finish(stream: BinaryIO) -> None:
     stream.flush()
     os.fsync(stream.fileno())
+    if sys.platform == "darwin":  # where `fsync` leaves the data in the drive's cache
+        import fcntl  # not on Windows
+
+        with contextlib.suppress(OSError):  # a network drive cannot
+            fcntl.fcntl(stream, fcntl.F_FULLFSYNC)
     stream.close()
 
 
@@ -126,7 +133,7 @@ def _publish(temporary: Path, target: Path) -> None:
     except OSError:
         if os.path.lexists(target):
             raise ChangedMeanwhile(target) from None
-        temporary.replace(target)
+        rename(temporary, target)
 
 
 def _swap(temporary: Path, target: Path, expected: bytes, data: bytes) -> None:

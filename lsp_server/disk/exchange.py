@@ -8,6 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+from lsp_server.disk.sharing import remove, rename
+
 _RENAME_EXCHANGE = 2  # RENAME_SWAP on macOS has the same value
 _AT_FDCWD = -100
 _WAITS_FOR_A_WRITER = (0.001, 0.004, 0.015, 0.05)
@@ -23,10 +25,10 @@ def exchange(ours: Path, target: Path) -> None:
             os.link(target, displaced)
         except OSError:  # a file system without hard links
             shutil.copy2(target, displaced)
-        ours.replace(target)
-        displaced.replace(ours)
+        rename(ours, target)
+        rename(displaced, ours)
     finally:
-        displaced.unlink(missing_ok=True)
+        remove(displaced)
 
 
 def may_stay_open(path: Path) -> bool:

@@ -21,6 +21,7 @@ from lsp_server.core.file import File
 from lsp_server.core.plan import Change, Plan, Refusal, Transfer
 from lsp_server.disk.atomic import remove_temporaries, replace_file, sync_folder
 from lsp_server.disk.reading import real_path
+from lsp_server.disk.sharing import remove, rename
 
 FORMAT_VERSION = 1
 MOST_ENTRIES = 200
@@ -223,7 +224,7 @@ def begin(
 
 def mark(entry: JournalEntry, state: EntryState) -> JournalEntry:
     renamed = entry.path.with_name(f"{entry.number}.{state}.jsonl")
-    entry.path.replace(renamed)
+    rename(entry.path, renamed)
     sync_folder(renamed.parent)
     return replace(entry, path=renamed)
 
@@ -242,7 +243,7 @@ def finish(entry: JournalEntry) -> JournalEntry:
 def forget(entry: JournalEntry) -> None:
     """Remove the entry of a change that has left no trace on disk."""
     with contextlib.suppress(OSError):  # the next run settles it
-        entry.path.unlink()
+        remove(entry.path)
 
 
 def evict_old() -> None:
@@ -255,7 +256,7 @@ def evict_old() -> None:
     for count, entry in enumerate(ours):
         size += entry.path.stat().st_size
         if count and (count >= MOST_ENTRIES or size > MOST_BYTES):
-            entry.path.unlink()
+            remove(entry.path)
 
 
 def _in_or_below(root: Path, state: EntryState | None = None) -> Iterator[JournalEntry]:

@@ -16,6 +16,7 @@ from lsp_server.disk.encoding import encode
 from lsp_server.disk.guards import ensure_possible
 from lsp_server.disk.journal import EntryState, JournalEntry
 from lsp_server.disk.reading import read_file
+from lsp_server.disk.sharing import remove
 from lsp_server.markdown.reversal import has_added_lines, removed_lines_in
 
 
@@ -141,7 +142,7 @@ def _roll_back(entry: JournalEntry, written: Sequence[Change]) -> bool:
                 _replace(change.path, bytes_after(change), bytes_before(change))
         for transfer, digest in entry.digests.items():
             if digest_of(transfer.destination) == digest:
-                transfer.destination.unlink()
+                remove(transfer.destination)
     except (Refusal, OSError):
         return False
     remove_if_empty(entry.new_folders)

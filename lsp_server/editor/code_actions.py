@@ -9,14 +9,14 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.editor.diagnostics import diagnostic_of
 from lsp_server.editor.session import Session
 from lsp_server.rules.actions import Action, actions_at
-from lsp_server.rules.text_removal import journalled
+from lsp_server.rules.text_removal import as_request, journalled
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorMove]
 
 
 def register(server: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_KINDS))
-    def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    def code_actions(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
         spot = server.spot(params.text_document, params.range.start)
         if spot is None:
             return []
@@ -24,8 +24,11 @@ def register(server: Session) -> None:
         selection = Span(start, server.position(file, params.range.end))
         actions = actions_at(workspace, file, selection, server.findings().get(file.path, []))
         wanted = [str(getattr(kind, "value", kind)) for kind in params.context.only or [""]]
+        takes_literals = server.supports("text_document.code_action.code_action_literal_support")
         return [
             _code_action(server, workspace, file, action)
+            if takes_literals
+            else command_for(action.fix.title, as_request(file, action.fix))
             for action in actions
             if any(not kind or f"{_kind(action).value}.".startswith(f"{kind}.") for kind in wanted)
         ]

@@ -19,9 +19,16 @@ def journalled(file: File, fix: Fix) -> Fix:
         return fix
     if not any(character.isalnum() for text in _deleted(file, fix.action) for character in text):
         return fix
+    return Fix(fix.title, as_request(file, fix))
+
+
+def as_request(file: File, fix: Fix) -> Request:
+    """Return the request that carries out a fix, whatever its edits do."""
+    if isinstance(fix.action, Request):
+        return fix.action
     edits = [[*edit.span.start, *edit.span.end, edit.text] for edit in fix.action]
     arguments = {"path": str(file.path), "version": version_of(file), "title": fix.title, "edits": edits}
-    return Fix(fix.title, Request(Command.REMOVE_TEXT, arguments))
+    return Request(Command.REMOVE_TEXT, arguments)
 
 
 def plan_text_removal(workspace: Workspace, arguments: Mapping[str, Any]) -> Plan:

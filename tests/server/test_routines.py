@@ -1,8 +1,10 @@
 import json
+import sys
 
 from lsprotocol import types
 
 from tests.apc.samples import DEFINITIONS, long_memory, routine, routines_json, stored
+from tests.benchmarks.client import Client
 from tests.inline import write_files
 
 MEMORY = "routines/r_aaaaaa/memory.md"
@@ -46,6 +48,30 @@ async def test_the_hover_shows_the_disk_and_not_an_open_memory(editor, private_f
         answer = await editor.client.text_document_hover_async(types.HoverParams(document, ON_THE_NAME))
         assert f"```text\n{on_disk}\n```" in answer.contents.value
         assert "The editor has other text" in answer.contents.value
+
+
+async def test_run_state_is_removed_through_the_journal(editor):
+    text = routines_json(routine(last_status="ok"))
+    await editor.start(FILES | {DEFINITIONS: text}, options={"canSave": True})
+    editor.open(DEFINITIONS)
+    [finding] = await editor.squiggles(DEFINITIONS, "runtime-data")
+    await editor.run(await editor.action(DEFINITIONS, finding.range.start.line, "Remove `last_status`"))
+    assert editor.disk(DEFINITIONS) == FILES[DEFINITIONS]
+    await editor.command("onehome.undo", {"path": str(editor.folder)})
+    assert editor.disk(DEFINITIONS) == text
+
+
+def test_a_client_that_announces_nothing_gets_plain_text_and_commands(tmp_path):
+    write_files(tmp_path, FILES | {DEFINITIONS: routines_json(routine(schedule="every:5min"))})
+    document = {"textDocument": {"uri": (tmp_path / DEFINITIONS).as_uri()}}
+    name, schedule = {"line": 3, "character": 18}, {"line": 5, "character": 22}
+    with Client([sys.executable, "-m", "lsp_server", "server"], tmp_path) as client:
+        hover = client.request("textDocument/hover", document | {"position": name})["contents"]
+        where = {"range": {"start": schedule, "end": schedule}, "context": {"diagnostics": []}}
+        [fix] = client.request("textDocument/codeAction", document | where)
+        client.request("workspace/executeCommand", {"command": fix["command"], "arguments": fix["arguments"]})
+    assert (hover["kind"], "**" in hover["value"]) == ("plaintext", False)
+    assert (tmp_path / DEFINITIONS).read_text() == routines_json(routine(schedule="every:5m"))
 
 
 async def test_completion_in_an_unsaved_half_typed_file(editor, private_folders):
