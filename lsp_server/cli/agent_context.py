@@ -7,13 +7,13 @@ deletes what it should have moved, so no line says that, and none quotes the fil
 from collections.abc import Iterator
 from pathlib import Path
 
-from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.finding import Finding
-from lsp_server.core.text import counted
+from lsp_server.core.text import counted, escape_controls
 from lsp_server.core.vocabulary import CONTENTS, Code
 from lsp_server.core.workspace import Workspace
-from lsp_server.operations.advice import command_line, fix_of
+from lsp_server.operations.advice import command_line, fix_of, path_argument
 from lsp_server.operations.after_edit import certain_findings
+from lsp_server.operations.paths import shown_path
 
 MOST_FACTS = 3
 
@@ -30,16 +30,18 @@ def after_edit(path: Path) -> str | None:
 
 def _fact(finding: Finding, workspace: Workspace) -> Iterator[str]:
     arguments = fix_of(finding, workspace)
-    if arguments is None:
-        return
-    command = command_line(arguments)
+    command = arguments and command_line(arguments)
     first, last = finding.span.start.line + 1, finding.span.end.line + 1
     if finding.code is Code.OVERSIZE_STATE:
-        size = counted(len(workspace.file(finding.path).lines), "line")
+        file = workspace.file(finding.path)
+        command = command or command_line(["split", path_argument(file.path)])
         yield (
-            f"- The file has {size}, and its budget ends at line {first}. `{command}` lists a home for each "
-            "block with its FILE:LINE@DIGEST, and `onehome move FILE:LINE@DIGEST --to ROLE` moves one."
+            f"- The file has {counted(len(file.lines), 'line')}, and its budget ends at line {first}. "
+            f"`{command}` lists each block with its FILE:LINE@DIGEST, "
+            "and `onehome move FILE:LINE@DIGEST --to ROLE` moves one."
         )
+    elif not command:
+        return
     elif finding.home:
         lines = f"Line {first} holds" if first == last else f"Lines {first}-{last} hold"
         yield f"- {lines} {CONTENTS[finding.home]}, for the `{finding.home}` home. `{command}` moves it."

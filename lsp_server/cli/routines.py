@@ -12,10 +12,10 @@ from lsp_server.apc.routines.catalog import Routine
 from lsp_server.apc.routines.rendering import as_text
 from lsp_server.apc.schedule.dates import zone_of
 from lsp_server.apc.schedule.schedule import clock_time
-from lsp_server.cli.terminal import escape_controls, json_text, print_line, print_styled
+from lsp_server.cli.terminal import json_text, print_line, print_styled
 from lsp_server.cli.writing import terminal_frontend
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import shortened
+from lsp_server.core.text import escape_controls, shortened
 from lsp_server.core.width import display_width, padded
 from lsp_server.operations.routines import (
     RoutineList,

@@ -5,8 +5,9 @@ import sys
 
 import click
 
-from lsp_server.cli.terminal import escape_controls, json_text, print_line, warn
+from lsp_server.cli.terminal import json_text, print_line, warn
 from lsp_server.core.plan import Refusal
+from lsp_server.core.text import escape_controls
 from lsp_server.core.width import padded
 from lsp_server.operations.change import Frontend, Outcome
 

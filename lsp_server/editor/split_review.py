@@ -17,6 +17,7 @@ from lsp_server.editor.session import Arguments, Session
 from lsp_server.editor.writing import Reply, perform
 from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.split.proposal import DISCARD, KEEP
+from lsp_server.handoff.split.review import doubtful_first, is_doubtful
 from lsp_server.operations.change import Frontend
 from lsp_server.operations.split import ProposedSplit, apply_split, preview_split, propose
 
@@ -76,8 +77,9 @@ def _proposal(path: Path, frontend: Frontend) -> Json:
                 "text": "\n".join(file.lines[block.first : block.last + 1]),
                 "choice": block.choice,
                 "reason": block.reason,
+                "doubtful": is_doubtful(block),
             }
-            for block in blocks
+            for block in doubtful_first(blocks)
         ],
     }
 

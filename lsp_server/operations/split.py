@@ -2,27 +2,53 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Plan, Refusal
-from lsp_server.core.text import escape_controls
+from lsp_server.core.text import counted, escape_controls
 from lsp_server.core.width import padded
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.disk.atomic import replace_file
 from lsp_server.disk.encoding import encode
 from lsp_server.disk.loading import absolute
 from lsp_server.disk.reading import read_file
+from lsp_server.handoff.homes.budgets import budget_for
+from lsp_server.handoff.model.options import options_of
+from lsp_server.handoff.move.extract.extraction import extract
 from lsp_server.handoff.move.preconditions import homes_of
+from lsp_server.handoff.placement.budget import Use, budget_use
+from lsp_server.handoff.split.overflow import SectionUse, section_uses
 from lsp_server.handoff.split.plan_file import is_for, is_plan, plan_text, read_plan
 from lsp_server.handoff.split.planner import plan_split
 from lsp_server.handoff.split.proposal import KEEP, Proposal, propose_split
+from lsp_server.handoff.split.review import doubtful_first, is_doubtful, leaving, with_what_must_stay
 from lsp_server.operations.advice import place_of
 from lsp_server.operations.change import Frontend, Outcome, apply_change
 from lsp_server.operations.paths import shown_path
 
 _TEXT_COLUMNS = 60
+_PART_TITLES = {True: "Doubtful: check these first", False: "The rest, in file order"}
+
+
+class OverBudget(NamedTuple):
+    file: File
+    use: Use
+    sections: list[SectionUse]
+
+    def command_for(self, section: SectionUse) -> list[str] | None:
+        """The arguments of the `onehome` command that would move it next."""
+        if section.next_home is None:
+            return None
+        return ["move", place_of(self.file, section.first, section.last), "--to", section.next_home]
+
+    def as_json(self) -> dict[str, Any]:
+        sections = [
+            {"title": each.title, "size": each.size, "fix": self.command_for(each)} for each in self.sections
+        ]
+        return {**self.use._asdict(), "sections": sections}
 
 
 class ProposedSplit(NamedTuple):
@@ -44,11 +70,24 @@ class ProposedSplit(NamedTuple):
                 "home": block.home,
                 "choice": block.choice,
                 "confidence": round(block.confidence, 2),
+                "doubtful": is_doubtful(block),
                 "reason": block.reason,
             }
             for block in self.proposal.blocks
         ]
-        return {"path": shown_path(file.path), "sha256": self.proposal.sha256, "blocks": blocks}
+        over = self.over_budget()
+        return {
+            "path": shown_path(file.path),
+            "sha256": self.proposal.sha256,
+            "blocks": blocks,
+            "over_budget": over and over.as_json(),
+        }
+
+    def over_budget(self) -> OverBudget | None:
+        """For the file as an unedited split would leave it, not counting the index."""
+        file, choices = self.proposal.file, leaving(self.proposal.blocks)
+        left = extract(file, choices, with_lead_ins=False).remainder.file if choices else file
+        return _over_budget(self.workspace, self.homes, left)
 
 
 class SplitPreview(NamedTuple):
@@ -65,7 +104,8 @@ def propose(path: Path, frontend: Frontend) -> ProposedSplit:
     workspace = frontend.load(path)
     frontend.progress(f"Reading {path.name}")
     try:
-        return ProposedSplit(propose_split(workspace, path), homes_of(workspace, path), workspace)
+        proposal, homes = propose_split(workspace, path), homes_of(workspace, path)
+        return ProposedSplit(with_what_must_stay(workspace, homes, proposal), homes, workspace)
     finally:
         frontend.progress("")
 
@@ -94,6 +134,20 @@ def apply_split(path: Path, sha256: str, choices: Mapping[str, str], frontend: F
     return apply_change(path, plan, frontend)
 
 
+def over_budget(path: Path, frontend: Frontend) -> OverBudget | None:
+    """What uses the budget of the file as it is now. None if it is within it."""
+    workspace = frontend.load(path)
+    homes = workspace.set_of(path)
+    return _over_budget(workspace, homes, workspace.file(path)) if homes else None
+
+
+def _over_budget(workspace: Workspace, homes: HomeSet, file: File) -> OverBudget | None:
+    role = homes.members[file.path]
+    budget = budget_for(homes, file.path)
+    use = next((each for each in budget_use(file, budget) if each.share > 1), None) if budget else None
+    return use and OverBudget(file, use, section_uses(file, role, use, options_of(workspace, homes)))
+
+
 def read_plan_file(path: Path, proposal: Proposal) -> dict[str, str]:
     """Return the choices of a plan file that was written for this proposal."""
     written = read_file(path)
@@ -119,15 +173,18 @@ def write_plan_file(path: Path, split: ProposedSplit) -> None:
 
 
 def plan_rows(proposal: Proposal, *, with_places: bool = False) -> Iterator[str]:
-    """Yield a line for each block, under its headings. `with_places` adds what `onehome move` takes."""
+    """A line for each block, the doubtful first. `with_places` adds what `onehome move` takes."""
     id_width = max((len(block.id) for block in proposal.blocks), default=0)
-    headings: tuple[str, ...] | None = None
-    for block in proposal.blocks:
-        if block.headings != headings:
-            yield from [""] * (headings is not None)
-            yield from [escape_controls("# " + " › ".join(block.headings))] * bool(block.headings)
-            headings = block.headings
-        reason = block.reason if block.home else f"unclassified: {block.reason}"
-        text = padded(escape_controls(block.text), _TEXT_COLUMNS)
-        place = f"  {place_of(proposal.file, block.first, block.last)}" if with_places else ""
-        yield f"{block.choice:<7}  {block.id:<{id_width}}  {text}  # {escape_controls(reason + place)}"
+    parts = [(key, list(part)) for key, part in groupby(doubtful_first(proposal.blocks), is_doubtful)]
+    lines = []
+    for doubtful, part in parts:
+        if doubtful or len(parts) > 1:
+            lines += ["", f"## {_PART_TITLES[doubtful]} ({counted(len(part), 'block')})"]
+        for headings, blocks in groupby(part, lambda block: block.headings):
+            lines += ["", "# " + " › ".join(headings)] if headings else [""]
+            for block in blocks:
+                reason = block.reason if block.home else f"unclassified: {block.reason}"
+                text = padded(escape_controls(block.text), _TEXT_COLUMNS)
+                place = f"  {place_of(proposal.file, block.first, block.last)}" if with_places else ""
+                lines.append(f"{block.choice:<7}  {block.id:<{id_width}}  {text}  # {reason}{place}")
+    return map(escape_controls, lines[1:])

@@ -4,6 +4,7 @@ Default: warning; error when the file is really cut.
 
 A session file is read at every start, so it may have 60 lines and 9,000 characters. The message says what
 would free the most. Take the quick fix or run `onehome split FILE` to give each block its own home.
+Where a split would move nothing, the message names the largest sections instead, and one that could go next.
 
 Any role can have a budget, in lines, characters or bytes. With `loaded-by`, which names how the file
 reaches the agent, the finding becomes an error once that tool cuts the file: it names the headings that are
@@ -18,22 +19,29 @@ loaded-by = "claude-code-hook"
 The other values are `claude-code-memory`, `claude-code-import`, `codex`, `openclaw` and `apx-routine-memory`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.text import Span, counted, shortened
-from lsp_server.core.vocabulary import CONTENTS, LINTED_ROLES, Code, Command, Role, Severity
-from lsp_server.core.workspace import Workspace
+from lsp_server.core.vocabulary import CONTENTS, Code, Command, Role, Severity
+from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.homes.budgets import budget_for
-from lsp_server.handoff.model.options import Options, options_of
+from lsp_server.handoff.homes.sets import destination_name
+from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.placement.blocks import line_counts
-from lsp_server.handoff.placement.budget import budget_use, cut_by, first_line_over
+from lsp_server.handoff.placement.budget import Use, budget_use, cut_by, first_line_over
+from lsp_server.handoff.split.overflow import section_uses
+from lsp_server.handoff.split.proposal import KEEP, propose_split
+from lsp_server.handoff.split.review import with_what_must_stay
 from lsp_server.markdown.document import document_of
 
 _MOST_HEADINGS = 6
+_FEW_LINES = 40
+_SHORT_FILE = 400
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
@@ -53,14 +61,21 @@ def find(workspace: Workspace) -> Iterator[Finding]:
             problem = f"The budget of {counted(use.limit, use.unit)} ends here; the file has {use.used:,}."
         else:
             continue
+        leaving = _leaving(workspace, homes, file, role)
+        if leaving:
+            advice = _what_a_split_moves(file, leaving)
+        else:
+            fullest = min(over)[1] if over else Use("line", len(file.lines), max(line, 1))
+            advice = _what_could_go(workspace, homes, file, fullest)
+        line = _text_near(file, line)
         yield Finding(
             Code.OVERSIZE_STATE,
             Severity.ERROR if cut else Severity.WARNING,
-            f"{problem} {_advice(file, role, options_of(workspace, homes))}",
+            f"{problem} {advice}",
             file.path,
             file.span(line, line),
             dimmed=cut.lost if cut else None,
-            fixes=partial(_fixes, file.path) if role in LINTED_ROLES else tuple,
+            fixes=partial(_fixes, file.path) if leaving else tuple,
         )
 
 
@@ -78,20 +93,50 @@ def _lost(file: File, lost: Span) -> str:
     return named + (f" and {counted(more, 'more heading')}" if more > 0 else "")
 
 
-def _advice(file: File, role: Role, options: Options) -> str:
-    if role not in LINTED_ROLES:
-        return "Move a part of it to another file."
-    counts = line_counts(document_of(file), role, options)
-    leaving = sorted(
-        ((lines, home) for home, lines in counts.items() if home and home is not role), reverse=True
+def _leaving(workspace: Workspace, homes: HomeSet, file: File, role: Role) -> list[tuple[int, Role]]:
+    """How many lines a split would send to each home, most first."""
+    document = document_of(file)
+    counts = line_counts(document, role, options_of(workspace, homes))
+    leaving = [
+        (lines, home)
+        for home, lines in counts.items()
+        if home and home is not role and homes.destinations[home].path != file.path
+    ]
+    # The counts are cheap, but know nothing of ignore comments and of what else a split must keep.
+    is_in_doubt = sum(lines for lines, _ in leaving) <= _FEW_LINES or any(
+        each.body.directives for each in document.sections
     )
-    if not leaving:
-        return "Move what is not needed now to its own home; `onehome split` lists the blocks."
+    if leaving and is_in_doubt and len(file.lines) <= _SHORT_FILE:
+        proposal = with_what_must_stay(workspace, homes, propose_split(workspace, file.path))
+        if set(proposal.choices.values()) <= {KEEP}:
+            return []
+    return sorted(leaving, reverse=True)
+
+
+def _what_a_split_moves(file: File, leaving: Sequence[tuple[int, Role]]) -> str:
     (most, home), *others = leaving
     also = "".join(f", {lines:,} {CONTENTS[other]}" for lines, other in others[:2])
     verb = "is" if most == 1 else "are"
-    total = counted(len(file.lines), "line")
-    return f"{most:,} of {total} {verb} {CONTENTS[home]}{also}: `onehome split` moves them."
+    return (
+        f"{most:,} of {counted(len(file.lines), 'line')} {verb} {CONTENTS[home]}{also}: a split moves them."
+    )
+
+
+def _what_could_go(workspace: Workspace, homes: HomeSet, file: File, use: Use) -> str:
+    sections = section_uses(file, homes.members[file.path], use, options_of(workspace, homes))
+    sizes = [f'"{shortened(each.title, 40)}" has {counted(each.size, use.unit)}' for each in sections[:3]]
+    largest = f"{', '.join(sizes)}. " if sizes else ""
+    for title, first, _, _, home in sections:
+        if home:
+            place = destination_name(homes.destinations[home], workspace.root)
+            return f'{largest}"{shortened(title, 40)}" (line {first + 1}) could go next, to {place}.'
+    return f"{largest}Move what can wait to another file, or raise the budget."
+
+
+def _text_near(file: File, line: int) -> int:
+    """The next line that is not blank, or else the last. A squiggle on a blank one is hard to see."""
+    near = chain(range(line, len(file.lines)), reversed(range(line)))
+    return next((each for each in near if file.lines[each].strip()), line)
 
 
 def _fixes(path: Path) -> list[Fix]:

@@ -59,7 +59,7 @@ def test_a_blank_line_offers_nothing():
         (LATER, 7, "misplaced-item"),
         (LATER.replace("\n", "\r\n"), 5, "misplaced-item"),
         (f"{TIDY}\n| Plan |\n|---|\n| [it](TODO.md#gone) |\n", 7, "dead-pointer"),
-        ("---\na: 1\n---\n" + TIDY + "\n" * 60, 60, "oversize-state"),
+        ("---\na: 1\n---\n" + TIDY + "- x\n" * 60, 60, "oversize-state"),
     ],
 )
 def test_the_ignore_fix_silences_its_finding(text, line, code):

@@ -16,14 +16,29 @@ def oversize(text, budget=""):
 
 def test_the_budget_may_be_used_to_its_end():
     assert oversize("- x\n" * 60) == []
-    assert places(oversize("- x\n" * 60 + "\n")) == ["SESSION_STATE.md:61"]
+    assert places(oversize("- x\n" * 61)) == ["SESSION_STATE.md:61"]
+
+
+def test_a_blank_line_is_not_marked():
+    assert places(oversize("- x\n" * 60 + "\n- y\n")) == ["SESSION_STATE.md:62"]
+    assert places(oversize("- x\n" * 60 + "\n")) == ["SESSION_STATE.md:60"]
+
+
+def test_no_split_is_advised_that_would_move_nothing():
+    kept = "<!-- onehome: ignore[misplaced-item] -->\n## Architecture\n"
+    (finding,) = oversize("## Current mission\n" + "- x\n" * 39 + kept + "- y\n" * 29)
+    assert finding.message == (
+        'The budget of 60 lines ends here; the file has 71. "Current mission" has 41 lines, '
+        '"Architecture" has 30 lines. "Architecture" (line 42) could go next, to inbox/.'
+    )
+    assert list(finding.fixes()) == []
 
 
 def test_the_message_says_what_would_free_the_most():
     (finding,) = oversize("## Now\n- x\n## Later\n" + "- x\n" * 19 + "## Done\n" + "- x\n" * 40)
     assert finding.message == (
         "The budget of 60 lines ends here; the file has 63. "
-        "41 of 63 lines are history, 20 future work: `onehome split` moves them."
+        "41 of 63 lines are history, 20 future work: a split moves them."
     )
     assert (finding.severity, finding.dimmed) == ("warning", None)
     assert [fix.action for fix in finding.fixes()] == [("split", {"path": str(ROOT / "SESSION_STATE.md")})]

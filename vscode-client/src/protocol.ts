@@ -105,6 +105,8 @@ export interface Block {
   text: string;
   choice: string;
   reason: string;
+  /** The server sends these blocks first. */
+  doubtful: boolean;
 }
 
 export interface Decision {

@@ -7,12 +7,13 @@ from typing import Any
 from urllib.parse import quote
 
 from lsp_server import __version__
-from lsp_server.cli.terminal import escape_controls, json_text, shown_path
+from lsp_server.cli.terminal import json_text
 from lsp_server.core.finding import Finding
-from lsp_server.core.text import Span
+from lsp_server.core.text import Span, escape_controls
 from lsp_server.core.vocabulary import Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.operations.advice import fix_of
+from lsp_server.operations.paths import shown_path
 from lsp_server.rules.manual import explanation, summary
 
 

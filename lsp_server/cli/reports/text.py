@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 
 from click import style
 
-from lsp_server.cli.terminal import escape_controls, shown_path
 from lsp_server.core.finding import Finding
-from lsp_server.core.text import counted
+from lsp_server.core.text import counted, escape_controls
 from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.width import display_width, truncated
 from lsp_server.core.workspace import Workspace
 from lsp_server.operations.advice import arguments_for, command_line
+from lsp_server.operations.paths import shown_path
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
 _WIDTH = 100

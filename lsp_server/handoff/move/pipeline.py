@@ -10,7 +10,7 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
 from lsp_server.handoff.move.extract.extraction import Extraction, extract
-from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem
+from lsp_server.handoff.move.extract.moved_item import Choice, KnownCopy, MovedItem
 from lsp_server.handoff.move.locate.location import locate
 from lsp_server.handoff.move.preconditions import homes_of, readable
 from lsp_server.handoff.move.render.rendering import render
@@ -42,12 +42,18 @@ def run_move(
     choices: Sequence[Choice],
     *,
     with_lead_ins: bool = True,
+    copies: Mapping[int, KnownCopy] | None = None,
     report: Progress = no_progress,
 ) -> MoveResult:
-    """Work out, in memory, every file's text after the chosen lines have gone to their homes."""
+    """Work out, in memory, every file's text after the chosen lines have gone to their homes.
+
+    `copies` stand in for the items that start on those lines.
+    """
     homes = homes_of(workspace, source.path)
     meanings = HeadingMeanings(options_of(workspace, homes))
     extraction = extract(source, choices, with_lead_ins=with_lead_ins)
+    for moved in extraction.items:
+        moved.copy = (copies or {}).get(moved.first)
     routes = route(workspace, homes, source, extraction.items, meanings)
     unrecorded = _headings_to_record(source, extraction)
     edits = {}

@@ -81,7 +81,9 @@ def _routes(
             continue
         headings, day = headings_of(moved.section, moved.choice), days.get(moved)
         destination = homes.destinations[role]
-        if not destination.is_folder:
+        if moved.copy:
+            yield moved, Route(moved.copy.file.path, role, "", headings, day, destination.is_folder)
+        elif not destination.is_folder:
             yield moved, Route(destination.path, role, writes_for(source)["titles"][role], headings, day)
         elif day:
             dates = (heading.title for heading in headings if is_only_date(heading.title, day))

@@ -60,6 +60,8 @@ def _rewrites_of(moved: MovedItem, result: File, span: tuple[int, int], was_ther
     after = content_of(without_notes(lines), is_still_item)
     if before == after:
         return rewrites
+    if moved.copy:
+        return [Rewrite("already there", shortened(before, 200), shortened(after, 200))]
     bare_before, bare_after = _bare(before), _bare(after)
     if was_there and bare_before != bare_after:
         rewrites.append(Rewrite("already there", "", "spelt a little differently"))

@@ -1,7 +1,7 @@
 """How much of its budget a file uses, where the budget ends, and where an agent's tool cuts it."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from lsp_server.core.data import bundled
@@ -62,6 +62,13 @@ def budget_use(file: File, budget: Budget) -> tuple[Use, ...]:
     if budget.bytes:
         uses.append(Use("byte", _utf8(file.text), budget.bytes))
     return tuple(sorted(uses, key=lambda use: -use.share))
+
+
+def size_of(lines: Sequence[str], unit: str) -> int:
+    """How much of a budget in that unit these lines use."""
+    if unit == "line":
+        return len(lines)
+    return (_characters if unit == "character" else _utf8)("\n".join(lines)) + 1
 
 
 def first_line_over(file: File, use: Use) -> int:

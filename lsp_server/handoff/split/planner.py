@@ -16,9 +16,10 @@ from lsp_server.core.vocabulary import Command, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.extract.moved_item import Choice
-from lsp_server.handoff.move.pipeline import MoveResult, Progress, no_progress, plan_of, run_move
-from lsp_server.handoff.move.planners.move_or_discard import listed
+from lsp_server.handoff.move.pipeline import MoveResult, Progress, no_progress, plan_of
+from lsp_server.handoff.move.planners.move_or_discard import listed, move_without_copies
 from lsp_server.handoff.move.preconditions import homes_of, readable
+from lsp_server.handoff.split.index_line import INDEXED_ROLES, with_index
 from lsp_server.handoff.split.proposal import (
     DISCARD,
     KEEP,
@@ -55,11 +56,13 @@ def plan_split(
     ]
     if not leaving:
         raise Refusal(f"Every block stays in {workspace.name_of(path)}, so there is nothing to do.")
-    result = run_move(workspace, file, leaving, with_lead_ins=False, report=report)
+    result, held_back = move_without_copies(workspace, file, leaving, with_lead_ins=False, report=report)
+    if homes.members[path] in INDEXED_ROLES:
+        result = with_index(workspace, homes, result)
     report("Checking every block")
     kept = [(first, last) for first, last, word in blocks if word in staying]
     return replace(
-        plan_of(workspace, result, "split", _summary(workspace, result, leaving)),
+        plan_of(workspace, result, "split", _summary(workspace, result, leaving) + held_back),
         discarded=tuple(
             "\n".join(file.lines[each.first : each.last + 1]) for each in leaving if not each.home
         ),

@@ -91,7 +91,7 @@ class _ReceiptWriter:
     def kept(self, lines: tuple[int, int], items: Sequence[Item]) -> Json:
         source, numbers = self.result.source, self.result.extraction.remainder.kept
         block = self._block(lines, KEEP, items)
-        for item in items:
+        for item in (item for item in items if item.first in numbers):  # the index is written anew
             first, last = numbers[item.first], numbers[item.last]
             block["parts"] += self._parts(source.path, first, last)
             before = source.lines[item.first : item.last + 1]

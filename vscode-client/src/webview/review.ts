@@ -50,7 +50,7 @@ function showProposal(next: Proposal): void {
   const groups: Block[][] = [];
   for (const block of next.blocks) {
     const last = groups.at(-1);
-    if (last?.[0]?.headings === block.headings) last.push(block);
+    if (last?.[0]?.headings === block.headings && last[0].doubtful === block.doubtful) last.push(block);
     else groups.push([block]);
   }
   list.replaceChildren(...groups.map(section));
@@ -59,7 +59,8 @@ function showProposal(next: Proposal): void {
 
 function section(blocks: Block[]): HTMLElement {
   const headings = blocks[0]?.headings ?? "";
-  const top = element("div", "heading", element("h2", "", headings || "Top of the file"));
+  const label = `${blocks[0]?.doubtful ? "Doubtful · " : ""}${headings || "Top of the file"}`;
+  const top = element("div", "heading", element("h2", "", label));
   if (blocks.length > 1) {
     const all = chooser(`Home of all blocks under ${headings}`, (choice) => {
       blocks.forEach((block) => choose(block, choice));

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.outline import title_of
+from lsp_server.handoff.move.comparison import TextBlock
 from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.items import Item, Kind
 from lsp_server.markdown.lists import marker_of, with_marker
@@ -28,6 +29,13 @@ class Choice(NamedTuple):
     """For selected text: where it starts in the first line, and ends in the last."""
 
 
+class KnownCopy(NamedTuple):
+    """A block of another file that states an item's fact."""
+
+    file: File
+    block: TextBlock
+
+
 @dataclass(eq=False)
 class MovedItem:
     """An item of the source that moves, with what goes along with it."""
@@ -42,6 +50,8 @@ class MovedItem:
     """The comments and rules before it that go along."""
     is_spaced: bool = False
     """A blank line parts it from the next item of its list."""
+    copy: KnownCopy | None = None
+    """It says all that the item does, which then only leaves."""
 
     @property
     def kind(self) -> Kind | None:

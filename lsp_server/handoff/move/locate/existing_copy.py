@@ -29,7 +29,7 @@ class CopyFinder:
         """The destination's block with this text, if it is about the same subject and day and not dropped."""
         outline, route, target = self.outline, self.route, self.target
         found = blocks_by_text(outline.file).get(text, ())
-        copies = [copy for copy in found if self._is_in_context(copy, context)]
+        copies = [copy for copy in found if self.is_in_context(copy, context)]
         if not copies:
             return None
         wanted = [
@@ -52,7 +52,7 @@ class CopyFinder:
         """The parents or lead-ins that name a subject: not `Later:`, nor the route's own day."""
         return [step for step in steps if not is_generic(step) and not is_only_date(step, self.route.day)]
 
-    def _is_in_context(self, copy: TextBlock, ours: ParentContext) -> bool:
+    def is_in_context(self, copy: TextBlock, ours: ParentContext) -> bool:
         """Whether the copy has the same table header, lead-in and parents as the moved item."""
         theirs = context_at(copy.section, copy.first)
         if columns_of(ours.header) != columns_of(theirs.header) or self._is_closed(copy, theirs, ours):

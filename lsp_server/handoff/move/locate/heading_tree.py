@@ -100,6 +100,8 @@ class HeadingTree:
         yield moved
 
     def _copy_of(self, moved: MovedItem, finder: CopyFinder) -> TextBlock | None:
+        if moved.copy:
+            return moved.copy.block
         if not moved.item:
             return None
         text = comparable_text(moved.lines_with(self.links), moved.kind)

@@ -1,0 +1,166 @@
+"""The chosen items that `duplicate-fact` finds in their destination, in other words.
+
+One whose copy says all of it only leaves its file. One that says more stays, for the user to merge:
+a move adds no second copy, and drops no word.
+"""
+
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.vocabulary import LINTED_ROLES, Role
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.facts.fact_index import fact_indexes
+from lsp_server.handoff.facts.wording import MOST_CHARACTERS, wording_of
+from lsp_server.handoff.model.item import read_item
+from lsp_server.handoff.model.options import options_of
+from lsp_server.handoff.model.outline import title_of
+from lsp_server.handoff.model.state import State, marker_length
+from lsp_server.handoff.move.comparison import TextBlock, comparable_text
+from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
+from lsp_server.handoff.move.context.heading_path import path_to
+from lsp_server.handoff.move.context.language import writes_for
+from lsp_server.handoff.move.context.parents import context_at
+from lsp_server.handoff.move.extract.moved_item import Choice, KnownCopy
+from lsp_server.handoff.move.locate.existing_copy import CopyFinder
+from lsp_server.handoff.move.locate.section import DestinationOutline, TargetSection
+from lsp_server.handoff.move.preconditions import homes_of
+from lsp_server.handoff.move.route import Route
+from lsp_server.language.dates import dates_in
+from lsp_server.language.tokens import stems
+from lsp_server.markdown.document import Section, document_of
+from lsp_server.markdown.items import Item, Kind
+from lsp_server.markdown.links import code_spans, targets_in
+from lsp_server.markdown.ranges import items_around, items_touching, items_within, own_part
+
+_Place = tuple[Path, int]
+# Code means what the text around it says.
+_PROSE = {Kind.LIST_ITEM, Kind.PARAGRAPH, Kind.ROW}
+
+
+class KnownCopies(NamedTuple):
+    """Each by the first line of its item in the source."""
+
+    complete: Mapping[int, KnownCopy]
+    """They say all that the item does."""
+    partial: Mapping[int, KnownCopy]
+
+
+def known_copies(workspace: Workspace, source: File, choices: Sequence[Choice]) -> KnownCopies:
+    homes = homes_of(workspace, source.path)
+    roles = {choice.home for choice in choices if not choice.columns}
+    paths = {path for path, role in homes.members.items() if role in roles and path != source.path}
+    linked = _duplicates(workspace, homes, source.path, paths) if paths else {}
+    meanings, title = HeadingMeanings(options_of(workspace, homes)), title_of(document_of(source))
+    outline_of = cache(lambda path: DestinationOutline(workspace.file(path), meanings, writes_for(source)))
+    complete, partial = {}, {}
+    for choice in choices if linked else ():
+        for section, item in items_within(source, choice.first, choice.last):
+            copies: list[tuple[KnownCopy, Item]] = []
+            for path, line in linked.get(item.first, ()):
+                route = Route(path, homes.members[path], "", path_to(section, title))
+                if route.role is choice.home:
+                    copies += _true_copy(outline_of(path), route, line, section, item)
+            if not copies or any(_is_verbatim(source, item, *each) for each in copies if item.children):
+                continue  # new children join a verbatim copy
+            if full := [copy for copy, other in copies if _says_all(copy, other, item)]:
+                complete[item.first] = full[0]
+            else:
+                partial[item.first] = copies[0][0]
+    return KnownCopies(complete, partial)
+
+
+def without_items(source: File, choices: Sequence[Choice], lines: Collection[int]) -> list[Choice]:
+    """The choices, cut around the items that start on these lines and the lead-ins that they need."""
+    cut = []
+    for choice in choices:
+        chosen = list(items_within(source, choice.first, choice.last)) if lines else []
+        groups = {item.group for _, item in chosen if item.first in lines}
+        staying = [item for section, item in chosen if item.first in lines or _leads(section, item) in groups]
+        if len(staying) < len(chosen) or not staying:
+            firsts = [choice.first, *(item.last + 1 for item in staying)]
+            lasts = [*(item.first - 1 for item in staying), choice.last]
+            pieces = zip(firsts, lasts, strict=True)
+            cut += [choice._replace(first=first, last=last) for first, last in pieces if first <= last]
+    return cut
+
+
+def _duplicates(
+    workspace: Workspace, homes: HomeSet, source: Path, paths: Collection[Path]
+) -> dict[int, list[_Place]]:
+    """From lines of the source to their copies in these files, whichever of the two is reported."""
+    linked: dict[int, list[_Place]] = {}
+    for its_homes, index in fact_indexes(workspace):
+        reported = (path for path in (source, *paths) if homes.members[path] in LINTED_ROLES)
+        for case in (case for path in reported if its_homes is homes for case in index.duplicates_in(path)):
+            entries = (case.entry, *case.others)
+            theirs = [(each.path, each.first) for each in entries if each.path in paths]
+            for ours in (each for each in entries if each.path == source and theirs):
+                linked.setdefault(ours.first, []).extend(theirs)
+    return linked
+
+
+def _true_copy(
+    outline: DestinationOutline, route: Route, line: int, section: Section, item: Item
+) -> Iterator[tuple[KnownCopy, Item]]:
+    """The item at that line, unless its surroundings, its marks or its links make it another fact."""
+    there = outline.document.section_at(line)
+    other = next(reversed(items_around(there, line)), None) if there else None
+    if not there or not other or other.first != line or item.introduces or {item.kind, other.kind} - _PROSE:
+        return
+    block = TextBlock(there, line, own_part(outline.file, other).last, other.kind)
+    finder = CopyFinder(outline, route, TargetSection(there))
+    ours, theirs = (
+        {PurePosixPath(target).name for target in targets_in(each.text)} for each in (item, other)
+    )
+    if (
+        finder.is_in_context(block, context_at(section, item.first))
+        and outline.suits(there, route)
+        and (route.role is Role.RUNS or _marks_of(other) <= _marks_of(item))
+        and not (ours and theirs and ours.isdisjoint(theirs))
+    ):
+        yield KnownCopy(outline.file, block._replace(last=other.last)), other
+
+
+def _marks_of(item: Item) -> set[str]:
+    """What may say that it is no plain, open statement: its state, a symbol at its start, a question mark."""
+    reading = read_item(item)
+    line = reading.text.partition("\n")[0] or " "
+    symbols = [line[0]] * (unicodedata.category(line[0]) == "So") + ["?"] * line.endswith("?")
+    return {reading.marked or State.OPEN, *symbols} - {State.OPEN, State.ACTIVE, State.WAITING}
+
+
+def _is_verbatim(source: File, item: Item, copy: KnownCopy, other: Item) -> bool:
+    """Children aside."""
+    texts = {
+        comparable_text(file.lines[each.first : own_part(file, each).last + 1], each.kind)
+        for file, each in ((source, item), (copy.file, other))
+    }
+    return len(texts) == 1
+
+
+def _says_all(copy: KnownCopy, other: Item, item: Item) -> bool:
+    """Whether the other has every telling word, date, link and code span of the item."""
+    ours, theirs = (wording_of(each.text[marker_length(each.text) :]) for each in (item, other))
+    dated = " ".join((copy.file.path.stem, *copy.block.section.titles, other.text))
+    days = {each.day for each in dates_in(dated)}
+    literals = [
+        *(item.text[start:end] for start, end in code_spans(item.text)),
+        *(target.lstrip("./") for target in targets_in(item.text)),
+    ]
+    return (
+        len(item.text) <= MOST_CHARACTERS
+        and ours.words - stems("doing") <= theirs.words
+        and ours.negated == theirs.negated
+        and all(each.day in days for each in dates_in(item.text))
+        and all(each in other.text for each in literals)
+    )
+
+
+def _leads(section: Section, item: Item) -> int | None:
+    """The group that the item introduces."""
+    below = items_touching(section.items, item.last + 1, section.end) if item.introduces else ()
+    return below[0].group if below else None

@@ -1,0 +1,63 @@
+"""For a file that is over its budget: which sections use it, and which could go next."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.brief.fields import MISSION_NAMES, best_field
+from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.model.outline import title_of
+from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
+from lsp_server.handoff.placement.budget import Use, size_of
+from lsp_server.markdown.document import Document, Section, document_of
+
+# A section with more of the file than this says little, so its subsections are listed instead.
+_MOST_OF_THE_FILE = 0.6
+
+
+class SectionUse(NamedTuple):
+    title: str
+    first: int
+    last: int
+    size: int
+    """In the budget's unit."""
+    next_home: Role | None
+    """Set if it is among those that could go to bring the file within its budget."""
+
+
+def section_uses(file: File, role: Role, use: Use, options: Options) -> list[SectionUse]:
+    """The outermost sections, largest first. None with the mission or a heading such as `Now` could go."""
+    document, meanings = document_of(file), HeadingMeanings(options)
+    mission = best_field(document, options, MISSION_NAMES) if role is Role.SESSION else None
+    sized = [
+        (size_of(file.lines[each.first : document.subtree(each)[-1].end], use.unit), each)
+        for each in _outermost(document, title_of(document), len(file.lines))
+    ]
+    uses, excess = [], use.used - use.limit
+    for size, section in sorted(sized, key=lambda pair: -pair[0]):
+        first, last = section.first, document.last_line(section)
+        home = next(filter(None, map(meanings.home, reversed(section.titles[-2:]))), Role.INBOX)
+        stays = excess <= 0 or home in (role, Role.SESSION) or (mission and first <= mission.line <= last)
+        uses.append(SectionUse(section.body.title, first, last, size, None if stays else home))
+        excess -= 0 if stays else size
+    return uses
+
+
+def _outermost(document: Document, parent: Section | None, length: int) -> Iterator[Section]:
+    for section in _children(document, parent):
+        is_most = document.last_line(section) - section.first > _MOST_OF_THE_FILE * length
+        if is_most and len(_children(document, section)) > 1:
+            yield from _outermost(document, section, length)
+        else:
+            yield section
+
+
+def _children(document: Document, parent: Section | None) -> Sequence[Section]:
+    """Under the file's title also those that stand beside it."""
+    parents = (parent, None) if parent is title_of(document) else (parent,)
+    return [
+        each
+        for each in document.sections
+        if each.parent in parents and each.body.title and each is not parent
+    ]

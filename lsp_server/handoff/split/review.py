@@ -1,0 +1,62 @@
+"""A proposal as the user gets to see it: with what must stay kept, and the doubtful blocks first."""
+
+from collections.abc import Sequence
+
+from lsp_server.core.vocabulary import Role
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.brief.fields import MISSION_NAMES, best_field
+from lsp_server.handoff.model.options import options_of
+from lsp_server.handoff.move.extract.moved_item import Choice
+from lsp_server.handoff.move.known_copies import known_copies, without_items
+from lsp_server.handoff.placement.classify import CONFIDENT
+from lsp_server.handoff.split.proposal import KEEP, Proposal, ProposedBlock
+from lsp_server.markdown.document import document_of
+from lsp_server.markdown.ranges import items_within
+
+
+def with_what_must_stay(workspace: Workspace, homes: HomeSet, proposal: Proposal) -> Proposal:
+    """Keep the mission that the brief gives, and the blocks that a move would refuse to repeat."""
+    file = proposal.file
+    mission = _mission_line(workspace, homes, proposal)
+    copies = known_copies(workspace, file, leaving(proposal.blocks)).partial
+    blocks = []
+    for block in proposal.blocks:
+        items = [item for _, item in items_within(file, block.first, block.last)] if copies else []
+        copy = next((copies[item.first] for item in items if item.first in copies), None)
+        if block.choice != KEEP and mission is not None and block.first <= mission <= block.last:
+            block = block._replace(home=Role.SESSION, choice=KEEP, reason="it holds the mission")
+        elif copy and not without_items(file, leaving([block]), copies):
+            place = f"{workspace.name_of(copy.file.path)}:{copy.block.first + 1}"
+            block = block._replace(choice=KEEP, reason=f"{place} says much the same; merge the two")
+        blocks.append(block)
+    return proposal._replace(blocks=blocks)
+
+
+def leaving(blocks: Sequence[ProposedBlock]) -> list[Choice]:
+    """What an unedited split would move."""
+    return [
+        Choice(block.first, block.last, Role(block.choice), by_hand=False)
+        for block in blocks
+        if block.choice != KEEP
+    ]
+
+
+def doubtful_first(blocks: Sequence[ProposedBlock]) -> list[ProposedBlock]:
+    """Doubtful moves, least sure first; then doubtful blocks that stay; then the rest in file order."""
+    doubtful = sorted(filter(is_doubtful, blocks), key=lambda block: (block.choice == KEEP, block.confidence))
+    return [*doubtful, *(block for block in blocks if not is_doubtful(block))]
+
+
+def is_doubtful(block: ProposedBlock) -> bool:
+    return block.confidence < CONFIDENT
+
+
+def _mission_line(workspace: Workspace, homes: HomeSet, proposal: Proposal) -> int | None:
+    """The line of the mission's words, which for a heading are those of the first item below it."""
+    if proposal.role is not Role.SESSION:
+        return None
+    document = document_of(proposal.file)
+    mission = best_field(document, options_of(workspace, homes), MISSION_NAMES)
+    return mission and next(
+        (item.first for item in document.items if item.last >= mission.line), mission.line
+    )

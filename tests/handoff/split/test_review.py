@@ -1,0 +1,44 @@
+from lsp_server.core.file import File
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.split.plan_file import plan_text, read_plan
+from lsp_server.handoff.split.proposal import propose_split
+from lsp_server.handoff.split.review import with_what_must_stay
+from lsp_server.operations.split import ProposedSplit, plan_rows
+from tests.handoff.move.scene import SESSION
+from tests.inline import path_of, workspace_of
+
+
+def proposed(text, *changes, budget=60):
+    """The proposal for a text, with these changes to its first blocks."""
+    workspace = workspace_of({SESSION: text, "onehome.toml": f"budget.session.lines = {budget}"})
+    proposal = propose_split(workspace, path_of(SESSION))
+    blocks = [block._replace(**change) for block, change in zip(proposal.blocks, changes, strict=False)]
+    proposal = proposal._replace(blocks=[*blocks, *proposal.blocks[len(blocks) :]])
+    return ProposedSplit(proposal, workspace.sets[0], workspace)
+
+
+def test_the_plan_lists_doubtful_moves_first_and_reads_back_whole():
+    guesses = [("runs", 0.95), ("keep", 0.3), ("runs", 0.58), ("keep", 0.99), ("inbox", 0.56)]
+    changes = ({"choice": choice, "confidence": confidence} for choice, confidence in guesses)
+    proposal = proposed("- a\n- b\n- c\n- d\n- e\n", *changes).proposal
+    text = plan_text(proposal.file, SESSION, list(plan_rows(proposal)))
+    choices = read_plan(File(path_of("plan.txt"), text), proposal.file, "plan.txt")
+    assert (list(choices), choices) == (["5", "3", "2", "1", "4"], proposal.choices)
+
+
+def test_the_mission_stays_whatever_its_block_looks_like():
+    proposal, homes, workspace = proposed("## Mission\n\nShip it\n", {"home": Role.RUNS, "choice": "runs"})
+    assert with_what_must_stay(workspace, homes, proposal).choices == {"3": "keep"}
+
+
+def test_a_result_over_budget_says_what_could_go_next():
+    sizes = {"Next steps": 6, "Design": 4, "Tools": 2, "Done": 9}
+    text = "".join(f"## {title}\n" + f"- {title[:2]}\n" * size for title, size in sizes.items())
+    over = proposed(text, *[{"choice": "keep"}] * 12, budget=12).over_budget().as_json()
+    assert (over["used"], over["limit"], over["unit"]) == (15, 12, "line")
+    assert [(each["title"], each["size"], each["fix"] and each["fix"][-1]) for each in over["sections"]] == [
+        ("Next steps", 7, None),
+        ("Design", 5, "inbox"),
+        ("Tools", 3, None),
+    ]
+    assert proposed(text, *[{"choice": "keep"}] * 12, budget=15).over_budget() is None
