@@ -1,8 +1,9 @@
 """The sets as they were at a git revision."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +16,20 @@ from lsp_server.disk.reading import MOST_BYTES, too_large
 from lsp_server.handoff.homes.names import may_be_home
 from lsp_server.handoff.homes.sets import form_sets
 
+_DIGITS = 12
+
 
 class Past(NamedTuple):
     sets: tuple[HomeSet, ...]
     files: Mapping[Path, File]
+
+
+class MergedBranch(NamedTuple):
+    tip: str
+    fork: str | None
+    """None if the histories are unrelated."""
+    merge: str | None
+    """None while it is not committed."""
 
 
 class _Blob(NamedTuple):
@@ -59,6 +70,29 @@ def sets_at(workspace: Workspace, revision: str) -> Past:
     return Past(sets, {path: file for homes in sets for path in homes.members if (file := tree.read(path))})
 
 
+def merges_since(workspace: Workspace, revision: str, paths: Collection[Path]) -> Iterator[MergedBranch]:
+    """Each side of each merge since the revision, or still under way, that may have touched these files."""
+    root = workspace.root
+    commits = f"{_commit(root, revision)}..HEAD"
+    names = sorted(
+        {f":(literal){name}" for name in (workspace.name_of(path).split("/")[0] for path in paths)}
+    )
+    merges: list[tuple[str | None, list[str]]] = [
+        (merge, _names(root, "rev-parse", f"{merge}^@"))
+        for merge in _names(root, "rev-list", "--merges", "--full-history", commits, "--", *names)
+    ]
+    if under_way := _names(root, "rev-parse", "--verify", "--quiet", "MERGE_HEAD"):
+        merges.append((None, [_commit(root, "HEAD"), *under_way]))
+    for merge, parents in merges:
+        fork = next(iter(_names(root, "merge-base", "--octopus", *parents)), None)
+        yield from (MergedBranch(parent[:_DIGITS], fork, merge) for parent in parents)
+
+
+def _names(root: Path, *arguments: str) -> list[str]:
+    """The commits that git prints."""
+    return (git.run(root, *arguments) or b"").decode().split()
+
+
 def _commit(root: Path, revision: str) -> str:
     if git.ask(root, "rev-parse", "--git-dir") is None:
         raise Refusal(f"--since needs git and a repository, and {root} is not in one.")
@@ -84,6 +118,7 @@ def _blobs(workspace: Workspace, commit: str) -> dict[Path, _Blob]:
     return blobs
 
 
+@lru_cache(maxsize=1024)  # the commits of one audit share most of their files
 def _read(root: Path, path: Path, blob: _Blob) -> File:
     if blob.size > MOST_BYTES:
         return too_large(path, blob.size)

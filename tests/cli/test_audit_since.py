@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 
+from lsp_server.operations.audit_since import audit_since
 from tests.inline import write_files
 
 BEFORE = {
@@ -37,7 +38,9 @@ def test_moved_ticked_and_reworded_items_are_not_lost(repository, onehome):
     }
     write_files(repository, after)
     done = onehome("audit", "--since", "HEAD")
-    assert (done.returncode, done.stdout) == (0, "Nothing was lost since HEAD: 5 items checked.\n")
+    assert done.returncode == 0
+    assert done.stdout.startswith("Nothing was lost since HEAD: 5 items checked")
+    assert "in BACKLOG.md, SESSION_STATE.md." in done.stdout
 
 
 def test_an_overwritten_file_lists_its_open_items_and_lessons(repository, onehome):
@@ -56,6 +59,42 @@ def test_the_opposite_direction_is_no_rewording(repository, onehome):
     git(repository, "commit", "--all", "-m", "Plan")
     write_files(repository, {"BACKLOG.md": "- [ ] Copy tide tables from production to staging\n"})
     assert "BACKLOG.md:1: lost open item" in onehome("audit", "--since", "HEAD").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("DECISIONS.md", "# Decisions\n- Tide tables live in SQLite, as the boats are offline\n"),
+        ("MEMORY.md", "# Memory\n- Tide tables live in SQLite, as the boats are offline\n"),
+        ("runs/2026-08-01.md", "## Decisions\n- Tide tables live in SQLite, as the boats are offline\n"),
+    ],
+)
+def test_overwritten_decisions_and_memories_are_losses(repository, name, text):
+    write_files(repository, {name: text})
+    git(repository, "add", ".")
+    git(repository, "commit", "-m", "Decide")
+    write_files(repository, {name: "# New\n- Something else entirely\n"})
+    (loss,) = audit_since(repository, "HEAD").losses
+    assert (loss.path.endswith(name), loss.line, loss.kind) == (True, 2, "lesson")
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_task_that_a_merge_dropped_is_a_loss(repository, is_committed):
+    git(repository, "checkout", "-b", "side")
+    write_files(repository, {"BACKLOG.md": BEFORE["BACKLOG.md"] + "- [ ] Calibrate the harbour gauge\n"})
+    git(repository, "commit", "--all", "-m", "Add a task")
+    git(repository, "checkout", "-")
+    write_files(repository, {"BACKLOG.md": BEFORE["BACKLOG.md"].partition("\n")[2]})
+    git(repository, "commit", "--all", "-m", "Drop a task on purpose")
+    git(repository, "merge", "--strategy=ours", "--no-edit", *["--no-commit"] * (not is_committed), "side")
+    (loss,) = audit_since(repository, "HEAD~1" if is_committed else "HEAD").losses
+    assert (loss.line, loss.text) == (5, "Calibrate the harbour gauge")
+
+
+def test_nothing_is_called_safe_that_was_not_checked(repository, onehome):
+    write_files(repository, dict.fromkeys(BEFORE, "# Empty\n"))
+    git(repository, "commit", "--all", "-m", "Empty")
+    assert onehome("audit", "--since", "HEAD").stdout.startswith("Nothing could be checked")
 
 
 def test_deleted_files_are_losses(repository, onehome):

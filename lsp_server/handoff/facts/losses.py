@@ -11,11 +11,13 @@ from lsp_server.handoff.facts.content import Content, Form
 from lsp_server.handoff.facts.similarity import directions_differ, names_differ, slight_words, words_differ
 from lsp_server.handoff.facts.statements import Statement, statements_in
 from lsp_server.handoff.facts.wording import Wording, wording_of
+from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.state import State
+from lsp_server.handoff.model.topics import Topic, clear
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.language.tokens import sentences_of
-from lsp_server.markdown.document import document_of
+from lsp_server.markdown.document import Section, document_of
 
 Member = tuple[File, Role]
 
@@ -40,7 +42,9 @@ def worth_keeping(members: Iterable[Member], options: Options) -> Iterator[Noted
         for section, (statement, first, _, item) in statements_in(document, role):
             verdict = verdicts[section.index][item] if verdicts and item >= 0 else None
             is_sure = verdict and verdict.confidence >= 0.5 and not verdict.is_reference
-            home = verdict.home if verdict and is_sure else role if role is Role.INBOX and item >= 0 else None
+            home = verdict.home if verdict and is_sure else None
+            if item >= 0 and role not in LINTED_ROLES and (role is Role.INBOX or _is_knowledge(section)):
+                home = Role.INBOX
             if _is_open(statement, home) or (home is Role.INBOX and _is_prose(statement.content)):
                 is_lesson = home is Role.INBOX and statement.content.marked is not State.OPEN
                 yield Noted(file.path, section.first + first, is_lesson, statement.content)
@@ -54,6 +58,14 @@ def lost(noted: Iterable[Noted], then: Sequence[Member], now: Sequence[Member]) 
         if not present.holds(each.content):
             missing.setdefault(each.content.wording.spelling, each)
     return list(missing.values())
+
+
+def _is_knowledge(section: Section | None) -> bool:
+    """Whether it stands under lessons or decisions, as it may in a log or a rules file."""
+    if not section:
+        return False
+    topics = clear(heading_of(section.body).topics)
+    return Topic.LESSON in topics or Topic.DECISION in topics or _is_knowledge(section.parent)
 
 
 def _is_open(statement: Statement, home: Role | None) -> bool:
