@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from lsp_server.core.data import bundled
@@ -49,14 +50,19 @@ def credentials_in(file: File) -> list[Credential]:
     is_settings = file.path.suffix.lower() == ".json" or ".env" in file.path.name
     # No match spans the end of a JSON object and of its line. Cut there, an edit leaves most pieces known.
     cut = "}," + newline_of(file.text)
-    found, offset = [], 0
-    for piece in file.text.split(cut):
-        search = _in_piece if len(piece) < _LONGEST_PIECE_KEPT else _in_piece.__wrapped__
-        for start, end, what in search(piece, is_settings):
-            found.append((offset + start, offset + end, what))
-        offset += len(piece) + len(cut)
-    lines = LineIndex(file.text if found else "")
-    return [Credential(what, lines.span(start, end)) for start, end, what in found]
+    pieces = file.text.split(cut)
+    found = [
+        (_in_piece if len(piece) < _LONGEST_PIECE_KEPT else _in_piece.__wrapped__)(piece, is_settings)
+        for piece in pieces
+    ]
+    if not any(found):
+        return []
+    lines, offsets = LineIndex(file.text), accumulate((len(piece + cut) for piece in pieces), initial=0)
+    return [
+        Credential(what, lines.span(offset + start, offset + end))
+        for offset, matches in zip(offsets, found, strict=False)
+        for start, end, what in matches
+    ]
 
 
 def has_credential(text: str) -> bool:

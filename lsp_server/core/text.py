@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _LONE_CR = re.compile(r"\r(?!\n)")
 # Controls, line separators and the marks that reverse the direction of text.
 _ACTIVE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+# Counting the line breaks before an offset this many times takes about as long as listing the lines once.
+_LOOKUPS_WORTH_A_TABLE = 16
 
 
 class Position(NamedTuple):
@@ -88,15 +91,22 @@ class LineIndex:
     """Converts between offsets and positions in one text."""
 
     def __init__(self, text: str) -> None:
-        self._starts, self._length = line_starts(text), len(text)
+        self._text, self._lookups = text, 0
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return line_starts(self._text)
 
     def position(self, offset: int) -> Position:
+        self._lookups += 1
+        if self._lookups <= _LOOKUPS_WORTH_A_TABLE and "\r" not in self._text:
+            return Position(self._text.count("\n", 0, offset), offset - self._text.rfind("\n", 0, offset) - 1)
         line = bisect_right(self._starts, offset) - 1
         return Position(line, offset - self._starts[line])
 
     def offset(self, position: Position) -> int:
         line, column = position
-        return self._starts[line] + column if line < len(self._starts) else self._length
+        return self._starts[line] + column if line < len(self._starts) else len(self._text)
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.position(start), self.position(end))

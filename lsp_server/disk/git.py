@@ -140,8 +140,8 @@ def _names(output: bytes) -> list[str]:
 def _program() -> str | None:
     # Only absolute folders of PATH: a `git` in the workspace must never be the one that runs.
     folders = [folder for folder in os.get_exec_path() if Path(folder).is_absolute()]
-    found = (shutil.which(Path(folder, "git.exe" if os.name == "nt" else "git")) for folder in folders)
-    return next((str(program) for program in found if program and not _is_mere_installer(str(program))), None)
+    found = (shutil.which(str(Path(folder, "git.exe" if os.name == "nt" else "git"))) for folder in folders)
+    return next((program for program in found if program and not _is_mere_installer(program)), None)
 
 
 def _is_mere_installer(program: str) -> bool:

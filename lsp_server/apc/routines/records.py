@@ -84,8 +84,8 @@ class ParsedRoutines:
         """The records that have each id, in file order."""
         holders: dict[str, list[Record]] = {}
         for record in self.all:
-            if record.id:
-                holders.setdefault(record.id, []).append(record)
+            if routine_id := record.id:
+                holders.setdefault(routine_id, []).append(record)
         return holders
 
 
