@@ -9,8 +9,9 @@ from lsp_server.apc.memory.archive import plan_archive
 from lsp_server.apc.project import ApcProject, project_holding
 from lsp_server.apc.routines.install import plan_export, plan_install
 from lsp_server.apc.runtime.ignore import plan_ignore
-from lsp_server.apc.runtime.move import plan_notes, plan_storage
+from lsp_server.apc.runtime.move import plan_discard, plan_notes, plan_storage
 from lsp_server.apc.runtime.pasted import PastedNotes, latest_day, pasted_in, selected_in
+from lsp_server.core.file import File
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.text import Position, Span
 from lsp_server.core.workspace import Workspace
@@ -35,9 +36,12 @@ def plan_storage_request(workspace: Workspace, arguments: Arguments) -> Plan:
 
 
 def plan_notes_request(workspace: Workspace, arguments: Arguments) -> Plan:
-    """`path` and `line`; and `digest`, which finds the notes again should the line have changed."""
+    """`path` and `line`; and `digest`, which finds the notes again should the line have changed.
+
+    With `discard`, they go to the journal alone.
+    """
     project, path = _start(workspace, arguments)
-    if files := _runtime_files(workspace, project, path):
+    if not arguments.get("discard") and (files := _runtime_files(workspace, project, path)):
         return plan_storage(workspace, project, files)
     file, line, digest = workspace.file(path), int(arguments["line"]), arguments.get("digest")
     found = _pasted(workspace, project, path)
@@ -50,7 +54,7 @@ def plan_notes_request(workspace: Workspace, arguments: Arguments) -> Plan:
             "These notes have changed or are gone" if digest else f"There are no run notes at line {line + 1}"
         )
         raise Refusal(f"{cause} in {workspace.name_of(path)}.")
-    return plan_notes(workspace, project, file, chosen[0])
+    return _plan_notes(workspace, project, file, chosen[0], arguments)
 
 
 def plan_selection_request(workspace: Workspace, arguments: Arguments) -> Plan:
@@ -60,7 +64,7 @@ def plan_selection_request(workspace: Workspace, arguments: Arguments) -> Plan:
     selected = selected_in(file, span)
     if not selected or selected.digest != arguments["digest"]:
         raise Refusal(f"The selected text has changed in {workspace.name_of(path)}. Select it again.")
-    return plan_notes(workspace, project, file, selected)
+    return _plan_notes(workspace, project, file, selected, arguments)
 
 
 def plan_install_request(workspace: Workspace, arguments: Arguments) -> Plan:
@@ -84,6 +88,14 @@ def plan_ignore_request(workspace: Workspace, arguments: Arguments) -> Plan:
     if files := _runtime_files(workspace, project, path):
         return plan_ignore(workspace, project, files[0][0])
     raise Refusal(f"{workspace.name_of(path)} is gone, or is not runtime state.")
+
+
+def _plan_notes(
+    workspace: Workspace, project: ApcProject, file: File, pasted: PastedNotes, arguments: Arguments
+) -> Plan:
+    if arguments.get("discard"):
+        return plan_discard(workspace, file, pasted)
+    return plan_notes(workspace, project, file, pasted)
 
 
 def _start(workspace: Workspace, arguments: Arguments) -> tuple[ApcProject, Path]:

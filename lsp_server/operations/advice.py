@@ -33,7 +33,8 @@ def arguments_for(fix: Fix, workspace: Workspace) -> list[str] | None:
         case Command.MOVE_TO_STORAGE:
             return ["move", path, "--to", "apx"]
         case Command.MOVE_NOTES:
-            return ["move", f"{path}:{arguments['line'] + 1}@{arguments['digest']}", "--to", "apx"]
+            home = "discard" if arguments.get("discard") else "apx"
+            return ["move", f"{path}:{arguments['line'] + 1}@{arguments['digest']}", "--to", home]
         case Command.INSTALL_ROUTINE | Command.EXPORT_ROUTINE | Command.ARCHIVE_MEMORY if (
             routine := arguments.get("name")
         ):

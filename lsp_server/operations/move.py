@@ -54,6 +54,9 @@ def _parsed(place: str) -> _Place:
 
 def _storage_request(place: _Place, home: str | None) -> Request:
     path, lines, digest = place
+    if lines and home == "discard":
+        arguments = {"path": str(path), "line": lines[0], "digest": digest, "discard": True}
+        return Request(Command.MOVE_NOTES, arguments)
     if ".apc" not in path.parts or home not in (None, "apx"):
         raise Refusal("What lies under .apc/, and nothing else, moves with `--to apx`.")
     if lines and (digest is not None or lines[0] > 0 or path.name == "routines.json"):

@@ -68,8 +68,9 @@ def _ids_to_look_at(catalog: Catalog) -> set[str | None]:
     if not storage:
         return set()
     paths = _memory_paths(catalog.store, storage) if catalog.store else {}
-    others = catalog.definitions.by_id.keys() - paths.keys() if catalog.definitions else ()
-    paths = paths | {each: storage.memory_path(each) for each in others}
+    with_ids = catalog.definitions.by_id.items() if catalog.definitions else ()
+    uninstalled = (each for each, holders in with_ids if not catalog.stored_for(holders[0]))
+    paths = paths | {each: storage.memory_path(each) for each in uninstalled}
     return {each for each, path in paths.items() if (file := path and read(path)) and _may_be_cut(file)}
 
 

@@ -16,7 +16,7 @@ A definition says what should run; what happened belongs to the machine that ran
 The quick fixes remove run state, leaving the rest as it was typed, and move notes to the routine's memory
 (from an agent definition, to the agent's). So does `onehome move FILE:LINE --to apx`. An instruction that
 follows the notes stays. Where one may stand among them, nothing is moved until you select the notes in an
-editor. Without APX, the fix removes the notes, and the journal keeps them.
+editor. Without APX, the fix discards the notes (`--to discard`), and the journal keeps them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Request
 from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import Position, Span, counted
+from lsp_server.core.text import Span, counted
 from lsp_server.core.vocabulary import Code, Command, Severity
 from lsp_server.core.workspace import Workspace
 
@@ -56,30 +56,25 @@ def find(workspace: Workspace) -> Iterator[Finding]:
 def selection_fixes(
     workspace: Workspace, file: File, selection: Span, findings: Sequence[Finding]
 ) -> list[Fix]:
-    """Offer to take out just the selected text, in a file in which this rule has found notes."""
-    project = project_holding(workspace, file.path)
+    """Offer to take out just the selected notes. `findings` are this rule's in the file."""
+    project, selected = project_holding(workspace, file.path), selected_in(file, selection)
+    if not project or not selected or not pasted_in(file, latest_day(workspace)):
+        return []
+    spans = [finding.span for finding in findings]
     # Editors also ask about the range of a squiggle, which is nobody's choice.
-    is_squiggle = any(
-        selection.start == each.span.start and selection.end in _ends(file, each) for each in findings
+    squiggles = [*spans, *(Span(start, file.span(start.line, start.line).end) for start, _ in spans)]
+    is_notes = any(note.day for note in selected.notes) or any(
+        selection.start <= start < selection.end and len(selected.notes) > 1 for start, _ in spans
     )
-    selected = (
-        None if is_squiggle or not pasted_in(file, latest_day(workspace)) else selected_in(file, selection)
-    )
-    # Helix's cursor is a selection of one character.
-    if not project or not selected or len(" ".join(note.text for note in selected.notes)) < 2:
+    if selection in squiggles or not is_notes:
         return []
     arguments = {"path": str(file.path), "span": list(map(list, selection)), "digest": selected.digest}
-    move = Request(Command.MOVE_SELECTED_NOTES, arguments)
-    _, fixes = _remedy(workspace, project, file.path, selected, move)
+    _, fixes = _remedy(workspace, project, selected, Request(Command.MOVE_SELECTED_NOTES, arguments))
     return [
-        Fix(f"Selection: {title}", action) for title, action in fixes if action in (move, selected.removal)
+        Fix(f"Selection: {title}", action)
+        for title, action in fixes
+        if isinstance(action, Request) and action.name is Command.MOVE_SELECTED_NOTES
     ]
-
-
-def _ends(file: File, finding: Finding) -> tuple[Position, Position]:
-    """Return where a finding ends, and where its first line does."""
-    line = finding.span.start.line
-    return finding.span.end, file.span(line, line).end
 
 
 @cached_on
@@ -107,20 +102,20 @@ def _run_state(file: File) -> list[Finding]:
 
 def _notes(workspace: Workspace, project: ApcProject, path: Path, pasted: PastedNotes) -> Finding:
     arguments = {"path": str(path), "line": pasted.span.start.line, "digest": pasted.digest}
-    advice, fixes = _remedy(workspace, project, path, pasted, Request(Command.MOVE_NOTES, arguments))
+    advice, fixes = _remedy(workspace, project, pasted, Request(Command.MOVE_NOTES, arguments))
     message = f"{pasted.what} is what happened on one machine, not part of a definition. {advice}"
     return Finding(Code.RUNTIME_DATA, Severity.WARNING, message, path, pasted.span, fixes=lambda: fixes)
 
 
 def _remedy(
-    workspace: Workspace, project: ApcProject, path: Path, pasted: PastedNotes, move: Request
+    workspace: Workspace, project: ApcProject, pasted: PastedNotes, move: Request
 ) -> tuple[str, list[Fix]]:
     """Return the advice for some notes, and the fixes that follow it."""
     if pasted.why_it_stays == WHOLE_PROMPT:
         return WHOLE_PROMPT, []
     if not pasted.notes:
         return "Remove it.", [Fix("Remove the empty field", pasted.removal)]
-    notes = counted(len(pasted.notes), "note")
+    path, notes = Path(move.arguments["path"]), counted(len(pasted.notes), "note")
     try:
         owner = memory_for(workspace, project, path, pasted).owner
         advice, fixes = f"Move it to {owner}.", [Fix(f"Move to {owner} ({notes})", move)]
@@ -129,6 +124,7 @@ def _remedy(
     except Refusal as refusal:
         if project.has_apx and not project.has_declined:
             return str(refusal), []
-        advice = f"{refusal} Take it out of the repository."
-        fixes = [Fix(f"Remove {notes} (the journal keeps the text)", pasted.removal)]
+        advice = f"{refusal} Discard it, or keep it outside the repository."
+        discard = Request(move.name, {**move.arguments, "discard": True})
+        fixes = [Fix(f"Discard {notes} (the journal keeps the text)", discard)]
     return (pasted.why_it_stays, []) if pasted.why_it_stays else (advice, fixes)

@@ -125,3 +125,16 @@ def test_bad_input_is_named(arguments, words, onehome, storage):
 def test_outside_a_project(onehome):
     result = onehome("routines")
     assert (result.returncode, "no .apc/ folder" in result.stderr) == (2, True)
+
+
+def test_without_apx_the_printed_fix_discards_notes_and_creates_no_home(onehome, tmp_path, private_folders):
+    before = routines_json(routine(spec={"prompt": "Go. Last run (2026-07-24): late. Never pay twice."}))
+    write_files(tmp_path, {".apc/project.json": '{"apx_id": "abc123"}', ".apc/routines.json": before})
+    [finding] = json.loads(onehome("check", "--output-format", "json").stdout)["findings"]
+    assert "Discarded 1 note" in onehome(*finding["fix"]).stdout
+    definitions = tmp_path / ".apc/routines.json"
+    assert definitions.read_text() == routines_json(routine(spec={"prompt": "Go. Never pay twice."}))
+    assert "APX is not on this machine" in onehome("routines", "install", "standup").stderr
+    assert not (private_folders / "apx").exists()
+    onehome("undo")
+    assert definitions.read_text() == before

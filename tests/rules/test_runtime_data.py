@@ -240,11 +240,11 @@ def test_a_squiggle_a_cursor_or_the_whole_prompt_is_no_selection(chosen):
     assert fixes_for(with_prompt("Last run (2026-07-24): ok. Customers prefer mornings."), chosen) == []
 
 
-def test_without_apx_the_notes_can_only_be_removed():
+def test_without_apx_the_notes_can_only_be_discarded():
     texts = with_prompt("Go. Last run (2026-07-24): van was late.", in_apx=None, has_apx=False)
     [finding] = findings_of(texts)
     assert "APX is not on this machine" in finding.message
-    assert titles(finding) == ["Remove 1 note (the journal keeps the text)"]
+    assert titles(finding) == ["Discard 1 note (the journal keeps the text)"]
     assert after_fix(texts, finding) == with_prompt("Go.", in_apx=None, has_apx=False)
     with pytest.raises(Refusal, match="not on this machine"):
         after_request(texts, "moveNotes", DEFINITIONS, line=finding.span.start.line)

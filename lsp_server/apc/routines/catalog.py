@@ -1,7 +1,9 @@
 """A project's routines: both routines files joined, each routine with its memory."""
 
+import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -120,14 +122,14 @@ class Catalog:
             return None
         if named := self.store.by_name.get(definition.name):
             return named
-        holders = self.store.by_id.get(definition.id or "", ())
-        is_renamed = (
-            holders and self._is_only_holder(definition) and holders[0].name not in self.definitions.by_name
-        )
-        return holders[0] if is_renamed else None
+        stored = self.store.first_with(definition.id) if self._is_only_holder(definition) else None
+        return stored if stored and stored.name not in self.definitions.by_name else None
 
     def definition_for(self, stored: Record) -> Record | None:
-        return next((pair.definition for pair in self.pairs() if pair.stored == stored), None)
+        if not self.definitions:
+            return None
+        candidates = (self.definitions.by_name.get(stored.name), self.definitions.first_with(stored.id))
+        return next((each for each in candidates if each and self.stored_for(each) == stored), None)
 
     def has_id_of_its_own(self, definition: Record) -> bool:
         """Whether the definition has an id that neither another definition nor a stored record has."""
@@ -138,13 +140,13 @@ class Catalog:
 
     def find(self, name: str | None = None, routine_id: str | None = None) -> RecordPair | None:
         """Look a routine up. A definition's own id counts last, since APX may have given it to another."""
-        pairs = self.pairs()
-        matching = (
-            *(pair for pair in pairs if name and name in (each.name for each in pair if each)),
-            *(pair for pair in pairs if routine_id and pair.stored and pair.stored.id == routine_id),
-            *(pair for pair in pairs if routine_id and pair.definition and pair.definition.id == routine_id),
-        )
-        return matching[0] if matching else None
+        if self.definitions and (definition := self.definitions.by_name.get(name or "")):
+            return RecordPair(definition, self.stored_for(definition))
+        stored = self.store and (self.store.by_name.get(name or "") or self.store.first_with(routine_id))
+        if stored:
+            return RecordPair(self.definition_for(stored), stored)
+        definition = self.definitions.first_with(routine_id) if self.definitions else None
+        return RecordPair(definition, self.stored_for(definition)) if definition else None
 
     def memory_path(self, pair: RecordPair) -> Path | None:
         """Return where the routine's memory is or would be, if that is its own and inside the storage."""
@@ -195,11 +197,19 @@ class Catalog:
             if stays_inside(self.workspace, path, self.storage.folder)
         ]
 
+    def lookalike(self, definition: Record) -> Record | None:
+        """Return a stored routine that a definition may have been renamed from, where no id can tell."""
+        return self._undefined_by_job.get(_job(definition)) if self._undefined_by_job else None
+
     def caveat(self) -> str | None:
         """Say why APX runs none of the project's routines, if that is so."""
         if why := self.why_store_is_unusable:
             return f"APX's stored routines.json {why}, so APX finds no routine in it."
         return self.project.caveat if self.project else None
+
+    @cached_property
+    def _undefined_by_job(self) -> dict[str, Record]:
+        return {_job(stored): stored for definition, stored in self.pairs() if stored and not definition}
 
     def _is_only_holder(self, definition: Record) -> bool:
         return bool(self.definitions and len(self.definitions.by_id.get(definition.id or "", ())) == 1)
@@ -234,6 +244,10 @@ def catalog_of(workspace: Workspace, project: ApcProject | None, storage: Storag
     store = stored_records(workspace, storage)
     unusable = store.unusable if store else None
     return Catalog(workspace, project, storage, definitions, None if unusable else store, unusable)
+
+
+def _job(record: Record) -> str:
+    return json.dumps([record.fields.get("kind"), record.fields.get("spec")], sort_keys=True)
 
 
 def _place(records: ParsedRoutines | None, record: Record | None) -> RecordLocation | None:

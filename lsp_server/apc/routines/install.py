@@ -17,7 +17,7 @@ from lsp_server.apc.layout import agents_of
 from lsp_server.apc.project import ApcProject, Storage
 from lsp_server.apc.routines.catalog import Catalog, catalog_of
 from lsp_server.apc.routines.definition import definition_of, differences
-from lsp_server.apc.routines.records import ParsedRoutines, Record, nfc, records_at, records_of
+from lsp_server.apc.routines.records import ParsedRoutines, Record, check_each, nfc, records_at, records_of
 from lsp_server.apc.routines.run_state import run_state_removals
 from lsp_server.apc.schedule.dates import stamp, zone_of
 from lsp_server.apc.schedule.schedule import next_run, parse_schedule
@@ -96,16 +96,11 @@ def plan_export(workspace: Workspace, project: ApcProject, name: str | None = No
 
 
 def lookalike_warning(catalog: Catalog, definition: Record) -> str | None:
-    """Name a stored routine that a definition may have been renamed from, where no id can tell."""
-    defined = catalog.definitions.by_name if catalog.definitions else {}
-    for stored in catalog.store.all if catalog.store else ():
-        if stored.name not in defined and all(
-            stored.fields.get(key) == definition.fields.get(key) for key in ("kind", "spec")
-        ):
-            old = shortened(stored.name, 60)
-            keeps = "keeps its memory" + " and stays enabled" * is_truthy(stored.fields.get("enabled"))
-            return f"APX's `{old}` has the same `spec`; if this is a rename, that one {keeps}."
-    return None
+    """Warn that a definition which APX lacks may be a rename."""
+    if not (stored := catalog.lookalike(definition)):
+        return None
+    keeps = "keeps its memory" + " and stays enabled" * is_truthy(stored.fields.get("enabled"))
+    return f"APX's `{shortened(stored.name, 60)}` has the same `spec`; if this is a rename, that one {keeps}."
 
 
 def why_not_installable(
@@ -114,13 +109,15 @@ def why_not_installable(
     """Say why APX would never run the definition, or fail on every run."""
     from lsp_server.apc.routines.validation import errors_in  # pydantic is slow to load
 
-    schedule = parse_schedule(definition.fields.get("schedule"), None)
+    def reasons(record: Record) -> Iterator[str]:
+        yield from errors_in(records, record, agents)
+        schedule = parse_schedule(record.fields.get("schedule"), None)
+        if schedule.kind == "invalid":
+            yield f"Its schedule is invalid. {schedule.problem}"
+
     if definition.node.broken:
         return "Its JSON is not valid."
-    errors = errors_in(records, definition, agents)
-    if not errors and schedule.kind == "invalid":
-        return f"Its schedule is invalid. {schedule.problem}"
-    return errors[0] if errors else None
+    return next(check_each([definition], "installable", reasons, agents), None)
 
 
 def _installable(workspace: Workspace, project: ApcProject, name: str) -> Record:

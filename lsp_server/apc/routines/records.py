@@ -88,6 +88,9 @@ class ParsedRoutines:
                 holders.setdefault(routine_id, []).append(record)
         return holders
 
+    def first_with(self, routine_id: str | None) -> Record | None:
+        return self.by_id[routine_id][0] if routine_id and routine_id in self.by_id else None
+
 
 class RoutinesFile(NamedTuple):
     """A `routines.json`, and the project and storage that it belongs to."""

@@ -56,8 +56,7 @@ def problems_in(file: File, agents: tuple[str, ...] | None, is_stored: bool) -> 
 
 def errors_in(records: ParsedRoutines, record: Record, agents: tuple[str, ...] | None) -> list[str]:
     """List what APX would fail on in one routine, wherever it is installed."""
-    check = _Validator(records, agents, is_stored=False).fields
-    findings = check_each([record], "fields", check, (agents, False))
+    findings = _Validator(records, agents, is_stored=False).fields(record)
     return [finding.message for finding in findings if finding.severity is Severity.ERROR]
 
 
@@ -114,7 +113,7 @@ class _Validator:
             )
             related = Related(self.records.path, self.tree.span_of(first.label), "The first of that name")
             yield self._finding(record.label, message, related=(related,))
-        first = self.records.by_id[record.id][0] if record.id else record
+        first = self.records.first_with(record.id) or record
         if first != record and (member := record.node.member("id")):
             message = f"{_quoted(first.name)} has this `id` too, and an id names one routine's memory."
             related = Related(self.records.path, self.tree.span_of(first.label), "The first with that id")

@@ -107,6 +107,18 @@ def plan_notes(workspace: Workspace, project: ApcProject, file: File, pasted: Pa
     )
 
 
+def plan_discard(workspace: Workspace, file: File, pasted: PastedNotes) -> Plan:
+    """Plan to take pasted notes out of their file, and keep them only in the journal."""
+    if pasted.why_it_stays:
+        raise Refusal(f"{pasted.what} was not discarded. {pasted.why_it_stays}")
+    return Plan(
+        "discard",
+        f"Discarded {counted(len(pasted.notes), 'note')} from {workspace.name_of(file.path)}",
+        sources=(Change(file.path, file, apply_edits(file.text, pasted.removal)),),
+        discarded=tuple(filter(None, (pasted.label, *(note.text for note in pasted.notes)))),
+    )
+
+
 def target_of(
     workspace: Workspace, project: ApcProject, runtime_path: RuntimePath, path: Path
 ) -> StorageTarget:

@@ -21,7 +21,7 @@ from lsp_server.core.workspace import Workspace
 _END_OF_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
 _BULLET = re.compile(r"\s*[-*+•] ")
 
-_UNCLEAR_END = "Where it ends is unclear. Select just the notes in an editor, and they can be moved."
+_UNCLEAR_END = "Where it ends is unclear. Select just the notes in an editor, which then offers a fix."
 WHOLE_PROMPT = "It is all that the prompt holds, so write the instructions first."
 
 
@@ -76,7 +76,7 @@ def pasted_in(file: File, latest: date) -> list[PastedNotes]:
 
 
 def selected_in(file: File, selection: Span) -> PastedNotes | None:
-    """Take a selection as notes. None if it has no words, or is not within one prompt or Markdown file."""
+    """Take a selection as notes. None unless it is a part, with words, of one prompt or Markdown file."""
     if file.path.suffix == ".json":
         records = records_of(file)
         texts = filter(None, (_prompt(records.tree, each) for each in records.all if not each.node.broken))
@@ -89,7 +89,8 @@ def selected_in(file: File, selection: Span) -> PastedNotes | None:
             chosen = prose.text[start:end]
             start, end = end - len(chosen.lstrip()), start + len(chosen.rstrip())
             pasted = _cut(prose, start, start, end, "The selection", None)
-            return pasted if pasted.notes else None
+            is_everything = not (prose.text[:start] + prose.text[end:]).strip()
+            return pasted if pasted.notes and not is_everything else None
     return None
 
 
