@@ -23,6 +23,7 @@ _COMMANDS = (
     "undo",
     "audit",
     "brief",
+    "commits",
     "routines",
     "hook",
     "init",

@@ -44,6 +44,9 @@ class Settings:
     """The user's own words that point to a home."""
     problems: tuple[ConfigProblem, ...] = ()
 
+    def is_on(self, code: Code) -> bool:
+        return code not in self.severities or self.severities[code] is not None
+
 
 DEFAULTS = Settings()
 

@@ -1,12 +1,13 @@
 """Everything that analysis may look at, at one moment: open buffers over disk."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from lsp_server.core.file import File
+from lsp_server.core.history import History
 from lsp_server.core.layout import FoundLayout
 from lsp_server.core.settings import Settings, nearest_settings
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
@@ -101,6 +102,8 @@ class Workspace:
     apx_home: Path
     now: datetime
     """In the user's time zone."""
+    history: History = field(default_factory=History)
+    """Empty until a job that needs it has asked git."""
 
     def file(self, path: Path) -> File:
         """The file, or an empty one if it is not there."""

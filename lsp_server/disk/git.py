@@ -17,6 +17,8 @@ _SAFE_SETTINGS = {
     "core.hooksPath": os.devnull,
     "protocol.allow": "never",
     "log.showSignature": "false",
+    "core.quotePath": "false",
+    "status.relativePaths": "true",
 }
 _SAFE_ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -36,7 +38,9 @@ class GitFailure(Refusal):
     """There is a repository, but git does not answer for it. That is not the same as a "no"."""
 
 
-def ask(folder: Path, *arguments: str, settings: Mapping[str, str] | None = None) -> bytes | None:
+def ask(
+    folder: Path, *arguments: str, settings: Mapping[str, str] | None = None, stdin: bytes = b""
+) -> bytes | None:
     """Git's output, or None if there is no git or no repository, or if its answer is "no" (status 1)."""
     program = _program()
     if program is None:
@@ -52,7 +56,7 @@ def ask(folder: Path, *arguments: str, settings: Mapping[str, str] | None = None
         done = subprocess.run(
             command,
             env=_environment(overrides),
-            stdin=subprocess.DEVNULL,
+            input=stdin,
             capture_output=True,
             timeout=_TIMEOUT,
         )
@@ -69,10 +73,10 @@ def ask(folder: Path, *arguments: str, settings: Mapping[str, str] | None = None
     raise GitFailure(f"git does not answer: {cause}.")
 
 
-def run(folder: Path, *arguments: str) -> bytes | None:
+def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     """Like `ask`, but None for a failure too. For callers that claim nothing without an answer."""
     try:
-        return ask(folder, *arguments)
+        return ask(folder, *arguments, stdin=stdin)
     except GitFailure:
         return None
 

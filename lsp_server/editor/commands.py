@@ -12,6 +12,7 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Command
 from lsp_server.disk.discovery import discover
+from lsp_server.editor.history import catch_up
 from lsp_server.editor.messages import tell
 from lsp_server.editor.overview import overview
 from lsp_server.editor.progress import progress
@@ -19,6 +20,9 @@ from lsp_server.editor.session import Arguments, Handler, Session
 from lsp_server.handoff.brief.forms import as_json, as_text
 from lsp_server.operations.brief import brief
 from lsp_server.operations.explain import explain
+from lsp_server.operations.history import commits_since
+
+_MOST_LINES_TOLD = 11
 
 
 def register(server: Session) -> None:
@@ -53,6 +57,7 @@ async def _check(server: Session, _path: Path, _arguments: Arguments) -> dict[st
     async with progress(server, "Checking"):
         for root in server.projects.roots_to_search():
             server.projects.searched(root, await asyncio.to_thread(discover, root))
+        await catch_up(server)
         server.reload()
         findings = server.findings()
     counts = Counter(finding.severity.value for found in findings.values() for finding in found)
@@ -66,6 +71,13 @@ async def _brief(server: Session, path: Path, _arguments: Arguments) -> dict[str
     return {"done": True, "text": as_text(result), **as_json(result)}
 
 
+async def _show_commits(server: Session, path: Path, _arguments: Arguments) -> dict[str, Any]:
+    text = await asyncio.to_thread(commits_since, path, server.private_workspace(path))
+    if not server.options.get("views"):  # an editor with our views opens the text as a page
+        tell(server, " · ".join(text.split("\n")[:_MOST_LINES_TOLD]))
+    return {"done": True, "text": text}
+
+
 async def _explain(_server: Session, _path: Path, arguments: Arguments) -> dict[str, str]:
     return {"markdown": explain(str(arguments.get("code")))}
 
@@ -77,6 +89,7 @@ async def _overview(server: Session, _path: Path, _arguments: Arguments) -> dict
 _READING: Mapping[Command, Handler] = {
     Command.CHECK: _check,
     Command.BRIEF: _brief,
+    Command.SHOW_COMMITS: _show_commits,
     Command.EXPLAIN: _explain,
     Command.OVERVIEW: _overview,
 }

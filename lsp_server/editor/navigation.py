@@ -1,5 +1,7 @@
 """Hover and go to definition: ask each feature that offers one, until one answers."""
 
+from inspect import isawaitable
+
 from lsprotocol import types
 
 from lsp_server.editor.session import Session, Spot
@@ -7,9 +9,12 @@ from lsp_server.editor.session import Session, Spot
 
 def register(server: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
-    def hover(params: types.HoverParams) -> types.Hover | None:
+    async def hover(params: types.HoverParams) -> types.Hover | None:
         spot = _fresh_spot(server, params)
-        return next(filter(None, (answer(server, spot) for answer in server.hovers)), None) if spot else None
+        for answer in (feature(server, spot) for feature in server.hovers) if spot else ():
+            if found := await answer if isawaitable(answer) else answer:
+                return found
+        return None
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def definition(params: types.DefinitionParams) -> list[types.Location] | None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from lsp_server.core.file import File
+from lsp_server.core.history import History
 from lsp_server.core.settings import CONFIG_NAMES
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.discovery import could_be_ours, discover_around, discover_nearby
@@ -25,6 +26,7 @@ class Projects:
         self._inner: list[Path] = []
         """The submodules and other repositories that were found within the folders."""
         self._found: dict[Path, set[Path]] = {}
+        self._histories: dict[Path, History] = {}
         self._disk = Snapshot()
         self._layouts: list[Workspace] | None = None
         self._current: list[Workspace] | None = None
@@ -105,6 +107,13 @@ class Projects:
             self._rearrange()
         return is_news
 
+    def set_history(self, root: Path, history: History | None) -> None:
+        if history:
+            self._histories[root] = history
+        else:
+            self._histories.pop(root, None)
+        self._rearrange()
+
     def reload(self) -> None:
         self._disk = self._disk.refreshed()
         for buffer in self.buffers.values():
@@ -133,7 +142,7 @@ class Projects:
         opened = {path for path in self.buffers if path.is_relative_to(root) or path.is_relative_to(home)}
         nearby = discover_nearby(root) if root in self.roots_to_search() else discover_around(root)
         found = nearby | self._found.get(root, set())
-        return assemble(root, found, opened, disk)
+        return replace(assemble(root, found, opened, disk), history=self._histories.get(root, History()))
 
     def _is_ours(self, path: Path) -> bool:
         # APX's own files join the projects that are open, if there are any.

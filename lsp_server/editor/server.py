@@ -11,6 +11,7 @@ from lsp_server.editor import (
     code_actions,
     commands,
     diagnostics,
+    history,
     lenses,
     navigation,
     overview,
@@ -29,6 +30,7 @@ FEATURES = (
     navigation,
     routines,
     backlog_ids,
+    history,
     lenses,
     overview,
 )

@@ -16,6 +16,7 @@ from lsp_server.core.finding import Finding, Request
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import Edit, Position, Span
 from lsp_server.core.workspace import Workspace
+from lsp_server.disk.history import HistoryReader
 from lsp_server.disk.snapshot import Snapshot
 from lsp_server.editor import uris
 from lsp_server.editor.positions import from_units, to_units
@@ -48,9 +49,13 @@ class Session(LanguageServer):
         self.spellings: dict[Path, str] = {}
         """The client's own URIs for its folders and files."""
         # LSP allows one handler a method. Features add theirs here, and the first answer wins.
-        self.hovers: list[Callable[[Session, Spot], types.Hover | None]] = []
+        self.hovers: list[Callable[[Session, Spot], Awaitable[types.Hover | None] | types.Hover | None]] = []
         self.definitions: list[Callable[[Session, Spot], list[types.Location] | None]] = []
         self.after_analysis: list[Callable[[Session], None]] = []
+        self.background: list[Callable[[Session], Coroutine[Any, Any, None]]] = []
+        """Loops that start once the editor is ready."""
+        self.history_readers: dict[Path, HistoryReader] = {}
+        self.asking_git = asyncio.Lock()
         self.writing = asyncio.Lock()
         self.last_change: tuple[Request | None, float] = None, 0
         """The latest request that was carried out, and when."""

@@ -39,7 +39,8 @@ def register(server: Session) -> None:
     @server.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
         _ask_for_watchers(server)
-        server.spawn(_search_when_wanted(server))
+        for loop in (_search_when_wanted, *server.background):
+            server.spawn(loop(server))
         server.reload(search=True)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)

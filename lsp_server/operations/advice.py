@@ -30,6 +30,8 @@ def arguments_for(fix: Fix, workspace: Workspace) -> list[str] | None:
             return ["move", place, "--to", arguments.get("role", "discard")]
         case Command.SPLIT:
             return ["split", path]
+        case Command.SHOW_COMMITS:
+            return ["commits", path]
         case Command.MOVE_TO_STORAGE:
             return ["move", path, "--to", "apx"]
         case Command.MOVE_NOTES:

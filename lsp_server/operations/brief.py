@@ -8,7 +8,9 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.disk import git
 from lsp_server.disk.loading import absolute, load_workspace
 from lsp_server.handoff.brief.forms import as_text
-from lsp_server.handoff.brief.summary import Brief, Git, summarise
+from lsp_server.handoff.brief.staleness import lines_behind, with_staleness
+from lsp_server.handoff.brief.summary import Brief, Git, set_meant, summarise
+from lsp_server.operations.history import with_history
 
 
 def brief(path: Path, workspace: Workspace | None = None) -> Brief:
@@ -16,11 +18,17 @@ def brief(path: Path, workspace: Workspace | None = None) -> Brief:
     if workspace is None and not path.exists():
         raise Refusal(f"{path} does not exist.")
     workspace = workspace or load_workspace(path)
+    state, failure = None, None
     try:
         state = _git_state(workspace.root)
-    except git.GitFailure as failure:
-        return summarise(workspace, absolute(path), None)._replace(git_failure=str(failure))
-    return summarise(workspace, absolute(path), state)
+    except git.GitFailure as error:
+        failure = str(error)
+    result = summarise(workspace, absolute(path), state)._replace(git_failure=failure)
+    homes = set_meant(workspace, absolute(path))
+    assert homes.session
+    lines = lines_behind(result, workspace.file(homes.session))
+    workspace = with_history(workspace, [homes.session], age_only=not lines)
+    return with_staleness(result, workspace, homes, lines)
 
 
 def brief_at_start(folder: Path) -> str:

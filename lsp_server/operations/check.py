@@ -10,6 +10,7 @@ from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import absolute, load_workspaces
 from lsp_server.disk.undo import interruptions
+from lsp_server.operations.history import dated_files, with_history
 from lsp_server.rules.check import check
 
 
@@ -34,7 +35,8 @@ def check_paths(paths: Sequence[Path]) -> CheckResult:
     failures: dict[Code, Exception] = {}
     interrupted: list[str] = []
     has_files = False
-    for workspace in load_workspaces(sorted(wanted)):
+    for loaded in load_workspaces(sorted(wanted)):
+        workspace = with_history(loaded, [path for path in dated_files(loaded) if _within(path, wanted)])
         interrupted += interruptions(workspace.root)
         report = check(workspace)
         failures |= report.failures

@@ -18,6 +18,7 @@ from lsp_server.disk.discovery import discover
 from tests.benchmarks.client import Client, frame
 from tests.benchmarks.routines import RoutineTypist, routines_project
 from tests.benchmarks.workloads import backlog_file, repeated_file, session_file
+from tests.repositories import Repository
 
 PROGRAMS = Path(sys.executable).parent
 ONEHOME = [shutil.which("onehome", path=PROGRAMS), "server"]
@@ -178,6 +179,29 @@ def discovery(scratch):
     report("First check of a file there", *map(median, zip(*pairs, strict=True)), "in an empty folder", 1.5)
 
 
+def history(scratch):
+    """The state is as old as the repository, and its mission names a path, so that all is asked of git."""
+    folders = []
+    for commits in (100_000, 1):
+        repository = Repository(Path(tempfile.mkdtemp(dir=scratch)))
+        state = f"- Current mission: Speed up `src/a.py`\n\n{session_file(150)}"
+        repository.commit({"SESSION_STATE.md": state, "src/a.py": ""})
+        repository.git("branch", "develop")
+        repository.add_commits(commits)
+        repository.commit({"src/a.py": None})
+        folders.append(repository.folder)
+
+    def brief(folder):
+        return timed(
+            lambda: subprocess.run([ONEHOME[0], "brief"], cwd=folder, check=True, capture_output=True)
+        )
+
+    pairs = [tuple(map(brief, folders)) for _ in range(11)]
+    report(
+        "`onehome brief`, 100,000 commits", *map(median, zip(*pairs, strict=True)), "in a new repository", 1.5
+    )
+
+
 def memory(scratch):
     folder = workspace(scratch, 10_000)
     with Client(ONEHOME, folder) as client:
@@ -189,7 +213,9 @@ def memory(scratch):
 
 if __name__ == "__main__":
     compileall.compile_dir(REPOSITORY / "lsp_server", quiet=1)  # as pip does when it installs a wheel
-    benchmarks = {each.__name__: each for each in (typing, scaling, routines, launch, discovery, memory)}
+    benchmarks = {
+        each.__name__: each for each in (typing, scaling, routines, launch, discovery, history, memory)
+    }
     print("| Measure | onehome | Against | Ratio | At most |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"APX_HOME": str(EXAMPLE / "apx-home"), "ONEHOME_STATE_DIR": f"{scratch}/state"}

@@ -21,6 +21,8 @@ def test_the_json_form(onehome, tmp_path):
         "mission": "변환 검증",
         "gate": "담당자 확인",
         "ready": ["B-1"],
+        "age": "saved in the last 24 hours",
+        "commits_since": None,
         "warnings": [],
         "details": {"session": "SESSION_STATE.md", "backlog": "BACKLOG.md"},
     }

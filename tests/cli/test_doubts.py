@@ -2,18 +2,16 @@
 
 import json
 import os
-import shutil
 import subprocess
 
 import pytest
 
 from tests.inline import write_files
+from tests.repositories import needs_git
 
 SESSION = "- Current mission: Ship the export\n\n## Later\n\n- Translate the price list\n"
 CONFLICT = "<<<<<<< HEAD\n- One\n=======\n- Two\n>>>>>>> other\n"
 MOVE = ("move", "SESSION_STATE.md:5", "--to", "backlog")
-
-needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
 
 def contents(folder):

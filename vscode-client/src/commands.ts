@@ -16,6 +16,7 @@ export function registerCommands(server: Server, pages: Pages, extensionUri: vsc
     },
     undoLastMove: () => inChosenFolder((place) => server.execute("onehome.undo", place)),
     showBrief: () => inChosenFolder((place) => showBrief(server, pages, place)),
+    openCommits: async (place?: Place) => place && openCommits(server, pages, place),
     createHomes: () => inChosenFolder((place) => createHomes(server, place)),
     explainRule: (code?: string) => explainRule(server, pages, code),
     restart: () => server.restart(),
@@ -40,6 +41,15 @@ async function showBrief(server: Server, pages: Pages, place: Place): Promise<vo
   // Plain text, since it quotes the user's files: no image loads and no link is followed.
   if (brief?.text)
     await vscode.window.showTextDocument(pages.put("Brief.txt", brief.text), { preview: true });
+}
+
+async function openCommits(server: Server, pages: Pages, place: Place): Promise<void> {
+  const commits = await server.execute("onehome.showCommits", place);
+  if (commits?.text)
+    await vscode.window.showTextDocument(pages.put("Commits.txt", commits.text), {
+      preview: true,
+      viewColumn: vscode.ViewColumn.Beside,
+    });
 }
 
 async function createHomes(server: Server, place: Place): Promise<void> {

@@ -10,6 +10,7 @@ export interface Commands {
   "onehome.init": (argument: Place & { language: string }) => Outcome;
   "onehome.check": (argument: object) => Outcome & { counts?: Record<string, number> };
   "onehome.brief": (argument: Place) => { text?: string } | null;
+  "onehome.showCommits": (argument: Place) => { text?: string } | null;
   "onehome.explain": (argument: { code: string }) => { markdown?: string } | null;
 }
 

@@ -17,6 +17,12 @@ const NO_SERVER =
   `This package's server does not run on ${process.platform}-${process.arch}, and there is no onehome on PATH. ` +
   "Install the .vsix for this platform, or run “pipx install .” in a checkout of onehome and restart the server.";
 
+/** The server's commands whose result the extension shows in a view of its own. */
+const SHOWN_BY_US: Partial<Record<string, string>> = {
+  "onehome.split": "onehome.reviewSplit",
+  "onehome.showCommits": "onehome.openCommits",
+};
+
 export class Server {
   private client: LanguageClient | undefined;
   private queue: Promise<void> | undefined;
@@ -116,10 +122,12 @@ export class Server {
             return { success: true };
           },
         },
-        executeCommand: (command, args, next) =>
-          command === "onehome.split"
-            ? vscode.commands.executeCommand("onehome.reviewSplit", ...(args as unknown[]))
-            : (next(command, args) as Thenable<unknown>),
+        executeCommand: (command, args, next) => {
+          const own = SHOWN_BY_US[command];
+          return own
+            ? vscode.commands.executeCommand(own, ...(args as unknown[]))
+            : (next(command, args) as Thenable<unknown>);
+        },
       },
     };
   }

@@ -17,7 +17,7 @@ _HOLDS = {
     Role.RULES: "Rules",
 }
 _ROOM_FOR_IDS = 140
-_MOST_WARNINGS = 2
+_MOST_LINES = 15
 
 
 def as_text(brief: Brief) -> str:
@@ -25,13 +25,15 @@ def as_text(brief: Brief) -> str:
     lines = [
         f"Location: {brief.location}",
         f"Git: {_git_state(brief.git) if brief.git else brief.git_failure or 'no repository'}",
+        *([f"State: {brief.age}"] if brief.age else []),
         f"Status: {brief.status or 'not stated'}",
         f"Current mission: {brief.mission}",
         f"Next gate: {brief.gate or 'not stated'}",
         f"Can start now: {_ready(brief)}",
-        *(f"Warning: {warning}" for warning in brief.warnings[:_MOST_WARNINGS]),
-        "Details:",
     ]
+    shown = brief.warnings[: _MOST_LINES - len(lines) - 1 - len(brief.details)]
+    count = f" (of {len(brief.warnings)})" if len(shown) < len(brief.warnings) else ""
+    lines += [*(f"Warning{count}: {warning}" for warning in shown), "Details:"]
     details = (
         f"  {_bounded(f'{_HOLDS[role]}: {name}', LONGEST_LINE - 2)}" for role, name in brief.details.items()
     )
@@ -46,6 +48,8 @@ def as_json(brief: Brief) -> dict[str, Any]:
         "mission": brief.mission,
         "gate": brief.gate,
         "ready": list(brief.ready),
+        "age": str(brief.age) if brief.age else None,
+        "commits_since": len(brief.age.commits) if brief.age and brief.age.commits is not None else None,
         "warnings": [*brief.warnings, *filter(None, [brief.git_failure])],
         "details": {role.value: name for role, name in brief.details.items()},
     }

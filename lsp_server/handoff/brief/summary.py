@@ -26,6 +26,7 @@ from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.model.item import id_defined_by, read_text
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.model.state import CLOSED, State
+from lsp_server.handoff.outdated.age import FileAge
 from lsp_server.language.ids import plain_id
 from lsp_server.markdown.conflicts import first_sides
 from lsp_server.markdown.document import Document, conflicts_in, document_of, parse
@@ -57,6 +58,8 @@ class Brief(NamedTuple):
     """Why the lines above may not be true, the gravest first."""
     git_failure: str | None = None
     """Why `git` is None although there is a repository."""
+    age: FileAge | None = None
+    """Of the session file."""
 
 
 def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:

@@ -1,0 +1,1 @@
+"""What a file says of the present, and what the repository has done since."""

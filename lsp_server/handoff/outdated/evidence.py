@@ -1,0 +1,25 @@
+"""What a search for evidence starts from, and what it finds."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_server.core.history import Commit
+from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.outdated.claims import Claim
+from lsp_server.handoff.outdated.timeline import Origin
+from lsp_server.markdown.document import Section
+
+
+class DatedClaim(NamedTuple):
+    workspace: Workspace
+    path: Path
+    section: Section
+    claim: Claim
+    origin: Origin
+
+
+class Evidence(NamedTuple):
+    commit: Commit
+    message: str
+    replacement: str | None = None
+    """What to write in place of the claim's words."""
