@@ -12,7 +12,7 @@ import click
 
 from lsp_server import __version__
 from lsp_server.cli.terminal import warn
-from lsp_server.core.plan import Refusal, UndoRefused, Unfinished
+from lsp_server.core.plan import Refusal
 
 # Each is the `command` of the module with its name, loaded only when it is needed.
 _COMMANDS = (
@@ -61,15 +61,8 @@ def main() -> None:
     logging.getLogger().addHandler(logging.NullHandler())
     try:
         onehome(prog_name="onehome")
-    except Unfinished as refusal:
-        _fail(f"{refusal} `onehome undo {refusal.change_id}` puts it back as it was.")
-    except UndoRefused as refusal:
-        _fail(
-            f"{refusal} `onehome log {refusal.change_id}` shows it. "
-            "To undo another change, find it with `onehome log` and run `onehome undo ID`."
-        )
     except Refusal as refusal:
-        _fail(str(refusal))
+        _fail(refusal.with_commands)
     except OSError as error:
         if isinstance(error, FileNotFoundError) and not error.filename:  # only `getcwd` names no file
             _fail("The working directory has been deleted. Change to another.")

@@ -9,7 +9,18 @@ from lsp_server.core.file import File
 
 
 class Refusal(Exception):
-    """The job cannot be done. The message names the cause and is meant for the user."""
+    """The job cannot be done. The message names the cause, and suits the editor as well as the terminal.
+
+    `in_terminal` is further advice, for wherever the `onehome` command can be run.
+    """
+
+    def __init__(self, message: str, *, in_terminal: str = "") -> None:
+        super().__init__(message)
+        self.in_terminal = in_terminal
+
+    @property
+    def with_commands(self) -> str:
+        return f"{self} {self.in_terminal}".rstrip()
 
 
 class UnsavedEdits(Refusal):
@@ -32,7 +43,7 @@ class Unfinished(Refusal):
     """A part of the change is on disk. The message says where the text is, and the change can be undone."""
 
     def __init__(self, message: str, change_id: str) -> None:
-        super().__init__(message)
+        super().__init__(message, in_terminal=f"`onehome undo {change_id}` puts it back as it was.")
         self.change_id = change_id
 
 
@@ -40,7 +51,10 @@ class UndoRefused(Refusal):
     """That change cannot be undone. Its text can still be shown, and older changes undone."""
 
     def __init__(self, message: str, change_id: str) -> None:
-        super().__init__(message)
+        advice = (
+            f"`onehome log {change_id}` shows its text. `onehome log` and `onehome undo ID` reach others."
+        )
+        super().__init__(message, in_terminal=advice)
         self.change_id = change_id
 
 

@@ -32,7 +32,7 @@ def plan_undo(entry: JournalEntry, workspace: Workspace, *, in_editor: bool) -> 
             relies_on.append(workspace.file(change.path))
         else:
             name = workspace.name_of(change.path)
-            raise Refusal(f"{name} has been removed or renamed since, so nothing was undone.")
+            raise Refusal(f"{name} has been removed or renamed since.")
     losing = [back for change in entry.plan.destinations if (back := _reversed(change, workspace))]
     transfers, copies = _transfers_back(entry, workspace)
     return Plan(
@@ -115,7 +115,7 @@ def _ensure_no_unseen_buffer(entry: JournalEntry, change: Change) -> None:
     """An editor elsewhere may hold the source without the text. Saving it after an undo would lose that."""
     if entry.state is EntryState.DONE and change.path in entry.edited_buffers:
         raise Refusal(
-            f"That change was made in an editor, and {change.path.name} has not been saved with it. "
+            f"It was made in an editor, and {change.path.name} has not been saved with it. "
             "Save it first, or undo from the editor."
         )
 
@@ -127,12 +127,10 @@ def _reversed(change: Change, workspace: Workspace) -> Change | None:
         removed = change.before if change.after is None else None
         return Change(change.path, None, removed.text, removed) if removed else None
     if current.problem:
-        raise Refusal(f"Nothing was undone, because {name} cannot be read. {current.problem}")
+        raise Refusal(f"{name} cannot be read. {current.problem}")
     text = _reversed_text(change, current.text)
     if text is None:
-        raise Refusal(
-            f"{name} has been edited at the same place since. Nothing was undone, to keep that work."
-        )
+        raise Refusal(f"{name} has been edited at the same place since, and that work would be lost.")
     if change.before is None and not text.strip():
         return Change(change.path, current, None)
     return None if text == current.text else Change(change.path, current, text)
@@ -155,5 +153,5 @@ def _transfers_back(entry: JournalEntry, workspace: Workspace) -> tuple[list[Tra
         elif there == digest:
             back.append(Transfer(destination, source))
         else:
-            raise Refusal(f"{destination} has changed since. Nothing was undone, to keep that work.")
+            raise Refusal(f"{destination} has changed since, and that work would be lost.")
     return back, copies

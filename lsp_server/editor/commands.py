@@ -6,15 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lsprotocol import types
-
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Command
 from lsp_server.disk.discovery import discover
 from lsp_server.editor.history import catch_up
-from lsp_server.editor.messages import tell
-from lsp_server.editor.overview import overview
+from lsp_server.editor.messages import tell_refusal
+from lsp_server.editor.overview import overview, problems
 from lsp_server.editor.progress import progress
 from lsp_server.editor.session import Arguments, Handler, Session
 from lsp_server.handoff.brief.forms import as_json, as_text
@@ -40,7 +38,7 @@ def _add_command(server: Session, command: Command) -> None:
         try:
             return await _handler_of(command)(server, path, {**arguments, "path": str(path)})
         except Refusal as refusal:
-            tell(server, str(refusal), types.MessageType.Warning)
+            tell_refusal(server, refusal)
             return {"done": False, "message": str(refusal)}
 
 
@@ -59,7 +57,7 @@ async def _check(server: Session, _path: Path, _arguments: Arguments) -> dict[st
             server.projects.searched(root, await asyncio.to_thread(discover, root))
         await catch_up(server)
         server.reload()
-        findings = server.findings()
+        findings = problems(server)
     counts = Counter(finding.severity.value for found in findings.values() for finding in found)
     message = f"{counted(counts.total(), 'finding')} in {counted(len(findings), 'file')}."
     return {"done": True, "message": message if findings else "No findings.", "counts": dict(counts)}

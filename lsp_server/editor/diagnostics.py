@@ -77,7 +77,7 @@ def _diagnostics(server: Session, findings: Sequence[Finding]) -> list[Diagnosti
                 }
             )
     if hidden:
-        message = f"{counted(len(hidden), 'more finding')} in this file. `onehome check` lists them all."
+        message = f"{counted(len(hidden), 'more finding')} in this file, shown as these are mended."
         where = diagnostic_of(server, workspace, hidden[0])["range"]
         diagnostics.append({"range": where, "severity": 3, "source": "onehome", "message": message})
     return diagnostics

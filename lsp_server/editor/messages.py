@@ -5,6 +5,7 @@ import logging
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from lsp_server.core.plan import Refusal
 from lsp_server.core.text import escape_controls
 from lsp_server.editor.session import Session
 
@@ -13,6 +14,14 @@ _log = logging.getLogger(__name__)
 
 def tell(server: Session, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
     server.window_show_message(types.ShowMessageParams(kind, _as_text(message)))
+
+
+def tell_refusal(server: Session, refusal: Exception) -> None:
+    """Editors without our extension run the `onehome` on PATH, so there a command can be advised."""
+    if isinstance(refusal, Refusal) and not server.options.get("views"):
+        tell(server, refusal.with_commands, types.MessageType.Warning)
+    else:
+        tell(server, str(refusal), types.MessageType.Warning)
 
 
 async def ask(

@@ -7,7 +7,7 @@ from typing import Any
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted, shortened
-from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
+from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role, Severity
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.editor.diagnostics import MOST_SHOWN
 from lsp_server.editor.session import Session
@@ -44,8 +44,17 @@ def _announce_change(server: Session) -> None:
         server.protocol.notify("onehome/changed")
 
 
+def problems(server: Session) -> Findings:
+    """The findings that an editor lists as problems. It shows a hint only in the text."""
+    listed = {
+        path: [finding for finding in found if finding.severity is not Severity.HINT]
+        for path, found in server.findings().items()
+    }
+    return {path: found for path, found in listed.items() if found}
+
+
 def overview(server: Session) -> Json:
-    findings, workspaces = server.findings(), server.projects.workspaces()
+    findings, workspaces = problems(server), server.projects.workspaces()
     by_root: dict[Path, dict[Path, Sequence[Finding]]] = {workspace.root: {} for workspace in workspaces}
     for path, found in findings.items():
         by_root[(server.projects.workspace_for(path) or workspaces[0]).root][path] = found

@@ -18,7 +18,7 @@ from lsp_server.core.finding import Request
 from lsp_server.core.plan import Change, Plan, Refusal, UndoRefused, Unfinished, UnsavedEdits
 from lsp_server.core.text import Edit, Position, Span, newline_of, same_lines
 from lsp_server.core.workspace import Workspace
-from lsp_server.editor.messages import ask, tell
+from lsp_server.editor.messages import ask, tell, tell_refusal
 from lsp_server.editor.progress import progress
 from lsp_server.editor.session import Session
 from lsp_server.operations.change import Frontend, NeedsConsent, Outcome
@@ -211,14 +211,12 @@ async def _offer_way_out(server: Session, path: Path, refusal: Exception) -> Non
     if isinstance(refusal, Unfinished) and server.options.get("canSave"):
         if await ask(server, message, "Undo", kind=_WARNING):
             await perform_undo(server, path, refusal.change_id)
-    elif isinstance(refusal, UndoRefused) and server.options.get("history"):
+    elif isinstance(refusal, UndoRefused) and server.options.get("views"):
         if chosen := await ask(server, message, "Show Text", "Undo Another…", kind=_WARNING):
             change = refusal.change_id if chosen == "Show Text" else None
             server.protocol.notify("onehome/showHistory", {"path": str(path), "change": change})
-    elif isinstance(refusal, UndoRefused):  # these editors run the `onehome` on PATH
-        tell(server, f"{message} `onehome log {refusal.change_id}` shows it.", _WARNING)
     else:
-        tell(server, message, _WARNING)
+        tell_refusal(server, refusal)
 
 
 async def _offer_open_and_undo(server: Session, path: Path, outcome: Outcome) -> None:

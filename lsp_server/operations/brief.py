@@ -39,7 +39,7 @@ def brief_at_start(folder: Path) -> str:
     except Refusal as refusal:
         if not any(homes.session for homes in workspace.sets):
             raise
-        return f"onehome has no brief for this session: {escape_controls(str(refusal))}"
+        return f"onehome has no brief for this session: {escape_controls(refusal.with_commands)}"
 
 
 def _git_state(folder: Path) -> Git | None:

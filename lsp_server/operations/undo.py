@@ -32,4 +32,4 @@ def undo(path: Path, change_id: str | None, frontend: Frontend) -> Outcome:
     except Refusal as refusal:
         if chosen is None or isinstance(refusal, UnsavedEdits | Unfinished):
             raise
-        raise UndoRefused(f"{refusal} The journal keeps the text of this change.", chosen) from refusal
+        raise UndoRefused(f"Change {chosen} cannot be undone. {refusal}", chosen) from refusal

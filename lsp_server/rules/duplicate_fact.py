@@ -79,8 +79,9 @@ def _message(workspace: Workspace, cases: Sequence[Case]) -> str:
     mine, theirs = (len(each.statement.content.wording.terms) for each in (entry, original))
     if link is not Link.VERBATIM and mine > 1.5 * theirs:
         return f"Part of this is also stated {place} (the canonical copy){also}. Keep only what is new here."
-    how = "" if link is Link.VERBATIM else ", in other words,"
-    return f"Also stated{how} {place} (the canonical copy){also}. Remove this copy, or point to that one."
+    if link is not Link.VERBATIM:  # no fix can tell which words matter
+        return f"Also stated, in other words, {place} (the canonical copy){also}. Merge this into that one."
+    return f"Also stated {place} (the canonical copy){also}. Remove this copy, or point to that one."
 
 
 def _fixes(workspace: Workspace, file: File, copies: Sequence[tuple[int, LineRange]]) -> Iterator[Fix]:

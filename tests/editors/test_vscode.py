@@ -203,6 +203,54 @@ def test_a_review_notices_that_an_agent_changed_the_file_and_keeps_the_choices(w
     expect(lesson).to_have_value("keep")
 
 
+def test_the_diff_follows_the_choices_and_they_survive_a_reload(window, start):
+    start(HOMES | {"SESSION_STATE.md": OVERSIZE})
+    window.run("onehome: Split File")
+    page, diff = window.webview, window.page.locator(".multiDiffEditor")
+    task = page.locator(".block", has_text="dark theme").locator("select")
+    page.get_by_role("button", name="Show Diff").click()
+    expect(window.tab).to_contain_text("4 files")
+    window.page.locator(".tab", has_text="Split SESSION_STATE.md").click()
+    task.select_option("discard")
+    expect(page.locator(".totals")).to_contain_text("Discard")
+    expect(page.get_by_role("button", name="Apply Split")).to_be_enabled()
+    window.page.locator(".tab", has_text="preview").click()
+    expect(window.tab).to_contain_text("3 files")
+    expect(diff).to_be_visible()
+
+    window.page.locator(".tab", has_text="Split SESSION_STATE.md").click()
+    window.page.locator(".part.titlebar").click(position={"x": 200, "y": 5})
+    with window.page.expect_event("load"):
+        window.run("Developer: Reload Window")
+    expect(task).to_have_value("discard")
+
+
+def test_the_history_undoes_an_earlier_change_and_shows_one_that_it_cannot(window, start):
+    session, backlog = start(HOMES | {"SESSION_STATE.md": SESSION + samples.OTHER_ITEM})
+    window.act("The owner approves", "Discard")
+    window.toast("Discarded")
+    window.act("dark theme", "BACKLOG.md")
+    window.toast("Moved")
+    write_files(backlog.parent, {"BACKLOG.md": text_of(backlog).replace("dark theme", "darker theme")})
+    window.run("onehome: Undo Last Move")
+    window.press("cannot be undone", "Show Text")
+    expect(window.line("add a dark theme")).to_be_visible()
+
+    window.run("onehome: Undo a Change from History")
+    window.pick("Discarded")
+    window.toast("Undid: Discarded")
+    assert text_of(session).strip() == NOW.strip()
+
+
+def test_a_double_click_on_a_lens_moves_once_and_does_not_warn(window, start):
+    _, backlog = start(HOMES)
+    window.lenses.dblclick()
+    window.toast("Moved")
+    expect(window.lenses).to_have_count(0)
+    expect(window.toasts).to_have_count(1)
+    assert text_of(backlog).count(ITEM) == 1
+
+
 def test_a_routine_shows_its_memory_in_a_hover_and_in_the_tree(window, start):
     start({".apc/routines.json": ""} | samples.APC)
     window.hover("stock-check", "The flour order arrives on Tuesdays.")
@@ -325,6 +373,30 @@ def test_another_program_prepends_to_the_source_while_the_menu_is_open(window, s
     window.toast("Moved")
     assert text_of(session).strip() == f"Written by an agent.\n\n{NOW}".strip()
     assert ITEM in text_of(backlog)
+
+
+def test_an_agent_appends_to_a_source_with_unsaved_edits(window, start):
+    session, backlog = start(HOMES)
+    window.type_after("Ship the CSV", " Half a thou")
+    window.expect_unsaved(session)
+    write_files(session.parent, {"SESSION_STATE.md": SESSION + samples.OTHER_ITEM})
+    window.act("dark theme", "BACKLOG.md")
+    window.press(re.compile("changed it on disk.*both places"), "Undo")
+    expect(window.line("dark theme")).to_be_visible()
+    eventually(lambda: text_of(backlog) == BACKLOG, "the undo")
+    assert text_of(session) == SESSION + samples.OTHER_ITEM
+
+
+def test_an_agent_writes_between_the_edit_and_the_save(window, start):
+    session, backlog = start(HOMES)
+    window.open_actions("dark theme", "BACKLOG.md")
+    # The save passes through the page, which is held from the moment of the edit until the agent has written.
+    written = SESSION + samples.OTHER_ITEM
+    window.pause_at_edit(lambda: write_files(session.parent, {"SESSION_STATE.md": written}))
+    window.page.keyboard.press("Enter")
+    window.toast(re.compile("changed it on disk.*both places"))
+    expect(window.toasts.filter(has_text="Moved")).to_have_count(0)
+    assert (text_of(session), ITEM in text_of(backlog)) == (written, True)
 
 
 def test_a_destination_in_euc_kr(window, start):

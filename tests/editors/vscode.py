@@ -185,6 +185,11 @@ class Window:
         self.open_actions(text, title)
         self.page.keyboard.press("Enter")  # an overlay eats clicks
 
+    def pause_at_edit(self, act):
+        """Call `act` when the active tab first shows as unsaved. The page stands still until it returns."""
+        self.page.once("dialog", lambda dialog: (act(), dialog.accept()))
+        self.tab.evaluate(_ALERT_WHEN_UNSAVED)
+
     def toast(self, text):
         toast = self.toasts.filter(has_text=text)
         expect(toast).to_be_visible()
@@ -245,6 +250,15 @@ def appears(locator):
         return False
     return True
 
+
+_ALERT_WHEN_UNSAVED = """tab => {
+    const watcher = new MutationObserver(() => {
+        if (!tab.classList.contains("dirty")) return;
+        watcher.disconnect();
+        alert();
+    });
+    watcher.observe(tab, { attributes: true });
+}"""
 
 _POSITION_OF_TEXT = """(line, text) => {
     let offset = line.textContent.replaceAll("\\u00a0", " ").indexOf(text);

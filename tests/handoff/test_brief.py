@@ -103,10 +103,10 @@ def test_which_entries_can_start(entry, is_ready):
 @pytest.mark.parametrize(
     ("files", "advice"),
     [
-        ({"BACKLOG.md": ""}, "onehome init"),
+        ({"BACKLOG.md": ""}, "no session file"),
         ({"SESSION_STATE.md": "# Current state\n## Done\n- Widgets\n"}, "Current mission: …"),
         ({"SESSION_STATE.md": "- Current mission: TBD\n"}, "Current mission: …"),
-        ({"a/HANDOFF.md": SESSION, "b/HANDOFF.md": SESSION}, "a/HANDOFF.md, b/HANDOFF.md. Name one"),
+        ({"a/HANDOFF.md": SESSION, "b/HANDOFF.md": SESSION}, "a/HANDOFF.md, b/HANDOFF.md. Set `session`"),
         ({"docs/HANDOFF.md": SESSION, ".planning/STATE.md": SESSION}, "Several"),
     ],
 )

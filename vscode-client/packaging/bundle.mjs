@@ -47,7 +47,10 @@ function descriptionsOf(schema) {
     items: items && descriptionsOf(items),
     allOf: allOf?.map(descriptionsOf),
     // VS Code would suggest a `const` as a value.
-    if: condition && { ...condition, properties: { kind: { pattern: `^${condition.properties.kind.const}$` } } },
+    if: condition && {
+      ...condition,
+      properties: { kind: { pattern: `^${condition.properties.kind.const}$` } },
+    },
     then: then && descriptionsOf(then),
   };
 }

@@ -1,9 +1,10 @@
 // The commands of the palette. Their ids differ from the server's, which the language client registers.
 
 import * as vscode from "vscode";
+import { showHistory } from "./history";
 import { showFailure } from "./messages";
 import type { Pages } from "./pages";
-import type { Place } from "./protocol";
+import type { ChangePlace, Place } from "./protocol";
 import { reviewSplit } from "./review";
 import type { Server } from "./server";
 
@@ -15,6 +16,10 @@ export function registerCommands(server: Server, pages: Pages, extensionUri: vsc
       if (file) reviewSplit(file, server, pages, extensionUri);
     },
     undoLastMove: () => inChosenFolder((place) => server.execute("onehome.undo", place)),
+    showHistory: (place?: Partial<ChangePlace>) =>
+      place?.path
+        ? showHistory(server, pages, { path: place.path, change: place.change })
+        : inChosenFolder((folder) => showHistory(server, pages, folder)),
     showBrief: () => inChosenFolder((place) => showBrief(server, pages, place)),
     openCommits: async (place?: Place) => place && openCommits(server, pages, place),
     createHomes: () => inChosenFolder((place) => createHomes(server, place)),

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { whenOurFilesAppear } from "./activation";
 import { registerCommands } from "./commands";
 import { Pages } from "./pages";
+import { restoreReviews } from "./review";
 import { Server } from "./server";
 import { showViews } from "./views";
 
@@ -18,6 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
     pages.register(),
     showViews(server, log),
     registerCommands(server, pages, context.extensionUri),
+    restoreReviews(server, pages, context.extensionUri),
     vscode.commands.registerCommand("onehome.showLog", () => log.show()),
     vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
     vscode.workspace.onDidChangeConfiguration((change) =>

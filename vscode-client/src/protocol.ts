@@ -6,7 +6,8 @@ export interface Commands {
   "onehome.proposeSplit": (argument: Place) => Proposal | Refusal;
   "onehome.previewSplit": (argument: Decision) => Preview | Refusal;
   "onehome.applySplit": (argument: Decision) => Outcome;
-  "onehome.undo": (argument: Place) => Outcome;
+  "onehome.undo": (argument: ChangePlace) => Outcome;
+  "onehome.log": (argument: ChangePlace) => { changes?: LoggedChange[] };
   "onehome.init": (argument: Place & { language: string }) => Outcome;
   "onehome.check": (argument: object) => Outcome & { counts?: Record<string, number> };
   "onehome.brief": (argument: Place) => { text?: string } | null;
@@ -16,6 +17,24 @@ export interface Commands {
 
 export interface Place {
   path: string;
+}
+
+export interface ChangePlace extends Place {
+  /** The ID of one change. Without it, `undo` takes the latest and `log` lists all. */
+  change?: string | null;
+}
+
+export interface LoggedChange {
+  id: string;
+  /** In ISO 8601. */
+  time: string;
+  state: "started" | "interrupted" | "done" | "undone";
+  kind: string;
+  summary: string;
+  /** From the workspace's root. */
+  files: string[];
+  /** Only when one change is asked for. */
+  diff?: string;
 }
 
 export interface Outcome {

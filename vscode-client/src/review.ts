@@ -7,55 +7,67 @@ import { messageOf } from "./messages";
 import { open } from "./opening";
 import type { Pages } from "./pages";
 import type { Decision, Preview } from "./protocol";
-import type { FromPage, ToPage } from "./reviewMessages";
+import type { FromPage, SavedReview, ToPage } from "./reviewMessages";
 import type { Server } from "./server";
+import { SplitDiff } from "./splitDiff";
 
-const reviews = new Map<string, Review>();
+const VIEW_TYPE = "onehome.split";
+/** By the URI of the file under review. */
+const panels = new Map<string, vscode.WebviewPanel>();
 
 export function reviewSplit(path: string, server: Server, pages: Pages, extensionUri: vscode.Uri): void {
-  const key = vscode.Uri.file(path).toString();
-  const begun = reviews.get(key);
+  const begun = panels.get(vscode.Uri.file(path).toString());
   if (begun) {
-    begun.panel.reveal();
+    begun.reveal();
     return;
   }
-  const review = new Review(path, server, pages, vscode.Uri.joinPath(extensionUri, "out"));
-  reviews.set(key, review);
-  review.panel.onDidDispose(() => reviews.delete(key));
+  const options = { enableFindWidget: true, retainContextWhenHidden: true };
+  const title = `Split ${basename(path)}`;
+  const panel = vscode.window.createWebviewPanel(VIEW_TYPE, title, vscode.ViewColumn.Active, options);
+  new Review(panel, path, server, pages, extensionUri);
+}
+
+/** Bring back the reviews that were open when the window was reloaded. Each page has kept its choices. */
+export function restoreReviews(server: Server, pages: Pages, extensionUri: vscode.Uri): vscode.Disposable {
+  return vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+    deserializeWebviewPanel: (panel, saved?: SavedReview) => {
+      if (saved) new Review(panel, saved.path, server, pages, extensionUri);
+      else panel.dispose();
+      return Promise.resolve();
+    },
+  });
 }
 
 class Review {
-  readonly panel: vscode.WebviewPanel;
+  private readonly diff: SplitDiff;
   private closed = false;
   /** The choices on the page. Answers about earlier ones are dropped. */
   private latest: Decision | undefined;
   private previewing: Promise<unknown> = Promise.resolve();
 
   constructor(
+    private readonly panel: vscode.WebviewPanel,
     private readonly path: string,
     private readonly server: Server,
-    private readonly pages: Pages,
-    assets: vscode.Uri,
+    pages: Pages,
+    extensionUri: vscode.Uri,
   ) {
-    this.panel = vscode.window.createWebviewPanel(
-      "onehome.split",
-      `Split ${basename(path)}`,
-      vscode.ViewColumn.Active,
-      {
-        enableScripts: true,
-        enableFindWidget: true,
-        retainContextWhenHidden: true,
-        localResourceRoots: [assets],
-      },
-    );
+    const key = vscode.Uri.file(path).toString();
+    const assets = vscode.Uri.joinPath(extensionUri, "out");
+    panels.get(key)?.dispose();
+    panels.set(key, panel);
+    this.diff = new SplitDiff(path, pages);
+    this.panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
     this.panel.iconPath = vscode.Uri.joinPath(assets, "../media/icon.png");
     this.panel.webview.html = shell(this.panel.webview, assets);
     const listeners = vscode.Disposable.from(
       this.panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
       this.panel.onDidChangeViewState(() => this.previewAgain()),
       server.onDidChange(() => this.previewAgain()),
+      this.diff,
     );
     this.panel.onDidDispose(() => {
+      panels.delete(key);
       this.closed = true;
       this.latest = undefined;
       listeners.dispose();
@@ -64,7 +76,8 @@ class Review {
 
   /** An agent may rewrite the file while it is under review, and the page must then say so. */
   private previewAgain(): void {
-    if (this.latest && this.panel.visible) this.receive({ kind: "preview", decision: { ...this.latest } });
+    if (this.latest && (this.panel.visible || this.diff.isVisible))
+      this.receive({ kind: "preview", decision: { ...this.latest } });
   }
 
   private receive(message: FromPage): void {
@@ -89,7 +102,7 @@ class Review {
         return;
       case "diff": {
         const preview = await this.preview(message.decision, { always: true });
-        return preview && this.showDiff(preview);
+        return preview && this.diff.show(preview);
       }
       case "apply":
         return this.apply(message.decision);
@@ -105,6 +118,7 @@ class Review {
       if (decision === this.latest) {
         if ("refusal" in answer) this.complain(answer.refusal);
         else this.tell({ kind: "result", linesLeft: answer.linesLeft, budget: answer.budget });
+        await ("refusal" in answer ? this.diff.close() : this.diff.follow(answer));
       }
       return "refusal" in answer ? undefined : answer;
     };
@@ -119,25 +133,9 @@ class Review {
       this.receive({ kind: "preview", decision });
       return;
     }
-    const diffs = vscode.window.tabGroups.all
-      .flatMap((group) => group.tabs)
-      .filter((tab) => tab.label.startsWith(this.diffTitle));
+    await this.diff.close();
     this.panel.dispose();
-    await vscode.window.tabGroups.close(diffs);
     await open(this.path);
-  }
-
-  private get diffTitle(): string {
-    return `Split of ${basename(this.path)}: preview`;
-  }
-
-  private async showDiff({ files }: Preview): Promise<void> {
-    const resources = files.map(({ path, name, before, after }) => [
-      vscode.Uri.file(path),
-      before === null ? undefined : this.pages.put(name, before, "before"),
-      this.pages.put(name, after, "after"),
-    ]);
-    await vscode.commands.executeCommand("vscode.changes", this.diffTitle, resources);
   }
 
   private complain(message: string): void {

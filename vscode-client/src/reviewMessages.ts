@@ -12,3 +12,10 @@ export type FromPage =
   | { kind: "propose" }
   | { kind: "reveal"; first: number; last: number }
   | { kind: "preview" | "diff" | "apply"; decision: Decision };
+
+/** What VS Code keeps for the page across a reload of the window. */
+export interface SavedReview {
+  path: string;
+  /** The user's own choices, each with the key of its block. */
+  overrides: [string, string][];
+}

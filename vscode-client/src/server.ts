@@ -10,7 +10,7 @@ import {
 } from "vscode-languageclient/node";
 import { findServer } from "./executable";
 import { open } from "./opening";
-import type { Commands } from "./protocol";
+import type { ChangePlace, Commands } from "./protocol";
 import { saveAsItIs } from "./saving";
 
 const NO_SERVER =
@@ -92,6 +92,9 @@ export class Server {
     const client = new LanguageClient("onehome", "onehome", executable, this.clientOptions());
     client.onRequest("onehome/save", ({ uri }: { uri: string }) => saveAsItIs(vscode.Uri.parse(uri)));
     client.onNotification("onehome/changed", () => this.changes.fire());
+    client.onNotification("onehome/showHistory", (place: ChangePlace) => {
+      void vscode.commands.executeCommand("onehome.showHistory", place);
+    });
     client.onDidChangeState(({ newState }) => {
       if (newState !== State.Starting) this.announce(newState === State.Running ? "running" : "stopped");
     });

@@ -95,11 +95,8 @@ function homeRow(home: Home): Row {
 function fileRow(file: FileEntry, icon = "file"): Row {
   const children = file.findings.map((finding) => findingRow(file.path, finding));
   if (file.findingCount > children.length) {
-    const command = { title: "Show Problems", command: "workbench.actions.view.problems" };
-    children.push({
-      label: `and ${(file.findingCount - children.length).toLocaleString("en")} more`,
-      command,
-    });
+    const more = (file.findingCount - children.length).toLocaleString("en");
+    children.push({ label: `and ${more} more, shown as these are mended` });
   }
   const worst = (["error", "warning"] as const).find((level) =>
     file.findings.some((each) => each.severity === level),

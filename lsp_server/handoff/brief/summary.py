@@ -108,8 +108,9 @@ def set_meant(workspace: Workspace, start: Path) -> HomeSet:
     led = {homes.session: homes for homes in workspace.sets if homes.session}
     if not led:
         raise Refusal(
-            f"There is no session file in {workspace.root}. Run `onehome init`, "
-            f"or add {NAMES[Role.SESSION][0]} with a line `- Current mission: …`."
+            f"There is no session file in {workspace.root}. "
+            f"Add {NAMES[Role.SESSION][0]} with a line `- Current mission: …`.",
+            in_terminal="`onehome init` creates it, and the other homes.",
         )
     if start in led:
         return led[start]
@@ -121,8 +122,8 @@ def set_meant(workspace: Workspace, start: Path) -> HomeSet:
     if len(meant) > 1:
         names = ", ".join(map(workspace.name_of, meant[:5])) + (", …" if len(meant) > 5 else "")
         raise Refusal(
-            f"Several session files could be meant: {names}. Name one, as in "
-            f"`onehome brief {workspace.name_of(meant[0])}`, or set `session` under [files] in onehome.toml."
+            f"Several session files could be meant: {names}. Set `session` under [files] in onehome.toml.",
+            in_terminal=f"Or name one, as in `onehome brief {workspace.name_of(meant[0])}`.",
         )
     return led[meant[0]]
 

@@ -1,10 +1,14 @@
 // The page on which a split is reviewed. The user's text enters it only as text nodes.
 
 import type { Block, Proposal, Use } from "../protocol";
-import type { FromPage, ToPage } from "../reviewMessages";
+import type { FromPage, SavedReview, ToPage } from "../reviewMessages";
 import { counted, useInWords } from "../wording";
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromPage): void;
+  getState(): SavedReview | undefined;
+  setState(state: SavedReview): void;
+};
 
 const KEEP = "keep";
 const LINES_SHOWN = 4;
@@ -12,7 +16,7 @@ const LINES_SHOWN = 4;
 const host = acquireVsCodeApi();
 let proposal: Proposal | undefined;
 /** The user's own choices, by the block's heading and text, so that they outlast a new proposal. */
-const overrides = new Map<string, string>();
+const overrides = new Map(host.getState()?.overrides);
 const selects = new Map<Block, HTMLSelectElement>();
 
 const title = element("h1", "", "Reading the file…");
@@ -138,6 +142,7 @@ function choicesChanged(): void {
       return total;
     }),
   );
+  if (proposal) host.setState({ path: proposal.path, overrides: [...overrides] });
   send("preview");
 }
 
