@@ -51,9 +51,7 @@ class UndoRefused(Refusal):
     """That change cannot be undone. Its text can still be shown, and older changes undone."""
 
     def __init__(self, message: str, change_id: str) -> None:
-        advice = (
-            f"`onehome log {change_id}` shows its text. `onehome log` and `onehome undo ID` reach others."
-        )
+        advice = f"`onehome log {change_id}` shows its text. `onehome undo ID` undoes any other in the log."
         super().__init__(message, in_terminal=advice)
         self.change_id = change_id
 

@@ -46,7 +46,11 @@ def ensure_on_disk(file: File) -> None:
     if file.unsaved:
         raise UnsavedEdits(file.path)
     now = read_file(file.path)
-    if now is None or now.problem or not same_lines(now.text, file.text):
+    if now is None or now.problem:
+        raise ChangedMeanwhile(file.path)
+    # The writer keeps appended lines, so a program that appends all the time does not hold up every change.
+    has_only_grown = file.text.endswith("\n") and now.text.startswith(file.text)
+    if not (has_only_grown or same_lines(now.text, file.text)):
         raise ChangedMeanwhile(file.path)
 
 

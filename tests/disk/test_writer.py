@@ -8,6 +8,7 @@ import stat
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -240,6 +241,20 @@ def test_a_program_that_keeps_the_file_open_goes_on_writing_to_it(folder, monkey
         carry_out(*planned(folder))
         stream.write(b"- two\n")
     assert contents(folder) == MOVED | {name: MOVED[name] + b"- two\n"}
+
+
+def test_an_agent_that_writes_during_every_plan_stops_a_move_only_by_rewriting(folder):
+    def planner(agent, workspace):
+        plan = planned(workspace.root)[0]
+        agent(folder / "HANDOFF.md")
+        return plan
+
+    with pytest.raises(Refusal, match=r"changed HANDOFF\.md\. Nothing was changed"):
+        apply_change(folder, partial(planner, edit_in_place), Frontend())
+    assert (contents(folder)["BACKLOG.md"], list(journal.entries(folder))) == (b"- old\n", [])
+    write_files(folder, FILES)
+    apply_change(folder, partial(planner, append), Frontend())
+    assert contents(folder) == MOVED | {"HANDOFF.md": b"- stay\n- theirs\n"}
 
 
 def test_a_destination_that_is_overwritten_during_an_edit_is_reported_and_undone(folder):
