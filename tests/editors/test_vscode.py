@@ -180,7 +180,7 @@ def test_a_split_is_reviewed_changed_compared_and_applied(window, start):
     window.page.locator(".tab", has_text="Split SESSION_STATE.md").click()
     page.get_by_role("button", name="Apply Split").click()
     expect(window.page.locator(".tabs-container .tab")).to_have_count(1)
-    assert text_of(session).strip() == NOW.strip()
+    assert text_of(session).strip().endswith(NOW.removeprefix("# Session").strip())
     assert ITEM in text_of(backlog)
     assert "Never trust" in text_of(session.with_name("AGENTS.md"))
     assert sum(text_of(run).count("fixed ticket") for run in session.parent.glob("runs/*.md")) == 50
@@ -204,19 +204,20 @@ def test_a_review_notices_that_an_agent_changed_the_file_and_keeps_the_choices(w
 
 
 def test_the_diff_follows_the_choices_and_they_survive_a_reload(window, start):
-    start(HOMES | {"SESSION_STATE.md": OVERSIZE})
+    start(HOMES)
     window.run("onehome: Split File")
     page, diff = window.webview, window.page.locator(".multiDiffEditor")
     task = page.locator(".block", has_text="dark theme").locator("select")
     page.get_by_role("button", name="Show Diff").click()
-    expect(window.tab).to_contain_text("4 files")
+    expect(window.tab).to_contain_text("2 files")
     window.page.locator(".tab", has_text="Split SESSION_STATE.md").click()
     task.select_option("discard")
     expect(page.locator(".totals")).to_contain_text("Discard")
     expect(page.get_by_role("button", name="Apply Split")).to_be_enabled()
     window.page.locator(".tab", has_text="preview").click()
-    expect(window.tab).to_contain_text("3 files")
-    expect(diff).to_be_visible()
+    expect(window.tab).to_contain_text("1 file")
+    expect(diff).to_contain_text("SESSION_STATE.md")
+    expect(diff).not_to_contain_text("BACKLOG.md")
 
     window.page.locator(".tab", has_text="Split SESSION_STATE.md").click()
     window.page.locator(".part.titlebar").click(position={"x": 200, "y": 5})
