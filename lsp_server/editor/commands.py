@@ -11,7 +11,7 @@ from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Command
 from lsp_server.disk.discovery import discover
 from lsp_server.editor.history import catch_up
-from lsp_server.editor.messages import tell_refusal
+from lsp_server.editor.messages import tell, tell_refusal
 from lsp_server.editor.overview import overview, problems
 from lsp_server.editor.progress import progress
 from lsp_server.editor.session import Arguments, Handler, Session

@@ -12,7 +12,8 @@ from lsp_server.core.plan import Change
 from lsp_server.core.text import newline_of, same_lines, split_keeping_ends, split_lines
 from lsp_server.markdown.document import Document, Section, parse
 
-_LIKENESS_OF_AN_EDIT = 0.6
+# High, because a wrong "it was edited" strands the text, and a wrong "it is gone" only leaves a copy.
+_LIKENESS_OF_AN_EDIT = 0.85
 
 
 def reverse(change: Change, current: str) -> str | None:

@@ -83,6 +83,12 @@ def test_added_lines_that_are_gone_or_elsewhere_do_not_stop_it():
     assert reverse(before, after, "- publish docs\n- old\n- rotate keys\n") == before
 
 
+def test_a_similar_task_is_not_taken_for_an_edit():
+    newer = "- [ ] Add a search page\n"
+    assert reverse("", "- [ ] Add a dark theme\n", newer) == newer
+    assert reverse("", "- [ ] Add a dark theme\n", "- [x] Add a dark theme\n") is None
+
+
 def test_a_value_that_was_replaced_twice_is_not_doubled():
     assert reverse("- Mission: a\n", "- Mission: b\n", "- Now we do something else\n") is None
 
