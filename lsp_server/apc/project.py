@@ -61,7 +61,7 @@ class ApcProject:
 
     def writable_storage(self) -> Storage:
         if self.why_not_writable or not self.storage:
-            raise Refusal(self.why_not_writable)
+            raise Refusal(self.why_not_writable or "APX has no storage for this project.")
         return self.storage
 
 
