@@ -14,12 +14,13 @@ from lsp_server.core.file import File
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.facts.fact_index import fact_indexes
-from lsp_server.handoff.facts.wording import MOST_CHARACTERS, wording_of
+from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording, wording_of
 from lsp_server.handoff.model.item import read_item
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.model.state import State, marker_length
 from lsp_server.handoff.move.comparison import TextBlock, comparable_text
+from lsp_server.handoff.move.context.days import heading_day, leading_day
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
 from lsp_server.handoff.move.context.heading_path import path_to
 from lsp_server.handoff.move.context.language import writes_for
@@ -29,7 +30,7 @@ from lsp_server.handoff.move.locate.existing_copy import CopyFinder
 from lsp_server.handoff.move.locate.section import DestinationOutline, TargetSection
 from lsp_server.handoff.move.preconditions import homes_of
 from lsp_server.handoff.move.route import Route
-from lsp_server.language.dates import dates_in
+from lsp_server.language.dates import date_in, dates_in
 from lsp_server.language.tokens import stems
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.items import Item, Kind
@@ -106,7 +107,7 @@ def _duplicates(
 def _true_copy(
     outline: DestinationOutline, route: Route, line: int, section: Section, item: Item
 ) -> Iterator[tuple[KnownCopy, Item]]:
-    """The item at that line, unless its surroundings, its marks or its links make it another fact."""
+    """The item at that line, unless its surroundings, marks, links or day make it another fact."""
     there = outline.document.section_at(line)
     other = next(reversed(items_around(there, line)), None) if there else None
     if not there or not other or other.first != line or item.introduces or {item.kind, other.kind} - _PROSE:
@@ -121,8 +122,30 @@ def _true_copy(
         and outline.suits(there, route)
         and (route.role is Role.RUNS or _marks_of(other) <= _marks_of(item))
         and not (ours and theirs and ours.isdisjoint(theirs))
+        and not (route.role is Role.RUNS and _is_of_another_day(outline, there, other, section, item))
+        and not _is_mostly_new(item, other)
     ):
         yield KnownCopy(outline.file, block._replace(last=other.last)), other
+
+
+def _is_of_another_day(
+    outline: DestinationOutline, there: Section, other: Item, section: Section, item: Item
+) -> bool:
+    """Each entry of a log tells of its own day, in whatever words."""
+    today = outline.today
+    ours = leading_day(item, today) or heading_day(section, today)
+    theirs = leading_day(other, today) or heading_day(there, today) or date_in(outline.file.path.stem)
+    return bool(ours and theirs) and ours != theirs
+
+
+def _is_mostly_new(item: Item, other: Item) -> bool:
+    """Whether the two only overlap: each has words of its own, and most of the item's are."""
+    ours, theirs = _wording(item).words, _wording(other).words
+    return bool(theirs - ours) and 2 * len(ours - theirs) > len(ours)
+
+
+def _wording(item: Item) -> Wording:
+    return wording_of(item.text[marker_length(item.text) :])
 
 
 def _marks_of(item: Item) -> set[str]:
@@ -144,7 +167,7 @@ def _is_verbatim(source: File, item: Item, copy: KnownCopy, other: Item) -> bool
 
 def _says_all(copy: KnownCopy, other: Item, item: Item) -> bool:
     """Whether the other has every telling word, date, link and code span of the item."""
-    ours, theirs = (wording_of(each.text[marker_length(each.text) :]) for each in (item, other))
+    ours, theirs = _wording(item), _wording(other)
     dated = " ".join((copy.file.path.stem, *copy.block.section.titles, other.text))
     days = {each.day for each in dates_in(dated)}
     literals = [

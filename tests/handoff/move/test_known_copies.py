@@ -40,6 +40,11 @@ def test_an_item_that_says_more_is_not_moved(ours):
         planned(files, SHORT, "runs")
 
 
+def test_an_entry_of_another_day_is_no_copy():
+    files = {SESSION: f"## 2026-08-05\n- {SHORT}\n", "runs/2026-08-01.md": f"- {FULL}\n"}
+    assert SHORT in moved(files, SHORT, "runs")["runs/2026-08-05.md"]
+
+
 def test_the_rest_of_a_section_moves_and_the_summary_says_what_stayed():
     files = {
         SESSION: f"## Done\n- [x] {FULL}\n- [x] Wrote the manual\n",
