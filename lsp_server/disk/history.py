@@ -13,15 +13,15 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.history import MANIFESTS, MOST_COMMITS, TRUNKS, Commit, Diff, FileHistory, History, Patch
-from lsp_server.core.text import split_lines
 from lsp_server.disk import git
+from lsp_server.disk.encoding import decode
 from lsp_server.disk.reading import Stamp, read_file, real_path, stamp_of
 from lsp_server.handoff.outdated.claims import speaks_of_uncommitted_work
 
 _LOG = ("log", "-z", "--encoding=UTF-8", "--format=%H%n%P%n%aI%n%s%n%b")
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--relative", "--no-ext-diff", "--no-textconv")
 _HASH = re.compile(r"[0-9a-f]{4,64}")
-_BLAMED_LINE = re.compile(rb"(?m)^([0-9a-f]{40,64}) \d+ \d+.*\n(?:[^\t].*\n)*\t(.*\n)")
+_BLAMED_LINE = re.compile(rb"(?m)^([0-9a-f]{40,64}) \d+ \d+")
 _LONGEST_BODY = 2000
 _CALLS_AT_ONCE = 4
 
@@ -80,6 +80,8 @@ class HistoryReader:
         new = [each for each in ids if each not in self._diffs]
         diffs = self._diffs | _read_diffs(self._root, new, names_only=self._age_only)
         self._diffs = {each: diffs[each] for each in ids if each in diffs}
+        if len(self._diffs) < len(ids):
+            return []  # in a clone without old trees, git cannot say what a commit changed
         return [replace(commit, diff=self._diffs.get(commit.id, commit.diff)) for commit in commits]
 
     def _reference_stamps(self) -> list[Stamp]:
@@ -170,18 +172,22 @@ def _log(root: Path, most: int, *revisions: str) -> list[Commit]:
 
 
 def _blame(root: Path, commits: Sequence[Commit], file: File) -> _Blame:
-    if not commits:
+    path = f"./{Path(os.path.relpath(real_path(file.path), real_path(root))).as_posix()}"
+    data = git.run(root, "cat-file", "blob", f"{commits[0].id}:{path}") if commits else None
+    if not data:
         return _Blame()
     # A line from before the commits that were read is blamed on the oldest of them.
-    limit = [f"^{commits[-1].id}"] if len(commits) == MOST_COMMITS else []
-    options = ("--porcelain", "--no-textconv", "--ignore-revs-file=")
-    path = os.path.relpath(real_path(file.path), real_path(root))
-    output = git.run(root, "blame", *options, commits[0].id, *limit, "--", f"./{path}") or b""
-    found = _BLAMED_LINE.findall(output)
-    text = b"".join(line for _, line in found).decode(file.encoding, errors="ignore").removeprefix("\ufeff")
-    lines, origins = split_lines(text), [origin.decode() for origin, _ in found]
-    if len(lines) != len(origins) and origins:  # git counts lines by bytes, which UTF-16 and a lone CR defeat
-        origins = [next((each.id for each in commits if each.id in origins), origins[0])] * len(lines)
+    revisions = [commits[0].id, *([f"^{commits[-1].id}"] if len(commits) == MOST_COMMITS else [])]
+    output = git.run(
+        root, "blame", "--porcelain", "--no-textconv", "--ignore-revs-file=", *revisions, "--", path
+    )
+    lines, origins = (
+        decode(file.path, data).lines,
+        [each.decode() for each in _BLAMED_LINE.findall(output or b"")],
+    )
+    if len(origins) != len(lines):  # git miscounts the lines of UTF-16, and cannot blame in a partial clone
+        last = _lines(root, "--literal-pathspecs", "rev-list", "--max-count=1", *revisions, "--", path)
+        origins = (last or [commits[-1].id]) * len(lines)
     return _Blame(lines, origins)
 
 

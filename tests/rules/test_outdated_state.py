@@ -134,6 +134,18 @@ def test_a_shallow_clone_claims_only_what_it_has(repository, tmp_path):
         assert found_in(tmp_path / str(depth)) == []
 
 
+@pytest.mark.parametrize(("omitted", "expected"), [("blob:none", 3), ("tree:0", None)])
+def test_a_partial_clone_fetches_nothing(repository, tmp_path, omitted, expected):
+    repository.commit({STATE: "# Session\n"})
+    repository.commit({STATE: MISSION})
+    repository.work(3)
+    repository.git("config", "uploadpack.allowFilter", "true")
+    repository.git("clone", f"--filter={omitted}", repository.folder.as_uri(), str(tmp_path / "clone"))
+    objects = set((tmp_path / "clone/.git/objects").rglob("*"))
+    assert as_json(brief(tmp_path / "clone"))["commits_since"] == expected
+    assert set((tmp_path / "clone/.git/objects").rglob("*")) == objects
+
+
 def test_a_rebase_does_not_age_an_ignored_file(repository):
     repository.commit({".gitignore": STATE})
     repository.work(3)
@@ -424,7 +436,9 @@ def test_a_commit_disproves_nothing_else(repository, line):
         ("Finish B-11 and B-012", True),
         ("Retry uploads (B-12 done)", True),
         ("업로드 재시도 B-12 완료", True),
+        ("fix: count the retries, fixes B-12", True),
         ("Start B-12", False),
+        ("Fixes B-12 showing twice in the list", False),
         ("fix(B-12): count the retries", False),
         ("Fix a typo in B-12", False),
         ("Partly fixes B-12", False),

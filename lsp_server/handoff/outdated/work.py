@@ -14,6 +14,8 @@ from lsp_server.language.ids import mentions_in, plain_id
 from lsp_server.language.lexicon import listed, pattern
 
 _CLAUSE_END = re.compile(r"\n|[.;](?:\s|$)")
+_COMMIT_TYPE = re.compile(r"(?i)\W*fix(?:\([^)]*\))?!?:(?!.*\bfix)")
+_REMARK = re.compile(r"[:,()—]| - ")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -92,15 +94,17 @@ def _finished_in(clause: str) -> Iterator[str]:
     mentions = mentions_in(clause)
     if not mentions or pattern("hedges", "short-of-finished").search(clause.lower()):
         return
+    verbs = listed("closes-task")
+    # "Fixes B-1" closes it, but "Fixes B-1 showing twice" and the commit type in "fix(B-1):" do not.
+    if not _WORD.search(clause, mentions[-1].end) and not _COMMIT_TYPE.match(clause):
+        verbs |= listed("mends-task")
     is_closed, done = False, 0
     for task, start, end in mentions:
-        between = [
+        before = [
             word for word in _WORD.findall(clause[done:start].lower()) if word not in listed("before-task")
         ]
-        # "fix(B-1): …" and "fix: B-1 …" are types of commit, which say nothing of being finished.
-        is_type = not done and re.fullmatch(r"\W*fix(?:\(.*|:.*)", clause[:start], re.IGNORECASE)
-        is_closed = between[-1] in listed("closes-task") and not is_type if between else is_closed
-        following = " ".join(_WORD.findall(clause[end:].lower())[:3])
-        if is_closed or following in listed("task-closed"):
+        is_closed = before[-1] in verbs if before else is_closed
+        after = _REMARK.split(clause[end:].lstrip("):] ").lower(), maxsplit=1)[0]
+        if is_closed or " ".join(_WORD.findall(after)) in listed("task-closed"):
             yield task
         done = end
