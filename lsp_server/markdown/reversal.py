@@ -183,7 +183,26 @@ def _lines_to_put_back(
         newer = list(takewhile(lambda line: line not in now.heading_lines, newer))
         while newer and not now.lines[newer[-1]].strip():
             newer.pop()
-        yield _Run(removed.start, removed.stop, at + len(newer), above == added.start - 1)
+        run = _Run(removed.start, removed.stop, at + len(newer), above == added.start - 1)
+        yield _spaced(run, was, now) if now.is_markdown and not added else run
+
+
+def _spaced(run: _Run, was: _Text, now: _Text) -> _Run:
+    """Give the run the blank lines that parted it from its old neighbours, where the new ones lack them."""
+    first, stop, at, _ = run
+    if first and at and _would_merge(now.lines[at - 1], was.lines[first]):
+        first -= not was.lines[first - 1].strip()
+    if at == len(now.lines):
+        stop -= stop < len(was.lines) and not was.lines[stop - 1].strip()
+    elif stop < len(was.lines) and _would_merge(was.lines[stop - 1], now.lines[at]):
+        stop += not was.lines[stop].strip()
+    return run._replace(first=first, stop=stop)
+
+
+def _would_merge(above: str, below: str) -> bool:
+    """Whether two lines of text need a blank one between them. Two items or rows of one kind do not."""
+    are_siblings = above[:2] == below[:2] and above[:2] in ("- ", "* ", "+ ", "| ")
+    return bool(above.strip() and below.strip()) and not are_siblings
 
 
 def _assembled(
@@ -230,8 +249,8 @@ def _added_to_section(was: _Text, numbers: Sequence[int], now: _Text) -> str:
     while at and not now.lines[at - 1].strip():
         at -= 1
     new = [line for each in lacking for line in ("", *was.lines[each.first :][: each.body.heading_lines])]
-    is_list = at > 0 and not lacking and now.lines[at - 1][:2] == was.lines[said[0]][:2]
-    new += [""] * (not is_list) + was.lines[said[0] : said[-1] + 1]
+    new += [""] * (bool(lacking) or not at or _would_merge(now.lines[at - 1], was.lines[said[0]]))
+    new += was.lines[said[0] : said[-1] + 1]
     new += [""] * any(line.strip() for line in now.lines[at : at + 1])
     current = split_keeping_ends(now.text)
     return _joined(

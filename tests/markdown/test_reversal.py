@@ -72,6 +72,11 @@ def test_text_returns_under_the_heading_that_it_left(after, current, result, new
     assert reverse(*(text.replace("\n", newline) for text in texts)) == result.replace("\n", newline)
 
 
+def test_a_section_stays_apart_from_its_new_neighbours():
+    gate = "Ship it.\n\n## Gate\n\nApproval.\n"
+    assert reverse(f"{gate}\n## Later\n\n- a\n", "Ship it.\n\n## Later\n\n- a\n", "Ship it.\n") == gate
+
+
 def test_a_new_title_is_no_new_heading():
     assert reverse("# Mon\n- a\n- b\n", "# Mon\n- a\n", "# Tue\n- a\n") == "# Tue\n- a\n- b\n"
 
