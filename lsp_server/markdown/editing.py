@@ -117,8 +117,8 @@ class _Draft:
                 if disturbed and not is_blank(file.lines[number]):
                     self._seam(number, gaps.get(number, Gap.NONE))
                     disturbed = False
-                self.kept[number] = len(self.raw)
                 self._add(file.lines[number], shapes[number], raw)
+                self.kept[number] = len(self.raw) - 1
 
     def faults(self, shapes: Sequence[Shape | None]) -> set[int]:
         return {line for line, shape in self.expected.items() if not shape.allows(shapes[line])}
@@ -152,6 +152,8 @@ class _Draft:
 
     def _add(self, line: str, shape: Shape | None = None, raw: str = "") -> None:
         raw = raw or line + self.ending
+        if not self.raw and raw.startswith("\ufeff"):
+            self.raw.append(self.ending)  # or it would be read back as a byte order mark
         if self.raw and not self.raw[-1].endswith(("\n", "\r")):
             self.raw[-1] += self.ending
         if raw == "\n" and self.raw and self.raw[-1].endswith("\r"):

@@ -37,7 +37,7 @@ def with_index(workspace: Workspace, homes: HomeSet, result: MoveResult) -> Move
     remainder = result.extraction.remainder
     file, old = remainder.file, _index_in(remainder.file)
     paths = [*(_linked(workspace, file, old) if old else ()), *result.edits]
-    links = " · ".join(_link(file, *place) for place in dict.fromkeys(_shortened(homes, paths)))
+    links = " · ".join(sorted({_link(file, *place) for place in _shortened(homes, paths)}))
     label = writes_for(result.source)["index"]
     line = InsertedLines([f"{label}: {links} {_IGNORE}"], [Shape(Kind.PARAGRAPH)])
     at = old.first if old else _end_of_opening(file)

@@ -38,6 +38,7 @@ def section_uses(file: File, role: Role, use: Use, options: Options) -> list[Sec
     for size, section in sorted(sized, key=lambda pair: -pair[0]):
         first, last = section.first, document.last_line(section)
         home = next(filter(None, map(meanings.home, reversed(section.titles[-2:]))), Role.INBOX)
+        home = Role.INBOX if home is Role.RULES else home  # every run loads the rules too
         stays = excess <= 0 or home in (role, Role.SESSION) or (mission and first <= mission.line <= last)
         uses.append(SectionUse(section.body.title, first, last, size, None if stays else home))
         excess -= 0 if stays else size

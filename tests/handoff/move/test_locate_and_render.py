@@ -230,7 +230,17 @@ def test_an_item_with_a_mark_gains_no_second_one(task):
 
 
 @pytest.mark.parametrize(
-    "stamp", ["<!-- Version: 4 | Last Updated: 2025-07-04 -->\n", "## Last Updated\n2025-07-04\n"]
+    "stamp",
+    [
+        "<!-- Version: 4 | Last Updated: 2025-07-04 -->\n",
+        "## Last Updated\n2025-07-04\n",
+        "> Generated: 2025-07-04 09:00\n",
+    ],
 )
 def test_history_is_dated_by_the_stamp_of_its_file(stamp):
     assert "runs/2025-07-04.md" in moved({SESSION: f"{stamp}\n## Done\n- Fixed X\n"}, "X", "runs")
+
+
+@pytest.mark.parametrize("title", ["2. Cache", "2️⃣ Cache", "二、Cache"])
+def test_a_file_is_named_without_the_number_of_its_heading(title):
+    assert "inbox/cache.md" in moved({SESSION: f"## {title}\n- X\n"}, "X", "inbox")

@@ -4,7 +4,7 @@ from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.handoff.move.extract.remainder import orphaned_lines, remove_lines
 from lsp_server.markdown.ranges import items_within, lines_of
-from tests.handoff.move.scene import block_with
+from tests.handoff.move.scene import SESSION, block_with, moved
 from tests.inline import ROOT
 
 CASES = {
@@ -48,3 +48,18 @@ def test_taking_out_the_item_marked_x(before, expected):
 def test_part_of_an_item_is_refused():
     with pytest.raises(Refusal, match="only a part of the item on lines 1-2"):
         without_block(File(ROOT / "a.md", "- a\n  - child\n"), 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("below", "left"),
+    [
+        ("**Next:** b\n", "## A\n\n**Next:** b\n"),
+        ("More of them.\n", "## A\n\n**Features:**\n\nMore of them.\n"),
+    ],
+)
+def test_a_bold_lead_in_goes_with_its_list_unless_it_heads_more(below, left):
+    assert moved({SESSION: f"## A\n\n**Features:**\n- X\n\n{below}"}, "X")[SESSION] == left
+
+
+def test_a_stray_byte_order_mark_does_not_come_to_open_the_file():
+    assert moved({SESSION: "- X\n\n\ufeff# Title\n"}, "X")[SESSION] == "\n\ufeff# Title\n"

@@ -41,7 +41,7 @@ def test_one_line_leads_to_each_file_and_no_rule_reports_it():
 def test_a_later_split_updates_it():
     first = split({SESSION: f"{HEAD}\n## Design\n\n- alpha\n- beta\n- gamma\n"}, alpha="inbox", beta="status")
     del first["STATUS.md"]
-    assert split(first, gamma="backlog")[SESSION] == f"{HEAD}\n{index('inbox/design.md', 'BACKLOG.md')}"
+    assert split(first, gamma="backlog")[SESSION] == f"{HEAD}\n{index('BACKLOG.md', 'inbox/design.md')}"
 
 
 def test_many_files_of_a_folder_make_one_link():
@@ -66,6 +66,20 @@ def test_a_line_that_the_user_has_added_to_is_left_alone():
 def test_it_stands_apart_from_every_section(text, left):
     line = index("BACKLOG.md").replace("\n", "\r\n" if "\r" in text else "\n")
     assert split({SESSION: text}, alpha="backlog")[SESSION] == left.replace("@", line)
+
+
+def test_a_lead_in_that_stays_is_noted_once_and_one_that_goes_is_not():
+    text = "## Design\n\nThe parser covers:\n\n- alpha\n- keep\n- beta\n"
+    workspace = workspace_of({SESSION: text})
+    for choices, lead_in in [
+        ({}, "<!-- from: The parser covers: -->"),
+        ({"3": "inbox"}, "The parser covers:"),
+    ]:
+        request = split_request(workspace.file(path_of(SESSION)), choices | {"5": "inbox", "7": "inbox"})
+        assert (
+            plan_request(workspace, request).destinations[0].after
+            == f"# Design\n\n{lead_in}\n\n- alpha\n- beta\n"
+        )
 
 
 def test_it_is_written_in_the_language_of_its_file():

@@ -22,7 +22,7 @@ def days_of(file: File, items: Sequence[tuple[Section, Item | None]], today: dat
 
     None stands for a heading that owns nothing. Items that read as one piece share a day.
     """
-    undated = min(last_updated(document_of(file)) or today, today)
+    undated = min(last_updated(document_of(file)) or date_in(file.path.stem) or today, today)
     return [
         day
         for section, run in groupby(items, key=lambda pair: pair[0])

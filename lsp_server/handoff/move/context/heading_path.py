@@ -9,7 +9,7 @@ from lsp_server.markdown.items import PREAMBLE, PSEUDO
 
 DEEPEST = 6
 
-_NUMBERING = re.compile(r"^\W*\d{1,2}[.)]\s+")
+_NUMBERING = re.compile(r"^\W*(?:\d{1,2}[.)]\s+|\d\ufe0f?\u20e3\s*|(?P<numeral>\w{1,3})、)")
 _WORD = re.compile(r"\w[\w+#]*")
 
 
@@ -41,4 +41,5 @@ def title_key(title: str) -> str:
 
 
 def without_numbering(title: str) -> str:
-    return _NUMBERING.sub("", title)
+    found = _NUMBERING.match(title)
+    return title[found.end() :] if found and (found["numeral"] or "1").isnumeric() else title

@@ -6,17 +6,17 @@ from typing import Any
 
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
-from lsp_server.language.lexicon import language_of, languages
+from lsp_server.language.lexicon import DEFAULT_LANGUAGE, language_of, languages
 
 
 @cached_on
 def writes_for(file: File) -> Mapping[str, Any]:
-    """The `writes` table of the file's language."""
-    writes: Mapping[str, Any] = languages()[language_of(file.text)]["writes"]
-    return writes
+    """The `writes` table of the file's language, with English for any key that it leaves out."""
+    return {**languages()[DEFAULT_LANGUAGE]["writes"], **languages()[language_of(file.text)]["writes"]}
 
 
 @cache
 def in_every_language(key: str) -> tuple[Any, ...]:
     """One entry of `writes`, to know again what an earlier move wrote."""
-    return tuple(language["writes"][key] for language in languages().values() if "writes" in language)
+    tables = (language.get("writes", {}) for language in languages().values())
+    return tuple(writes[key] for writes in tables if key in writes)

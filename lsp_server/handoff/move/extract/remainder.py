@@ -5,10 +5,11 @@ from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
 
 from lsp_server.core.file import File
+from lsp_server.handoff.model.item import read_item
 from lsp_server.handoff.model.outline import title_of
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.editing import Gap, Spliced, edit_lines
-from lsp_server.markdown.items import Item, Kind
+from lsp_server.markdown.items import PSEUDO, Item, Kind
 from lsp_server.markdown.lists import marker_of
 from lsp_server.markdown.ranges import (
     is_blank,
@@ -85,11 +86,24 @@ def orphaned_lines(file: File, gone: Collection[int]) -> set[int]:
     for section in emptied_sections(file, gone):
         idle.update(range(section.first, section.first + section.body.heading_lines))
     for section in document_of(file).sections:
+        if _is_spent_lead_in(section, gone):
+            idle.add(section.first)
         rows = (item for item in section.items if item.kind is Kind.ROW)
         for head, table in groupby(rows, key=lambda row: row.group):
             if all(row.first in gone for row in table):
                 idle.update((head, head + 1))
     return idle.union(*(suppressions_above(file, line) for line in (*gone, *idle) if _opens(file, line)))
+
+
+def _is_spent_lead_in(section: Section, gone: Collection[int]) -> bool:
+    """A bold line such as `**Features:**` whose list has left, above fields with labels of their own."""
+    if section.body.level != PSEUDO or not section.body.heading_lines or not section.items:
+        return False
+    opening, staying = section.items[0], [item for item in section.items if item.first not in gone]
+    return opening.kind is not Kind.PARAGRAPH and all(
+        item.group != opening.group and item.kind is Kind.PARAGRAPH and read_item(item).label
+        for item in staying
+    )
 
 
 def emptied_sections(file: File, gone: Collection[int]) -> list[Section]:

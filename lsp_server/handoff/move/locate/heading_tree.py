@@ -10,7 +10,7 @@ from lsp_server.handoff.move.comparison import TextBlock, blocks_by_text, column
 from lsp_server.handoff.move.context.days import leading_day
 from lsp_server.handoff.move.context.heading_meaning import is_generic
 from lsp_server.handoff.move.context.heading_path import PathHeading
-from lsp_server.handoff.move.context.parents import context_at
+from lsp_server.handoff.move.context.parents import context_at, words_of
 from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem, moved_item, split_from_children
 from lsp_server.handoff.move.locate.existing_copy import CopyFinder
 from lsp_server.handoff.move.locate.section import DestinationOutline
@@ -32,9 +32,9 @@ class LocatedItem(NamedTuple):
     """For a row, those of its table."""
     day: date | None = None
     lost_headings: tuple[str, ...] = ()
-    """To be noted in a comment above it."""
+    """With its lead-in, to be noted in a comment above it."""
     lost_parents: tuple[str, ...] = ()
-    """Its lead-in and parents, to be noted inside it."""
+    """To be noted inside it."""
     lost_context: tuple[str, ...] = ()
     """Noted inside it instead of both, if it joins a list, which a comment above it would end."""
     new_parent: str = ""
@@ -49,6 +49,8 @@ class Branch:
     lost_headings: list[tuple[str, ...]] = field(default_factory=list)
     """The paths of moved headings that own nothing and are not made."""
     children: dict[PathHeading, "Branch"] = field(default_factory=dict)
+    lead_ins: set[tuple[Section, str]] = field(default_factory=set)
+    """Those among its items, each with its section in the source."""
 
 
 @dataclass
@@ -145,27 +147,31 @@ class HeadingTree:
         if item:
             day = leading_day(item, self.outline.today) or date_in(item.text)
             located = LocatedItem(moved, self._columns(moved), day, lost_headings)
-            branch.items.append(
-                self._with_parents(located, finder) if moved.kind is Kind.LIST_ITEM else located
-            )
+            branch.items.append(self._with_context(located, finder, branch))
+            if item.introduces:
+                branch.lead_ins.add((moved.section, words_of(item)))
         elif lost_headings:
             branch.lost_headings.append(lost_headings)
 
-    def _with_parents(self, located: LocatedItem, finder: CopyFinder) -> LocatedItem:
+    def _with_context(self, located: LocatedItem, finder: CopyFinder, branch: Branch) -> LocatedItem:
         """A parent of one word is made again. A longer one is only noted, or it would be a duplicate."""
         moved = located.moved
         context = context_at(moved.section, moved.first)
+        is_introduced = (
+            moved.choice in self._with_lead_in or (moved.section, context.lead_in) in branch.lead_ins
+        )
+        lead_in = finder.specific([] if is_introduced else [context.lead_in])
+        located = located._replace(lost_headings=(*located.lost_headings, *lead_in))
+        if moved.kind is not Kind.LIST_ITEM:
+            return located
         parents = [step for step in finder.specific(context.parents) if step not in context.noted]
-        lead_in = finder.specific([] if moved.choice in self._with_lead_in else [context.lead_in])
         new_parent = ""
         if len(parents) == 1 and not finder.route.day and _ONE_WORD.fullmatch(parents[0]):
             new_parent = parents.pop()
         titles = (each.title for each in finder.target.omitted)
         headings = [title for title in titles if not is_generic(title)]
         return located._replace(
-            new_parent=new_parent,
-            lost_parents=(*lead_in, *parents),
-            lost_context=(*headings, *lead_in, *parents),
+            new_parent=new_parent, lost_parents=tuple(parents), lost_context=(*headings, *lead_in, *parents)
         )
 
     def _worth_noting(self, omitted: Sequence[PathHeading]) -> tuple[str, ...]:
