@@ -6,6 +6,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 VENV := .venv/.installed
 NODE_MODULES := vscode-client/node_modules/.installed
+GSD := tests/layouts/node_modules/.installed
 
 .PHONY: help demo test lint vsix docs screenshots bench accuracy clean
 
@@ -15,7 +16,7 @@ help: ## List the targets
 demo: $(VENV) ## Try onehome on a scratch copy of docs/example
 	$(BIN)/python docs/example/demo.py
 
-test: lint ## Run the linters, the type checkers and every test
+test: lint $(GSD) ## Run the linters, the type checkers and every test
 	$(BIN)/pytest $(PYTEST_FLAGS)
 
 lint: $(VENV) $(NODE_MODULES) ## Run the linters and the type checkers
@@ -42,7 +43,7 @@ accuracy: $(VENV) ## Score against labelled files: CORPUS='DIR ...', or else the
 	$(BIN)/python -m tests.accuracy $(CORPUS) $(ACCURACY_FLAGS)
 
 clean: ## Remove all that the other targets made
-	rm -rf .venv dist vscode-client/node_modules vscode-client/out
+	rm -rf .venv dist vscode-client/node_modules vscode-client/out tests/layouts/node_modules
 
 $(BIN)/python:
 	@test -n "$(PYTHON)" || { echo "onehome needs Python 3.11 or later. Name it: make PYTHON=/path/to/python"; exit 2; }
@@ -56,4 +57,8 @@ $(NODE_MODULES): vscode-client/package-lock.json
 	@node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null \
 		|| { echo "The extension needs Node 20 or later on PATH."; exit 2; }
 	cd vscode-client && npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+	@touch $@
+
+$(GSD): tests/layouts/package-lock.json
+	cd tests/layouts && npm ci --ignore-scripts --omit=optional --no-audit --no-fund --loglevel error
 	@touch $@

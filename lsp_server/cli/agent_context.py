@@ -12,7 +12,7 @@ from lsp_server.core.text import counted, escape_controls
 from lsp_server.core.vocabulary import CONTENTS, Code
 from lsp_server.core.workspace import Workspace
 from lsp_server.operations.advice import command_line, fix_of, path_argument
-from lsp_server.operations.after_edit import certain_findings
+from lsp_server.operations.after_edit import certain_findings, load_warning_for
 from lsp_server.operations.paths import shown_path
 
 MOST_FACTS = 3
@@ -22,6 +22,8 @@ def after_edit(path: Path) -> str | None:
     findings, workspace = certain_findings(path)
     findings.sort(key=lambda each: (each.code is Code.OVERSIZE_STATE, -each.span.start.line))
     facts = [escape_controls(fact) for finding in findings[:MOST_FACTS] for fact in _fact(finding, workspace)]
+    if warning := load_warning_for(path, workspace):
+        facts.insert(0, escape_controls(f"- {warning}"))
     heading = (
         f"onehome checked {escape_controls(shown_path(path))}. Its moves keep all text and can be undone."
     )

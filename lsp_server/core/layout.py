@@ -22,7 +22,7 @@ class Owned(NamedTuple):
     frames: tuple[str, ...]
     fields: tuple[str, ...]
     keep: int | None
-    appends: bool
+    appended: str | None
     resolved: bool
 
 
@@ -77,6 +77,6 @@ def _owned(table: dict[str, Any]) -> Owned:
         frames=tuple(table.get("frames", ())),
         fields=tuple(table.get("fields", ())),
         keep=table.get("keep"),
-        appends=table.get("appends", False),
+        appended=table.get("appended"),
         resolved=table.get("resolved", False),
     )

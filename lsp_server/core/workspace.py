@@ -33,6 +33,8 @@ class HomeSet:
     """The file that leads the set. A backlog, status or rules file may stand without one."""
     live: Path | None
     """The session file that is in use here: `session`, unless that is a tool's and has been left behind."""
+    rivals: tuple[Path, ...]
+    """The other session files of the same project, whichever set they are in."""
     members: Mapping[Path, Role]
     """Nearest first, within each role."""
     reasons: Mapping[Path, str]

@@ -109,6 +109,7 @@ def _homes(workspace: Workspace, homes: HomeSet, findings: Findings) -> Iterator
                 "path": str(destination.path),
                 "exists": workspace.disk.exists(destination.path),
                 "isFolder": destination.is_folder,
+                "reason": homes.reasons[min(inside)] if inside else "",
                 "canSplit": False,
                 "size": counted(len(inside), "file"),
                 "findingCount": sum(file["findingCount"] for file in flagged),
@@ -120,7 +121,8 @@ def _homes(workspace: Workspace, homes: HomeSet, findings: Findings) -> Iterator
                 **common,
                 **_file(workspace, file.path, findings),
                 "exists": True,
-                "canSplit": role in LINTED_ROLES and not file.problem,
+                "reason": homes.reasons[file.path],
+                "canSplit": role in (*LINTED_ROLES, Role.RULES) and not file.problem,
                 "size": "unreadable" if file.problem else counted(len(file.lines), "line"),
                 "budget": budget_of(file, homes),
             }

@@ -8,7 +8,9 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import absolute, load_workspace
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.placement.blocks import misplaced_blocks
+from lsp_server.handoff.placement.overload import load_warning
 from lsp_server.markdown.document import document_of
+from lsp_server.markdown.suppression import is_ignored
 from lsp_server.rules.check import check
 
 # An agent acts on what it is told, with nobody to review it, so it hears less than the editor shows.
@@ -21,6 +23,14 @@ def certain_findings(path: Path) -> tuple[list[Finding], Workspace]:
     workspace = load_workspace(path)
     findings = check(workspace, _CODES).findings
     return [each for each in findings if _is_certain(each, path, workspace)], workspace
+
+
+def load_warning_for(path: Path, workspace: Workspace) -> str | None:
+    """That the tool which loads the file cuts it, or soon will."""
+    homes = workspace.set_of(path := absolute(path))
+    is_wanted = workspace.settings_for(path).severities.get(Code.OVERSIZE_STATE, True)
+    is_silenced = is_ignored(document_of(workspace.file(path)), 0, Code.OVERSIZE_STATE)
+    return load_warning(workspace, homes, path) if homes and is_wanted and not is_silenced else None
 
 
 def _is_certain(finding: Finding, path: Path, workspace: Workspace) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lsp_server.core.finding import Finding
 from lsp_server.core.plan import Refusal
-from lsp_server.core.vocabulary import Code
+from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import absolute, load_workspaces
 from lsp_server.disk.undo import interruptions
@@ -14,9 +14,18 @@ from lsp_server.operations.history import dated_files, with_history
 from lsp_server.rules.check import check
 
 
+class CheckedFile(NamedTuple):
+    path: Path
+    role: Role
+    reason: str
+    """Why it has the role, in words that follow "because"."""
+
+
 class CheckResult(NamedTuple):
     findings: dict[Finding, Workspace]
     """In file order, each with the workspace that holds its text."""
+    files: list[CheckedFile]
+    """The hand-off files among the paths, set by set."""
     has_files: bool
     """Whether there was anything to check."""
     failures: dict[Code, Exception]
@@ -34,16 +43,22 @@ def check_paths(paths: Sequence[Path]) -> CheckResult:
     findings: dict[Finding, Workspace] = {}
     failures: dict[Code, Exception] = {}
     interrupted: list[str] = []
-    has_files = False
+    files: list[CheckedFile] = []
+    has_apc = False
     for loaded in load_workspaces(sorted(wanted)):
         workspace = with_history(loaded, [path for path in dated_files(loaded) if _within(path, wanted)])
         interrupted += interruptions(workspace.root)
         report = check(workspace)
         failures |= report.failures
         findings |= {each: workspace for each in report.findings if _concerns(each, wanted, workspace)}
-        checked = (*(path for homes in workspace.sets for path in homes.members), *workspace.apc_folders)
-        has_files = has_files or any(_within(path, wanted) for path in checked)
-    return CheckResult(findings, has_files, failures, interrupted)
+        files += (
+            CheckedFile(path, role, homes.reasons[path])
+            for homes in workspace.sets
+            for path, role in homes.members.items()
+            if _within(path, wanted)
+        )
+        has_apc = has_apc or any(_within(path, wanted) for path in workspace.apc_folders)
+    return CheckResult(findings, list(dict.fromkeys(files)), has_apc or bool(files), failures, interrupted)
 
 
 def _concerns(finding: Finding, wanted: set[Path], workspace: Workspace) -> bool:

@@ -142,10 +142,9 @@ def over_budget(path: Path, frontend: Frontend) -> OverBudget | None:
 
 
 def _over_budget(workspace: Workspace, homes: HomeSet, file: File) -> OverBudget | None:
-    role = homes.members[file.path]
     budget = budget_for(homes, file.path)
     use = next((each for each in budget_use(file, budget) if each.share > 1), None) if budget else None
-    return use and OverBudget(file, use, section_uses(file, role, use, options_of(workspace, homes)))
+    return use and OverBudget(file, use, section_uses(file, homes, use, options_of(workspace, homes)))
 
 
 def read_plan_file(path: Path, proposal: Proposal) -> dict[str, str]:

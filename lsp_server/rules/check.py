@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
-from pathlib import Path
+from itertools import groupby
 from types import ModuleType
 from typing import NamedTuple
 
 from lsp_server.core.finding import Finding
 from lsp_server.core.vocabulary import Code, Role, Severity
-from lsp_server.core.workspace import Workspace
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.markdown.document import conflicts_in, document_of
 from lsp_server.markdown.suppression import is_ignored
 
@@ -32,6 +33,8 @@ _APC_CODES = frozenset(
         Code.MEMORY_TRUNCATED,
     }
 )
+# These advise a change of form, which is not for us to advise in what another tool owns.
+_TIDYING_CODES = frozenset({Code.MISPLACED_ITEM, Code.DUPLICATE_FACT, Code.DEAD_POINTER})
 
 
 class Report(NamedTuple):
@@ -63,23 +66,22 @@ def rule_module(code: Code) -> ModuleType:
 
 
 def _as_configured(workspace: Workspace, code: Code) -> Iterator[Finding]:
-    path, severities, document, is_advice = None, {}, None, False
-    for finding in rule_module(code).find(workspace):
-        if finding.path is not path:
-            path = finding.path
-            severities = dict(workspace.settings_for(path).severities)
-            if code is not Code.MERGE_CONFLICT and conflicts_in(workspace.file(path)):
-                severities[code] = None
-            is_markdown = path.suffix.lower() == ".md" or workspace.set_of(path)
-            document = document_of(workspace.file(path)) if is_markdown else None
-            is_advice = code is not Code.OVERSIZE_STATE and _is_only_rules(workspace, path)
-        is_softened = is_advice and finding.severity in (Severity.ERROR, Severity.WARNING)
-        severity = severities.get(code, Severity.INFO if is_softened else finding.severity)
-        if severity and not (document and is_ignored(document, finding.span.start.line, code)):
-            yield finding if severity is finding.severity else replace(finding, severity=severity)
+    for path, findings in groupby(rule_module(code).find(workspace), key=lambda finding: finding.path):
+        file, homes = workspace.file(path), workspace.set_of(path)
+        if code is not Code.MERGE_CONFLICT and conflicts_in(file):
+            continue
+        severities = workspace.settings_for(path).severities
+        document = document_of(file) if homes or path.suffix.lower() == ".md" else None
+        owned = owned_in(file, homes).lines if homes and code in _TIDYING_CODES else frozenset()
+        is_advice = homes is not None and code is not Code.OVERSIZE_STATE and _is_only_rules(homes)
+        for finding in findings:
+            line = finding.span.start.line
+            is_softened = is_advice and finding.severity in (Severity.ERROR, Severity.WARNING)
+            severity = severities.get(code, Severity.INFO if is_softened else finding.severity)
+            if severity and line not in owned and not (document and is_ignored(document, line, code)):
+                yield finding if severity is finding.severity else replace(finding, severity=severity)
 
 
-def _is_only_rules(workspace: Workspace, path: Path) -> bool:
+def _is_only_rules(homes: HomeSet) -> bool:
     """Nearly every repository has a rules file. By itself, that must not make a CI run fail."""
-    homes = workspace.set_of(path)
-    return homes is not None and not homes.settings.files and set(homes.members.values()) == {Role.RULES}
+    return not homes.settings.files and all(role is Role.RULES for role in homes.members.values())

@@ -28,6 +28,7 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.brief.backlog import entries_by_section
 from lsp_server.handoff.brief.fields import GATE_NAMES, MISSION_NAMES, fields_of
 from lsp_server.handoff.brief.status import status_of
+from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.handoff.model.item import is_placeholder
 from lsp_server.handoff.model.options import Options, options_of
 from lsp_server.markdown.document import Document, document_of
@@ -44,7 +45,9 @@ _MOST_FOR_EACH_STATED = 3
 def find(workspace: Workspace) -> Iterator[Finding]:
     for file, role, homes in workspace.linted():
         # Of several session or status files, one answers for the set.
-        if role is Role.BACKLOG or file.path == homes.destinations[role].path:
+        # Which fields a tool's own file has is for that tool to say.
+        answers = role is Role.BACKLOG or file.path == homes.destinations[role].path
+        if answers and not owned_in(file, homes).lines:
             for first, last, message in _gaps(document_of(file), role, options_of(workspace, homes)):
                 yield Finding(Code.MISSING_FIELD, Severity.HINT, message, file.path, file.span(first, last))
 

@@ -1,6 +1,6 @@
 """A file over its budget, marked where the budget ends.
 
-Default: warning; error when the file is really cut.
+Default: warning; error when the file is really cut; info when that is only likely.
 
 A session file is read at every start, so it may have 60 lines and 9,000 characters. The message says what
 would free the most. Take the quick fix or run `onehome split FILE` to give each block its own home.
@@ -17,8 +17,12 @@ loaded-by = "claude-code-hook"
 ```
 
 The other values are `claude-code-memory`, `claude-code-import`, `codex`, `openclaw` and `apx-routine-memory`.
+Files that a tool loads together are summed. With nothing configured, AGENTS.md is measured against Codex's
+limit, CLAUDE.md with its `@imports` against the size at which Claude Code warns, and MEMORY.md against the
+limit of its layout. A finding that rests on such a guess is `info`.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -26,20 +30,21 @@ from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Request
-from lsp_server.core.text import Span, counted, shortened
+from lsp_server.core.text import counted, shortened
 from lsp_server.core.vocabulary import CONTENTS, Code, Command, Role, Severity
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.homes.budgets import budget_for
+from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.placement.blocks import line_counts
-from lsp_server.handoff.placement.budget import Use, budget_use, cut_by, first_line_over
+from lsp_server.handoff.placement.budget import Use, budget_use, first_line_over
+from lsp_server.handoff.placement.overload import overload_of
 from lsp_server.handoff.split.overflow import section_uses
 from lsp_server.handoff.split.proposal import KEEP, propose_split
 from lsp_server.handoff.split.review import with_what_must_stay
 from lsp_server.markdown.document import document_of
 
-_MOST_HEADINGS = 6
 _FEW_LINES = 40
 _SHORT_FILE = 400
 
@@ -47,15 +52,14 @@ _SHORT_FILE = 400
 def find(workspace: Workspace) -> Iterator[Finding]:
     for file, role, homes in workspace.members():
         budget = budget_for(homes, file.path)
-        if not budget or document_of(file).problem:
+        overload = overload_of(workspace, homes, file.path)
+        if not (budget or overload) or document_of(file).problem:
             continue
-        over = [(first_line_over(file, use), use) for use in budget_use(file, budget) if use.share > 1]
-        cut = cut_by(file, budget.loaded_by) if budget.loaded_by else None
-        if cut:
-            line, problem = (
-                cut.lost.start.line,
-                f"{cut.rule}. The agent will never see {_lost(file, cut.lost)}.",
-            )
+        uses = budget_use(file, budget) if budget else ()
+        over = [(first_line_over(file, use), use) for use in uses if use.share > 1]
+        lost = overload.lost if overload else None
+        if overload and (lost or not over):
+            line, problem = overload.line, overload.problem
         elif over:
             line, use = min(over)
             problem = f"The budget of {counted(use.limit, use.unit)} ends here; the file has {use.used:,}."
@@ -70,32 +74,20 @@ def find(workspace: Workspace) -> Iterator[Finding]:
         line = _text_near(file, line)
         yield Finding(
             Code.OVERSIZE_STATE,
-            Severity.ERROR if cut else Severity.WARNING,
+            Severity.ERROR if lost else Severity.WARNING if over else Severity.INFO,
             f"{problem} {advice}",
             file.path,
             file.span(line, line),
-            dimmed=cut.lost if cut else None,
+            dimmed=lost,
             fixes=partial(_fixes, file.path) if leaving else tuple,
         )
-
-
-def _lost(file: File, lost: Span) -> str:
-    headings = [
-        section.body.title
-        for section in document_of(file).sections
-        if section.body.title and lost.start <= (section.first, 0) and section.first <= lost.end.line
-    ]
-    if not headings:
-        first, last = lost.start.line + 1, lost.end.line + 1
-        return f"the rest of line {first:,}" if first == last else f"the text of lines {first:,} to {last:,}"
-    named = ", ".join(f'"{shortened(title, 40)}"' for title in headings[:_MOST_HEADINGS])
-    more = len(headings) - _MOST_HEADINGS
-    return named + (f" and {counted(more, 'more heading')}" if more > 0 else "")
 
 
 def _leaving(workspace: Workspace, homes: HomeSet, file: File, role: Role) -> list[tuple[int, Role]]:
     """How many lines a split would send to each home, most first."""
     document = document_of(file)
+    if owned_in(file, homes).lines:
+        return _leaving_by_proposal(workspace, homes, file)
     counts = line_counts(document, role, options_of(workspace, homes))
     leaving = [
         (lines, home)
@@ -113,6 +105,14 @@ def _leaving(workspace: Workspace, homes: HomeSet, file: File, role: Role) -> li
     return sorted(leaving, reverse=True)
 
 
+def _leaving_by_proposal(workspace: Workspace, homes: HomeSet, file: File) -> list[tuple[int, Role]]:
+    counts: Counter[Role] = Counter()
+    for block in with_what_must_stay(workspace, homes, propose_split(workspace, file.path)).blocks:
+        if block.choice != KEEP:
+            counts[Role(block.choice)] += block.last - block.first + 1
+    return [(lines, home) for home, lines in counts.most_common()]
+
+
 def _what_a_split_moves(file: File, leaving: Sequence[tuple[int, Role]]) -> str:
     (most, home), *others = leaving
     also = "".join(f", {lines:,} {CONTENTS[other]}" for lines, other in others[:2])
@@ -123,7 +123,7 @@ def _what_a_split_moves(file: File, leaving: Sequence[tuple[int, Role]]) -> str:
 
 
 def _what_could_go(workspace: Workspace, homes: HomeSet, file: File, use: Use) -> str:
-    sections = section_uses(file, homes.members[file.path], use, options_of(workspace, homes))
+    sections = section_uses(file, homes, use, options_of(workspace, homes))
     sizes = [f'"{shortened(each.title, 40)}" has {counted(each.size, use.unit)}' for each in sections[:3]]
     largest = f"{', '.join(sizes)}. " if sizes else ""
     for title, first, _, _, home in sections:

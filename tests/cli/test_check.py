@@ -180,3 +180,15 @@ def test_a_deleted_working_directory_is_named(onehome, tmp_path):
     done = onehome("check", preexec_fn=tmp_path.rmdir)
     assert done.returncode == 2
     assert "working directory has been deleted" in done.stderr
+
+
+def test_verbose_says_which_file_has_which_role_and_why(tmp_path, onehome):
+    files = {"HANDOFF.md": "", "CLAUDE.md": "History goes in PAST.md.\n", "PAST.md": ""}
+    write_files(tmp_path, files | {f"inbox/{number}.md": "" for number in range(9)})
+    rows = {" ".join(line.split()) for line in onehome("check", "--verbose").stdout.splitlines()}
+    assert rows >= {
+        "session HANDOFF.md because of its name",
+        "runs PAST.md because CLAUDE.md says so on line 1",
+        "inbox inbox/ (9 files) because it lies in inbox/",
+    }
+    assert json.loads(onehome("check", "--verbose", "--output-format", "json").stdout)

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from lsp_server.disk import git
-from lsp_server.disk.loading import load_workspace
+from lsp_server.disk.discovery import could_be_ours
+from lsp_server.disk.loading import load_workspace, load_workspaces
 from tests.inline import write_files
 
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs links and shell scripts")
@@ -123,3 +124,49 @@ def test_an_ignored_folder_under_apc_belongs_to_its_project(tmp_path):
     write_files(tmp_path, {".apc/.gitignore": "messages/\n", ".apc/messages/day.jsonl": ""})
     run_git(tmp_path, "init")
     assert load_workspace(tmp_path / ".apc/messages").apc_folders == (tmp_path / ".apc",)
+
+
+def repository_with_others_inside(folder):
+    """A submodule at `lib/`, and a worktree that is not ignored."""
+    main, library = folder / "main", folder / "library"
+    for each in (main, library):
+        write_files(each, {"HANDOFF.md": "## Done\n- [x] Fixed the login redirect\n"})
+        run_git(each, "init")
+        run_git(each, "add", ".")
+        run_git(each, "-c", "user.name=T", "-c", "user.email=t@example.com", "commit", "-m", "Start")
+    run_git(main, "worktree", "add", ".claude/worktrees/w1")
+    run_git(main, "-c", "protocol.file.allow=always", "submodule", "add", str(library), "lib")
+    return main
+
+
+def test_submodules_and_worktrees_are_workspaces_of_their_own(tmp_path):
+    main = repository_with_others_inside(tmp_path)
+    worktree = main / ".claude/worktrees/w1"
+
+    def found(*paths):
+        return [(each.root, [file.path for file, _, _ in each.members()]) for each in load_workspaces(paths)]
+
+    assert found(main) == [(root, [root / "HANDOFF.md"]) for root in (main, main / "lib")]
+    assert found(main, main / "lib") == found(main)
+    assert found(worktree) == [(worktree, [worktree / "HANDOFF.md"])]
+    write_files(main, {"onehome.toml": 'exclude = ["lib/"]'})
+    assert len(found(main)) == 1
+
+
+def test_notes_in_a_repository_of_their_own_are_still_the_projects(tmp_path):
+    write_files(tmp_path, {".ai/HANDOFF.md": "", ".ai/runs/a.md": ""})
+    run_git(tmp_path, "init")
+    run_git(tmp_path / ".ai", "init")
+    assert members(tmp_path) == [".ai/HANDOFF.md", ".ai/runs/a.md"]
+
+
+def test_a_file_that_the_rules_name_is_found_though_git_ignores_it(tmp_path):
+    rules = "The work log is private/notes/PAST.md.\n"
+    write_files(
+        tmp_path,
+        {"HANDOFF.md": "", "CLAUDE.md": rules, "private/notes/PAST.md": "", ".gitignore": "private/"},
+    )
+    run_git(tmp_path, "init")
+    assert "private/notes/PAST.md" in members(tmp_path)
+    assert could_be_ours(tmp_path / "private/notes/PAST.md")
+    assert not could_be_ours(tmp_path / "private/notes/other.md")

@@ -15,6 +15,7 @@ from lsprotocol import types
 from pytest_lsp import ClientServerConfig
 
 from lsp_server import __version__
+from lsp_server.core.layout import layouts
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.handoff.homes.names import NAMES
 from tests.editors.programs import needs
@@ -128,7 +129,21 @@ def test_each_name_that_is_always_checked_activates_the_extension(name):
     assert [each for each in spellings if not activates(f"shop/.planning/{each}")] == []
 
 
-@pytest.mark.parametrize("name", ["README.md", "TODO.md", "AGENTS.md", "docs/state.md", "runs/2026-01-01.md"])
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md", "SESSION.md", "docs/HANDOFF.ko.md"])
+def test_so_do_rules_files_and_likely_names(name):
+    assert activates(f"shop/{name}")
+
+
+@pytest.mark.parametrize(
+    "path", [path for layout in layouts().values() for path in layout.paths if "*" not in path]
+)
+def test_so_does_each_layout(path):
+    assert activates(f"shop/{path.lstrip('/')}")
+
+
+@pytest.mark.parametrize(
+    "name", ["README.md", "TODO.md", "docs/agents.md", "docs/state.md", "runs/2026-01-01.md"]
+)
 def test_other_names_do_not(name):
     assert not activates(f"shop/{name}")
 

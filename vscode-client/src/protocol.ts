@@ -64,6 +64,8 @@ export interface Project {
 export interface Home extends FileEntry {
   role: string;
   question: string;
+  /** Why the file has its role, in words that follow "because". */
+  reason?: string;
   exists: boolean;
   canSplit: boolean;
   /** The fullest first. */

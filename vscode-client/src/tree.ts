@@ -81,7 +81,8 @@ function group(label: string, icon: string, state: vscode.TreeItemCollapsibleSta
 
 function homeRow(home: Home): Row {
   const icon = ROLE_ICONS[home.role] ?? "file";
-  const tooltip = `${home.name}\n${home.question}`;
+  const why = home.reason ? `\nIt has the role "${home.role}" because ${home.reason}.` : "";
+  const tooltip = `${home.name}\n${home.question}${why}`;
   if (!home.exists) {
     const iconPath = new vscode.ThemeIcon(icon, new vscode.ThemeColor("disabledForeground"));
     return { label: home.name, description: "not created yet", iconPath, tooltip };

@@ -1,16 +1,18 @@
 """Findings for a person at a terminal."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from click import style
 
 from lsp_server.core.finding import Finding
 from lsp_server.core.text import counted, escape_controls
-from lsp_server.core.vocabulary import Code, Severity
-from lsp_server.core.width import display_width, truncated
+from lsp_server.core.vocabulary import Code, Role, Severity
+from lsp_server.core.width import display_width, padded, truncated
 from lsp_server.core.workspace import Workspace
 from lsp_server.operations.advice import arguments_for, command_line
+from lsp_server.operations.check import CheckedFile
 from lsp_server.operations.paths import shown_path
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
@@ -31,6 +33,26 @@ def as_text(findings: Mapping[Finding, Workspace], *, has_files: bool) -> str:
         for finding, workspace in findings.items()
     ]
     return "\n\n".join([*paragraphs, _summary(findings, has_files)])
+
+
+def roles_as_text(files: Sequence[CheckedFile]) -> str:
+    """A line for each file, or for the many files of a folder such as `runs/`."""
+    groups: dict[tuple[Role, Path, str], list[Path]] = {}
+    for path, role, reason in files:
+        groups.setdefault((role, path.parent, reason), []).append(path)
+    rows = [
+        (role, name, reason)
+        for (role, folder, reason), paths in groups.items()
+        for name in (
+            map(shown_path, paths)
+            if len(paths) <= _MOST_RELATED
+            else [f"{shown_path(folder)}/ ({len(paths):,} files)"]
+        )
+    ]
+    width = max(display_width(name) for _, name, _ in rows)
+    return "\n".join(
+        escape_controls(f"{role:<7}  {padded(name, width)}  because {why}") for role, name, why in rows
+    )
 
 
 def _may_quote(finding: Finding) -> bool:

@@ -157,8 +157,7 @@ def _conflict_warnings(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
 def _other_sessions(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
     """A session file that has been left behind may still be the one that somebody writes to."""
     assert homes.session
-    alike = (each for each in workspace.sets if each.live == homes.live)
-    if others := [path for each in alike for path in each.paths(Role.SESSION) if path != homes.session]:
+    if others := homes.rivals:
         names = ", ".join(map(workspace.name_of, others[:3])) + (", …" if len(others) > 3 else "")
         yield f"This is from {workspace.name_of(homes.session)}. Another session file was not read: {names}."
 

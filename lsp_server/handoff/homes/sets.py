@@ -1,7 +1,6 @@
 """Group a workspace's files into sets, each around the session file that is in use."""
 
 from collections.abc import Collection, Mapping
-from datetime import date
 from pathlib import Path
 
 from lsp_server.core.layout import FoundLayout
@@ -31,7 +30,8 @@ def form_sets(
         for path, claim in claims.items()
         if path in candidates or (path != claim.home_folder and disk.exists(path))
     }
-    live = _live_sessions(survey, present)
+    rivals = _sessions_by_place(survey, present)
+    live = {path: _live_one(survey, path, paths, claims) for path, paths in rivals.items()}
     # A file that is configured, or that a tool keeps, has its own homes even if another is the live one.
     leaders = [path for path in live if live[path] == path or claims[path].basis is Basis.LAYOUT]
     if not leaders:
@@ -43,7 +43,8 @@ def form_sets(
         for leader in [live[path]] if path in live else _nearest_leaders(survey, path, claims[path], held):
             held[leader].append(path)
     return tuple(
-        _home_set(survey, paths, claims, present, layouts, live.get(leader)) for leader, paths in held.items()
+        _home_set(survey, paths, claims, present, layouts, live.get(leader), rivals.get(leader, []))
+        for leader, paths in held.items()
     )
 
 
@@ -52,16 +53,13 @@ def destination_name(destination: Destination, root: Path) -> str:
     return (relative_to(destination.path, root) or ".") + ("/" if destination.is_folder else "")
 
 
-def _live_sessions(survey: Survey, claims: Mapping[Path, Claim]) -> dict[Path, Path]:
-    """For each session file, the one of its place that is in use."""
+def _sessions_by_place(survey: Survey, claims: Mapping[Path, Claim]) -> dict[Path, list[Path]]:
+    """For each session file, all that speak for the same place, itself included."""
     by_place: dict[Path, list[Path]] = {}
     for path, claim in claims.items():
         if claim.role is Role.SESSION:
             by_place.setdefault(_place(survey, path, claim), []).append(path)
-    live: dict[Path, Path] = {}
-    for paths in by_place.values():
-        live |= dict.fromkeys(paths, _live_one(survey, paths, claims))
-    return live
+    return {path: paths for paths in by_place.values() for path in paths}
 
 
 def _place(survey: Survey, path: Path, claim: Claim) -> Path:
@@ -72,22 +70,20 @@ def _place(survey: Survey, path: Path, claim: Claim) -> Path:
     return survey.project_of(path) if speaks_for_project else path.parent
 
 
-def _live_one(survey: Survey, paths: list[Path], claims: Mapping[Path, Claim]) -> Path:
-    """The one that the rules file names, or else the one written last, or else that with the best name."""
-    named = [path for path in paths if claims[path].is_named] or paths
-    if len(named) == 1:
-        return named[0]
-    days = {path: written_on(survey.file(path)) for path in named}
-    if None in days.values():
-        days.clear()
+def _live_one(survey: Survey, path: Path, rivals: list[Path], claims: Mapping[Path, Claim]) -> Path:
+    """The one that the rules file names, or else that written last, or else its folder's best name."""
+    best = [each for each in rivals if claims[each].is_named] or rivals
+    days = {each: written_on(survey.file(each)) for each in best} if len(best) > 1 else {}
+    if days and all(days.values()):
+        best = [each for each in best if days[each] == max(filter(None, days.values()))]
+    beside = [each for each in best if each.parent == path.parent]
     return min(
-        named,
-        key=lambda path: (
-            -(days.get(path) or date.min).toordinal(),
-            len(path.parts),
-            claims[path].basis is Basis.LAYOUT,
-            claims[path].rank,
-            len(path.name),
+        beside or best,
+        key=lambda each: (
+            len(each.parts),
+            claims[each].basis is Basis.LAYOUT,
+            claims[each].rank,
+            len(each.name),
         ),
     )
 
@@ -130,6 +126,7 @@ def _home_set(
     present: Collection[Path],
     layouts: Mapping[Path, FoundLayout],
     live: Path | None,
+    rivals: list[Path],
 ) -> HomeSet:
     leader = paths[0]
 
@@ -148,6 +145,7 @@ def _home_set(
     return HomeSet(
         session=leader if claims[leader].role is Role.SESSION else None,
         live=live,
+        rivals=tuple(path for path in rivals if path != leader),
         members={path: claim.role for path, claim in members.items()},
         reasons={path: claim.reason for path, claim in members.items()},
         layouts=of_layouts,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.plan import Change, Plan
 from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
 from lsp_server.handoff.move.extract.extraction import Extraction, extract
@@ -51,7 +52,7 @@ def run_move(
     """
     homes = homes_of(workspace, source.path)
     meanings = HeadingMeanings(options_of(workspace, homes))
-    extraction = extract(source, choices, with_lead_ins=with_lead_ins)
+    extraction = extract(source, choices, with_lead_ins=with_lead_ins, staying=owned_in(source, homes).frame)
     for moved in extraction.items:
         moved.copy = (copies or {}).get(moved.first)
     routes = route(workspace, homes, source, extraction.items, meanings)

@@ -104,7 +104,7 @@ class _View:
             return None
         if not pointer.is_link and self._is_past(section, line):
             return None
-        span = _span_of(self._file, line, pointer.written)
+        span = span_of(self._file, line, pointer.written)
         is_exact = span.end.column - span.start.column < len(self._file.lines[line].strip())
         if target is None:
             message = f"{pointer.path} does not exist. Correct the pointer, or restore the file."
@@ -196,7 +196,7 @@ def _own_series(body: SectionBody) -> frozenset[str]:
     return frozenset(series_of(name) for name in uses_in(body).entries if not _TRACKER_NUMBER.search(name))
 
 
-def _span_of(file: File, line: int, written: str) -> Span:
+def span_of(file: File, line: int, written: str) -> Span:
     text = file.lines[line]
     for spelling in (written, unicodedata.normalize("NFD", written)):
         # In `[TODO.md](TODO.md)` it is the second that points.

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
+from lsp_server.core.workspace import HomeSet
 from lsp_server.handoff.brief.fields import MISSION_NAMES, best_field
+from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
@@ -26,8 +28,9 @@ class SectionUse(NamedTuple):
     """Set if it is among those that could go to bring the file within its budget."""
 
 
-def section_uses(file: File, role: Role, use: Use, options: Options) -> list[SectionUse]:
-    """The outermost sections, largest first. None with the mission or a heading such as `Now` could go."""
+def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list[SectionUse]:
+    """The outermost sections, largest first. None could go that holds current state, or that a tool owns."""
+    role, owned = homes.members[file.path], owned_in(file, homes).lines
     document, meanings = document_of(file), HeadingMeanings(options)
     mission = best_field(document, options, MISSION_NAMES) if role is Role.SESSION else None
     sized = [
@@ -40,6 +43,7 @@ def section_uses(file: File, role: Role, use: Use, options: Options) -> list[Sec
         home = next(filter(None, map(meanings.home, reversed(section.titles[-2:]))), Role.INBOX)
         home = Role.INBOX if home is Role.RULES else home  # every run loads the rules too
         stays = excess <= 0 or home in (role, Role.SESSION) or (mission and first <= mission.line <= last)
+        stays = stays or first in owned or homes.destinations[home].path == file.path
         uses.append(SectionUse(section.body.title, first, last, size, None if stays else home))
         excess -= 0 if stays else size
     return uses

@@ -14,6 +14,7 @@ from lsp_server.core.spelling import did_you_mean
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Command, Role
 from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.homes.owned import ensure_stays
 from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.extract.moved_item import Choice
 from lsp_server.handoff.move.pipeline import MoveResult, Progress, no_progress, plan_of
@@ -56,6 +57,7 @@ def plan_split(
     ]
     if not leaving:
         raise Refusal(f"Every block stays in {workspace.name_of(path)}, so there is nothing to do.")
+    ensure_stays(file, homes, ((each.first, each.last) for each in leaving))
     result, held_back = move_without_copies(workspace, file, leaving, with_lead_ins=False, report=report)
     if homes.members[path] in INDEXED_ROLES:
         result = with_index(workspace, homes, result)

@@ -19,6 +19,7 @@ from lsp_server.handoff.move.context.heading_path import path_to
 from lsp_server.handoff.move.preconditions import homes_of, readable
 from lsp_server.handoff.placement.blocks import proposed_blocks
 from lsp_server.handoff.placement.classify import CONFIDENT, classify
+from lsp_server.handoff.placement.owned_blocks import within_layout
 from lsp_server.handoff.placement.runs import KEPT, Block
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document, Section, document_of
@@ -80,7 +81,7 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
         item.first: each for section, own in judged for item, each in zip(section.items, own, strict=True)
     }
     runs = list(_with_their_sections(file, proposed_blocks(document, role, options), role))
-    for run in _with_lead_ins(file, runs, role):
+    for run in within_layout(_with_lead_ins(file, runs, role), file, homes):
         stays = run.home in (None, role) or (run.home and homes.destinations[run.home].path == path)
         by_section = is_long and (stays or run.home not in _ALWAYS_SINGLY)
         for first, last in _sections(file, run) if by_section else _single_items(file, run):

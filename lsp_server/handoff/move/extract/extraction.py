@@ -34,8 +34,17 @@ class Extraction(NamedTuple):
     """The source without them."""
 
 
-def extract(file: File, choices: Sequence[Choice], *, with_lead_ins: bool = True) -> Extraction:
-    """Take the chosen lines out of the file. `with_lead_ins` also takes a lead-in whose whole list goes."""
+def extract(
+    file: File,
+    choices: Sequence[Choice],
+    *,
+    with_lead_ins: bool = True,
+    staying: frozenset[int] = frozenset(),
+) -> Extraction:
+    """Take the chosen lines out of the file. `with_lead_ins` also takes a lead-in whose whole list goes.
+
+    The headings and table heads on the lines `staying` remain, even with nothing under them.
+    """
     if len(choices) == 1 and choices[0].columns:
         if words := extract_words(file, choices[0]):
             return Extraction([words.moved], words.remainder)
@@ -59,7 +68,7 @@ def extract(file: File, choices: Sequence[Choice], *, with_lead_ins: bool = True
     for section in touched:
         _attach_trivia(file, section, by_line, section in emptied)
     gone.update(line for moved in by_line.values() for part in moved.above for line in lines_of(part))
-    gone |= orphaned_lines(file, gone)
+    gone = (gone | orphaned_lines(file, gone)) - staying
     remainder = remove_lines(file, gone | orphaned_definitions(file, gone))
     return Extraction([by_line[line] for line in sorted(by_line)], remainder)
 

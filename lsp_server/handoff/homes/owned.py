@@ -1,0 +1,170 @@
+"""The lines of a file that its tool owns, and the old entries among them that can leave."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from lsp_server.core.file import File
+from lsp_server.core.layout import Layout, Owned
+from lsp_server.core.memo import cached_on
+from lsp_server.core.plan import Refusal
+from lsp_server.core.vocabulary import Code, Role
+from lsp_server.core.workspace import HomeSet
+from lsp_server.handoff.homes.budgets import budget_for
+from lsp_server.handoff.model.heading import heading_of
+from lsp_server.handoff.model.item import Reading, readings_of
+from lsp_server.handoff.model.labels import labelled_in
+from lsp_server.handoff.model.state import CLOSED
+from lsp_server.language.dates import WrittenDate
+from lsp_server.language.phrases import fold
+from lsp_server.markdown.document import Document, Section, document_of
+from lsp_server.markdown.items import PSEUDO, Item, Kind
+from lsp_server.markdown.ranges import lines_of
+from lsp_server.markdown.suppression import is_ignored
+
+_NUMBERING = re.compile(r"^\d{1,2} ")
+_STRUCK = re.compile(r"\W*~~.+~~")
+
+
+class Ownership(NamedTuple):
+    owner: str = ""
+    """The name of the layout."""
+    lines: frozenset[int] = frozenset()
+    """All that the tool owns, old entries included. No finding advises changing them."""
+    frame: frozenset[int] = frozenset()
+    """Of these, the headings and table heads that the tool looks for. They stay even when they are empty."""
+    fields: frozenset[int] = frozenset()
+    """Likewise the lines that it finds by their labels."""
+    old: tuple[range, ...] = ()
+    """The lines of each entry that can go to the tool's archive."""
+
+
+class _Entry(NamedTuple):
+    lines: range
+    text: str
+    date: WrittenDate | None
+
+
+def owned_in(file: File, homes: HomeSet) -> Ownership:
+    """Nothing, for a file that no tool keeps."""
+    found = homes.layouts.get(file.path)
+    if found is None or not found.layout.owned:
+        return Ownership()
+    budget = budget_for(homes, file.path)
+    is_over = bool(budget and budget.lines and len(file.lines) > budget.lines)
+    return _ownership(document_of(file), found.layout, homes.members[file.path], is_over)
+
+
+def ensure_stays(file: File, homes: HomeSet, leaving: Iterable[tuple[int, int]]) -> None:
+    """Raise `Refusal` if one of these ranges of lines holds a heading or field that the tool looks for."""
+    ownership = owned_in(file, homes)
+    needed = ownership.frame | ownership.fields
+    for first, last in leaving if needed else ():
+        if taken := needed.intersection(range(first, last + 1)):
+            raise Refusal(
+                f"Line {min(taken) + 1} of {file.path.name} must stay: {ownership.owner} looks for it there. "
+                "The entries under a heading can leave without it."
+            )
+
+
+@cached_on
+def _ownership(document: Document, layout: Layout, role: Role, is_over: bool) -> Ownership:
+    kinds = [owned for owned in layout.owned if owned.role is role]
+    found: list[Section] = []
+    whole: set[Section] = set()
+    old: list[range] = []
+    for section in (each for each in document.sections if each.body.title and each.body.level > 1):
+        title = _NUMBERING.sub("", fold(heading_of(section.body).text))
+        if owned := next((each for each in kinds if _opens_with_any(title, each.headings)), None):
+            old += () if section in whole else _old_entries(document, section, owned, is_over)
+            whole.update(document.subtree(section))
+            found.append(section)
+        elif any(title == fold(frame) for each in kinds for frame in each.frames):
+            whole.add(section)
+            found.append(section)
+    fields = _fields(document, whole, {fold(label) for each in kinds for label in each.fields})
+    holders = {*found, *(section for section, _ in fields)}
+    heads = (part for section in whole for part in section.trivia if part.kind is Kind.TABLE_HEAD)
+    frame = {line for section in holders for line in _heading_lines(section)}
+    frame.update(line for part in heads for line in lines_of(part))
+    field_lines = frozenset(line for _, item in fields for line in lines_of(item))
+    lines = {*frame, *field_lines, *(line for section in whole for line in range(section.first, section.end))}
+    # A heading or field that the tool may find there keeps an old entry in place, as does a comment.
+    fixed = {*field_lines, *(section.first for section in found)}
+    old = [
+        each
+        for each in old
+        if fixed.isdisjoint(each) and not is_ignored(document, each[0], Code.MISPLACED_ITEM)
+    ]
+    frame.difference_update(*old)
+    return Ownership(layout.name, frozenset(lines), frozenset(frame), field_lines, tuple(old))
+
+
+def _opens_with_any(title: str, headings: Sequence[str]) -> bool:
+    return any(f"{title} ".startswith(f"{fold(heading)} ") for heading in headings)
+
+
+def _heading_lines(section: Section | None) -> Iterator[int]:
+    """Of the section and of each above it."""
+    while section:
+        yield from range(section.first, section.first + section.body.heading_lines)
+        section = section.parent
+
+
+def _fields(document: Document, owned: set[Section], labels: set[str]) -> list[tuple[Section, Item]]:
+    """The first item with each label, looked for first in the tool's own sections."""
+    found: dict[str, tuple[Section, Item]] = {}
+    for section in sorted(document.sections, key=lambda each: each not in owned) if labels else ():
+        for label, _, line in labelled_in(section.body):
+            items = document.items_at(section.first + line) if fold(label) in labels else []
+            if items and items[0].kind is not Kind.ROW:
+                found.setdefault(fold(label), (section, items[0]))
+    return list(found.values())
+
+
+def _old_entries(document: Document, section: Section, owned: Owned, is_over: bool) -> Iterator[range]:
+    parts = document.subtree(section)
+    if owned.resolved:
+        for part in parts:
+            pairs = zip(part.items, readings_of(part.body), strict=True)
+            yield from (lines_of(item) for item, reading in pairs if _is_resolved(item, reading))
+    if owned.keep is not None and is_over:
+        subsections = [
+            _Entry(range(part.first, document.last_line(part) + 1), heading.text, heading.date)
+            for part in parts
+            if part.parent is section and part.body.level < PSEUDO and (heading := heading_of(part.body))
+        ]
+        own_parts = (
+            part
+            for part in parts
+            if part is section or (part.parent is section and part.body.level == PSEUDO)
+        )
+        for entries in (subsections, *(each for part in own_parts for each in _series_in(part))):
+            yield from (entry.lines for entry in _oldest_first(entries, owned)[: -owned.keep or None])
+
+
+def _is_resolved(item: Item, reading: Reading) -> bool:
+    is_entry = item.kind in (Kind.LIST_ITEM, Kind.ROW)
+    return is_entry and (reading.marked in CLOSED or _STRUCK.match(item.text) is not None)
+
+
+def _series_in(section: Section) -> Iterator[list[_Entry]]:
+    """The entries of each list and table."""
+    pairs = zip(section.items, readings_of(section.body), strict=True)
+    for _, group in groupby(pairs, key=lambda pair: pair[0].group):
+        yield [
+            _Entry(lines_of(item), reading.text, reading.opening_date)
+            for item, reading in group
+            if item.kind in (Kind.LIST_ITEM, Kind.ROW)
+        ]
+
+
+def _oldest_first(entries: Sequence[_Entry], owned: Owned) -> list[_Entry]:
+    """Only those whose age can be told: by a date, or by their place if they look as the tool writes them."""
+    dated = [(entry.date.up_to(date.max), entry) for entry in entries if entry.date]
+    if 2 * len(dated) > len(entries):
+        in_order = dated[::-1] if dated[0][0] > dated[-1][0] else dated
+        return [entry for _, entry in sorted(in_order, key=lambda pair: pair[0])]
+    return [entry for entry in entries if owned.appended and re.match(owned.appended, entry.text)]
