@@ -81,11 +81,11 @@ def selection_fixes(
 def _run_state(file: File) -> list[Finding]:
     records = records_of(file)
     fields = list(check_each(records.all, "run state", lambda each: product([each], run_state_in(each))))
-    all_at_once = [Fix("Remove all run-state fields", run_state_removals(file))] if len(fields) > 1 else []
 
-    def fixes(record: Record, member: Node) -> list[Fix]:
-        edits = tuple(removals(records.tree, record.node, {member}))
-        return [Fix(f"Remove `{member.name}`", edits), *all_at_once]
+    def fixes(record: Record, member: Node) -> Iterator[Fix]:
+        yield Fix(f"Remove `{member.name}`", tuple(removals(records.tree, record.node, {member})))
+        if len(fields) > 1:
+            yield Fix(f"Remove all {len(fields):,} run-state fields", run_state_removals(records))
 
     return [
         Finding(

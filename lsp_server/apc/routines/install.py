@@ -79,7 +79,7 @@ def plan_export(workspace: Workspace, project: ApcProject, name: str | None = No
     ]
     text = apply_edits(repository.tree.text, [*edits, *([_appending(repository, new)] if new else [])])
     if name is None:
-        text = apply_edits(text, run_state_removals(File(project.definitions_path, text)))
+        text = apply_edits(text, run_state_removals(records_of(File(project.definitions_path, text))))
     if file and text == file.text:
         return Plan(
             "export", f".apc/routines.json already has APX's {'definition' if name else 'definitions'}"

@@ -7,10 +7,8 @@ from typing import Any
 from lsp_server.apc.json.edits import dumps, removals
 from lsp_server.apc.json.tree import Node
 from lsp_server.apc.memory.run_notes import mentions_an_outcome, notes_from
-from lsp_server.apc.routines.records import Record, records_of
+from lsp_server.apc.routines.records import ParsedRoutines, Record
 from lsp_server.core.data import bundled
-from lsp_server.core.file import File
-from lsp_server.core.memo import cached_on
 from lsp_server.core.text import Edit, split_lines
 
 # A path, a file's name, an address, a size or a switch, alone or after its key.
@@ -25,10 +23,8 @@ def run_state_in(record: Record) -> list[Node]:
     return [member for member in record.node.children if member.name in names]
 
 
-@cached_on
-def run_state_removals(file: File) -> tuple[Edit, ...]:
+def run_state_removals(records: ParsedRoutines) -> tuple[Edit, ...]:
     """Return the edits that remove all run state from a `routines.json`."""
-    records = records_of(file)
     whole = (record for record in records.all if not record.node.broken)
     return tuple(
         edit for each in whole for edit in removals(records.tree, each.node, set(run_state_in(each)))
