@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from pathlib import Path
 
 import click
 
@@ -13,6 +14,14 @@ from lsp_server.operations.change import Frontend, Outcome
 
 yes_option = click.option(
     "--yes", "-y", is_flag=True, help="Go ahead despite a warning about git or an encoding."
+)
+session_option = click.option(
+    "--session",
+    "path",
+    default=".",
+    metavar="PATH",
+    type=click.Path(readable=False, path_type=Path),
+    help="A session file or its folder, where several could be meant.",
 )
 
 

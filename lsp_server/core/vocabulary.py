@@ -58,7 +58,11 @@ class Command(StrEnum):
 
     MOVE = "move"
     DISCARD = "discard"
+    ADD_TASK = "addTask"
     MAKE_MISSION = "makeMission"
+    FINISH = "finish"
+    SET_FIELD = "setField"
+    GIVE_IDS = "giveIds"
     REMOVE_COPY = "removeCopy"
     MOVE_TO_STORAGE = "moveToStorage"
     MOVE_NOTES = "moveNotes"

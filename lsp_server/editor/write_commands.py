@@ -20,6 +20,11 @@ from lsp_server.rules.planners import PLANNERS
 # For the buttons "Save and …" and "… anyway".
 _VERBS = {
     Command.DISCARD: "discard",
+    Command.ADD_TASK: "add",
+    Command.MAKE_MISSION: "start",
+    Command.FINISH: "record",
+    Command.SET_FIELD: "set",
+    Command.GIVE_IDS: "number",
     Command.REMOVE_COPY: "remove",
     Command.REMOVE_TEXT: "remove",
     Command.INSTALL_ROUTINE: "install",

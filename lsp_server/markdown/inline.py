@@ -31,4 +31,9 @@ def prose(text: str) -> str:
 
 
 def cells_of(row: str) -> tuple[str, ...]:
-    return tuple(plain(cell) for cell in _CELL_BORDER.split(row.strip().removeprefix("|").removesuffix("|")))
+    return tuple(map(plain, written_cells(row)))
+
+
+def written_cells(row: str) -> list[str]:
+    """The cells with their markup."""
+    return [cell.strip() for cell in _CELL_BORDER.split(row.strip().removeprefix("|").removesuffix("|"))]

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix
 from lsp_server.core.text import Edit, Position, Span, newline_of
-from lsp_server.core.vocabulary import Code, Role
+from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.move.extract.words import lines_selected
 from lsp_server.handoff.move.requests import (
     discard_request,
-    mission_request,
     move_request,
     selection_request,
     with_extent,
@@ -71,8 +70,9 @@ def _moves(workspace: Workspace, file: File, selection: Span) -> Iterator[Fix]:
     elif block:
         for role, title in titles.items():
             yield Fix(with_extent(title, *block), move_request(file, *block, role))
-        if own_role is Role.BACKLOG:
-            yield Fix(with_extent("Make this the current mission", *block), mission_request(file, *block))
+        from lsp_server.rules.loop_actions import loop_actions  # it would slow the server's start
+
+        yield from loop_actions(workspace, homes, file, block)
         yield Fix(
             with_extent("Discard, keeping the text in the journal", *block), discard_request(file, *block)
         )

@@ -16,9 +16,15 @@ from lsp_server.core.finding import Request
 from lsp_server.core.plan import Plan
 from lsp_server.core.vocabulary import Command
 from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.loop.requests import (
+    plan_add_request,
+    plan_done_request,
+    plan_ids_request,
+    plan_set_request,
+    plan_start_request,
+)
 from lsp_server.handoff.move.planners.copy_removal import plan_removal_request
 from lsp_server.handoff.move.planners.move_or_discard import plan_discard_request, plan_move_request
-from lsp_server.handoff.move.planners.new_mission import plan_mission_request
 from lsp_server.handoff.split.planner import plan_split_request
 from lsp_server.rules.text_removal import plan_text_removal
 
@@ -27,7 +33,11 @@ Planner = Callable[[Workspace, Mapping[str, Any]], Plan]
 PLANNERS: Mapping[Command, Planner] = {
     Command.MOVE: plan_move_request,
     Command.DISCARD: plan_discard_request,
-    Command.MAKE_MISSION: plan_mission_request,
+    Command.ADD_TASK: plan_add_request,
+    Command.MAKE_MISSION: plan_start_request,
+    Command.FINISH: plan_done_request,
+    Command.SET_FIELD: plan_set_request,
+    Command.GIVE_IDS: plan_ids_request,
     Command.APPLY_SPLIT: plan_split_request,
     Command.REMOVE_COPY: plan_removal_request,
     Command.MOVE_TO_STORAGE: plan_storage_request,

@@ -21,6 +21,7 @@ def test_the_json_form(onehome, tmp_path):
         "mission": "변환 검증",
         "gate": "담당자 확인",
         "ready": ["B-1"],
+        "ready_entries": [{"id": "B-1", "text": "B-1 위젯", "path": "BACKLOG.md", "line": 1}],
         "age": "saved in the last 24 hours",
         "commits_since": None,
         "warnings": [],

@@ -97,7 +97,7 @@ def test_mission_and_gate(text, mission, gate):
 def test_which_entries_can_start(entry, is_ready):
     backlog = f"# Backlog\n\n- [x] B-1 Gadgets\n- [ ] B-2 Gizmos\n\n{entry}\n"
     brief = brief_of({"BACKLOG.md": backlog, "runs/2026-08-01.md": "- B-9 Doodads\n- B-2 Began it\n"})
-    assert brief.ready == (("B-2", "B-3") if is_ready else ("B-2",))
+    assert brief.work.ready_ids == (("B-2", "B-3") if is_ready else ("B-2",))
 
 
 @pytest.mark.parametrize(
@@ -124,5 +124,5 @@ def test_the_nearest_set_is_meant(start, mission):
 
 def test_an_entry_that_the_log_calls_finished_is_not_offered():
     backlog = "- [ ] B-5 Orders (start condition: now)\n- [ ] B-6 Filters (start condition: B-5)\n"
-    assert brief_of({"BACKLOG.md": backlog, "runs/a.md": "- Finished B-5.\n"}).ready == ("B-6",)
-    assert brief_of({"BACKLOG.md": backlog, "runs/a.md": "- Filed B-5.\n"}).ready == ("B-5",)
+    assert brief_of({"BACKLOG.md": backlog, "runs/a.md": "- Finished B-5.\n"}).work.ready_ids == ("B-6",)
+    assert brief_of({"BACKLOG.md": backlog, "runs/a.md": "- Filed B-5.\n"}).work.ready_ids == ("B-5",)

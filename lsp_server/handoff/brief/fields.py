@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.brief.conditions import is_condition_label
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import Reading, is_placeholder, read_text, readings_of
 from lsp_server.handoff.model.labels import labelled_in, labelled_lines, one_line
@@ -176,6 +177,7 @@ def _own_lines(value: str) -> str:
     """Up to the next line that is a field of its own."""
     first, *rest = value.split("\n")
     for count, line in enumerate(rest):
-        if first and (label := read_text(line).label) and label_signs(label):
+        label = read_text(line).label
+        if first and label and (is_condition_label(label) or label_signs(label)):
             return "\n".join([first, *rest[:count]])
     return value

@@ -1,10 +1,11 @@
 """A brief as text and as JSON."""
 
+from pathlib import Path
 from typing import Any
 
 from lsp_server.core.text import counted, escape_controls, shortened
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.brief.summary import Brief, Git
+from lsp_server.handoff.brief.summary import Brief, Git, OpenWork
 
 LONGEST_LINE = 200
 
@@ -18,6 +19,8 @@ _HOLDS = {
 }
 _ROOM_FOR_IDS = 140
 _MOST_LINES = 15
+_ROOM_FOR_WORDS = 42
+_MOST_IN_WORDS = 20
 
 
 def as_text(brief: Brief) -> str:
@@ -47,9 +50,9 @@ def as_json(brief: Brief) -> dict[str, Any]:
         "status": brief.status,
         "mission": brief.mission,
         "gate": brief.gate,
-        "ready": list(brief.ready),
         "age": str(brief.age) if brief.age else None,
         "commits_since": len(brief.age.commits) if brief.age and brief.age.commits is not None else None,
+        **ready_as_json(brief.work, brief.location),
         "warnings": [*brief.warnings, *filter(None, [brief.git_failure])],
         "details": {role.value: name for role, name in brief.details.items()},
     }
@@ -72,11 +75,26 @@ def _git_state(git: Git) -> str:
 def _ready(brief: Brief) -> str:
     if Role.BACKLOG not in brief.details:
         return "there is no backlog"
-    if not brief.ready:
-        return f"no backlog ID ({counted(brief.open_entries, 'open item')})"
+    return ready_in_words(brief.work)
+
+
+def ready_in_words(work: OpenWork) -> str:
+    """The IDs, and then the first words of the entries that have none."""
+    if not work.ready:
+        return f"nothing ({counted(work.open_entries, 'open item')})"
+    unnumbered = (f"“{shortened(each.name, _ROOM_FOR_WORDS)}”" for each in work.ready if not each.entry.id)
+    names = [*work.ready_ids, *unnumbered]
     shown: list[str] = []
-    for entry_id in brief.ready:
-        if len(", ".join([*shown, entry_id])) > _ROOM_FOR_IDS:
-            return f"{', '.join(shown)} and {len(brief.ready) - len(shown):,} more"
-        shown.append(entry_id)
+    for name in names:
+        if len(", ".join([*shown, name])) > _ROOM_FOR_IDS:
+            return f"{', '.join(shown)} and {len(names) - len(shown):,} more"
+        shown.append(name)
     return ", ".join(shown)
+
+
+def ready_as_json(work: OpenWork, root: Path) -> dict[str, Any]:
+    """Every ID, and the first entries with their words, whether they have an ID or not."""
+    return {
+        "ready": list(work.ready_ids),
+        "ready_entries": [each.as_json(root) for each in work.ready[:_MOST_IN_WORDS]],
+    }

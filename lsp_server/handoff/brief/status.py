@@ -21,6 +21,8 @@ class Status(NamedTuple):
     state: str | None
     """`active`, `paused` or `done`."""
     text: str
+    label: str = ""
+    line: int = 0
 
 
 def status_of(document: Document) -> Status | None:
@@ -31,7 +33,7 @@ def status_of(document: Document) -> Status | None:
 
 def _statements(document: Document) -> Iterator[Status]:
     matter = labelled_lines(document.front_matter.split("\n"))
-    yield from (_status(value) for label, value, _ in matter if _is_status(label))
+    yield from (_status(value, label, line) for label, value, line in matter if _is_status(label))
     title = title_index(document)
     general = {None, title}
     for section in document.sections:
@@ -39,7 +41,8 @@ def _statements(document: Document) -> Iterator[Status]:
         # Under the heading of a feature, "Status: done" speaks of that feature.
         if is_top or ((section.parent and section.parent.index) in general and _is_general(section.body)):
             general.add(section.index)
-            yield from _stated_in(section.body, is_top)
+            stated = _stated_in(section.body, is_top)
+            yield from (status._replace(line=section.first + status.line) for status in stated)
 
 
 @cached_on
@@ -52,11 +55,17 @@ def _is_general(body: SectionBody) -> bool:
 def _stated_in(body: SectionBody, is_top: bool) -> tuple[Status, ...]:
     label, inline = heading_of(body).label, heading_of(body).value
     is_titled = _is_status(label) and not is_top
-    said = [_status(inline)] if inline and (is_titled or phrases("workspace").key_of(fold(inline))) else []
-    said += [_status(value) for name, value, _ in labelled_in(body) if value and _is_status(name)]
-    for wording in readings_of(body)[:3]:
+    said = (
+        [_status(inline, label, 0)]
+        if inline and (is_titled or phrases("workspace").key_of(fold(inline)))
+        else []
+    )
+    said += [
+        _status(value, name, line) for name, value, line in labelled_in(body) if value and _is_status(name)
+    ]
+    for item, wording in zip(body.items[:3], readings_of(body), strict=False):
         is_bare = not wording.label or phrases("workspace").key_of(fold(wording.label))
-        status = _status(wording.text)
+        status = _status(wording.text, "", item.first)
         if (
             is_bare
             and wording.text
@@ -72,10 +81,10 @@ def _is_status(label: str) -> bool:
     return bool(words("status-label").key_of(fold(label.partition("(")[0])))
 
 
-def _status(text: str) -> Status:
+def _status(text: str, label: str, line: int) -> Status:
     """A state counts where it opens the first sentence, or where that sentence is about the workspace."""
     sentence = fold(_REMARK.split(text[:160].lstrip("( "), maxsplit=1)[0])
     found = phrases("workspace").opening(sentence)
     if not found and (sentence.count(" ") < 2 or any(words("workspace").within(sentence))):
         found = next(phrases("workspace").within(sentence), None)
-    return Status(found.cue.key if found else None, one_line(text))
+    return Status(found.cue.key if found else None, one_line(text), label, line)

@@ -8,7 +8,7 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.brief.backlog import Entry, can_start, entries_by_section
+from lsp_server.handoff.brief.backlog import can_start
 from lsp_server.handoff.brief.fields import (
     GATE_NAMES,
     MISSION_NAMES,
@@ -17,6 +17,7 @@ from lsp_server.handoff.brief.fields import (
     best_field,
     fields_of,
 )
+from lsp_server.handoff.brief.listed_entries import ListedEntry, listed_entries
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.facts.finished_tasks import says_finished
 from lsp_server.handoff.facts.statements import statements_in
@@ -43,15 +44,23 @@ class Git(NamedTuple):
     behind: int = 0
 
 
+class OpenWork(NamedTuple):
+    ready: tuple[ListedEntry, ...]
+    """The entries that can start now."""
+    open_entries: int
+
+    @property
+    def ready_ids(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.entry.id for each in self.ready if each.entry.id))
+
+
 class Brief(NamedTuple):
     location: Path
     git: Git | None
     status: str | None
     mission: str
     gate: str | None
-    ready: tuple[str, ...]
-    """The backlog IDs that can start now."""
-    open_entries: int
+    work: OpenWork
     details: Mapping[Role, str]
     """The homes that exist, relative to the location."""
     warnings: tuple[str, ...] = ()
@@ -79,29 +88,35 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
     gate = best_field(document, options, GATE_NAMES) or next(gates, None)
     statuses = (status_of(_readable(workspace, path)) for path in _own(homes, Role.STATUS))
     status = next(filter(None, statuses), None)
-    entries = list(_entries(workspace, homes))
-    reported = set(_reported_finished(workspace, homes))
-    still_open = [
-        each for each in entries if each.progress not in CLOSED and plain_id(each.id or "") not in reported
-    ]
-    finished = {
-        *reported,
-        *_recorded_as_done(workspace, homes),
-        *(plain_id(entry.id) for entry in entries if entry.id and entry.progress is State.DONE),
-    }
-    finished -= {plain_id(entry.id) for entry in still_open if entry.id}
-    ready = (entry.id for entry in still_open if entry.id and can_start(entry, finished, options.today))
     return Brief(
         location=workspace.root,
         git=git,
         status=shortened(status.text, LONGEST_VALUE) if status else None,
         mission=_worded(mission),
         gate=_worded(gate) if gate else None,
-        ready=tuple(dict.fromkeys(ready)),
-        open_entries=len(still_open),
+        work=open_work(workspace, homes),
         details=dict(_details(workspace, homes)),
         warnings=(*_conflict_warnings(workspace, homes), *_other_sessions(workspace, homes)),
     )
+
+
+def open_work(workspace: Workspace, homes: HomeSet) -> OpenWork:
+    entries = list(backlog_entries(workspace, homes))
+    reported = set(_reported_finished(workspace, homes))
+    still_open = [
+        each
+        for each in entries
+        if each.entry.progress not in CLOSED and plain_id(each.entry.id or "") not in reported
+    ]
+    finished = {
+        *reported,
+        *_recorded_as_done(workspace, homes),
+        *(plain_id(each.entry.id or "") for each in entries if each.entry.progress is State.DONE),
+    }
+    finished -= {plain_id(each.entry.id or "") for each in still_open}
+    today = options_of(workspace, homes).today
+    ready = tuple(each for each in still_open if can_start(each.entry, finished, today))
+    return OpenWork(ready, len(still_open))
 
 
 def set_meant(workspace: Workspace, start: Path) -> HomeSet:
@@ -174,10 +189,16 @@ def _is_beside(homes: HomeSet, role: Role, path: Path) -> bool:
     return destination in homes.members and steps(destination.parent, path.parent) in ((0, 0), (0, 1), (1, 0))
 
 
-def _entries(workspace: Workspace, homes: HomeSet) -> Iterator[Entry]:
-    for path in _own(homes, Role.BACKLOG):
-        for found in entries_by_section(_readable(workspace, path), options_of(workspace, homes)):
-            yield from found.entries
+def backlog_entries(workspace: Workspace, homes: HomeSet) -> Iterator[ListedEntry]:
+    own, options = _own(homes, Role.BACKLOG), options_of(workspace, homes)
+    for path in own:
+        yield from listed_entries(path, _readable(workspace, path), options)
+    # A layout may keep its backlog in a file with another role, where only an ID tells an entry.
+    path, is_folder = homes.destinations[Role.BACKLOG]
+    if path not in own and not is_folder:
+        yield from (
+            each for each in listed_entries(path, _readable(workspace, path), options) if each.entry.id
+        )
 
 
 def _recorded_as_done(workspace: Workspace, homes: HomeSet) -> Iterator[str]:

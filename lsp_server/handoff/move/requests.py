@@ -44,8 +44,8 @@ def discard_request(file: File, first: int, last: int) -> Request:
     return Request(Command.DISCARD, _place(file, first, last))
 
 
-def mission_request(file: File, first: int, last: int) -> Request:
-    return Request(Command.MAKE_MISSION, _place(file, first, last))
+def block_request(command: Command, file: File, first: int, last: int, **arguments: str) -> Request:
+    return Request(command, {**_place(file, first, last), **arguments})
 
 
 def _place(file: File, first: int, last: int) -> dict[str, Any]:

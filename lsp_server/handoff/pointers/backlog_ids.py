@@ -9,9 +9,9 @@ from lsp_server.core.memo import cached_on
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.model.item import id_defined_by
+from lsp_server.handoff.model.item import id_defined_by, read_text
 from lsp_server.handoff.pointers.targets import prose_lines
-from lsp_server.language.ids import mentions_in, plain_id
+from lsp_server.language.ids import mentions_in, own_id, plain_id
 from lsp_server.language.tokens import terms_of
 from lsp_server.markdown.document import Document, document_of
 from lsp_server.markdown.items import SectionBody
@@ -70,6 +70,12 @@ def places_on(file: File, line: int, backlog_id: str) -> Iterator[Place]:
     for found in mentions_in(file.lines[line]):
         if plain_id(found.id) == backlog_id:
             yield Place(file, _span(line, found.start, found.end))
+
+
+def id_of_line(line: str) -> str | None:
+    """The ID that a task's first line gives it: at its start, after a label, or at its end in brackets."""
+    tag = _TAG.search(line[-50:])
+    return id_defined_by(line) or own_id(read_text(line).value) or (tag and own_id(tag[1]))
 
 
 @cached_on

@@ -5,9 +5,9 @@ import pytest
 from lsp_server.core.finding import Request
 from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.move.requests import discard_request, mission_request, move_request
+from lsp_server.handoff.move.requests import discard_request, move_request
 from lsp_server.rules.planners import plan_request
-from tests.handoff.move.scene import SESSION, after, block_with, half_way, selection_moved
+from tests.handoff.move.scene import SESSION, selection_moved
 from tests.inline import path_of, workspace_of
 
 
@@ -73,44 +73,3 @@ def test_discarded_text_goes_to_the_journal():
 def test_a_selection(source, words, left, arrived):
     result = selection_moved({SESSION: source, "BACKLOG.md": "# B\n"}, words)
     assert result == {SESSION: left, "BACKLOG.md": f"# B\n\n{arrived}"}
-
-
-def made_mission(files):
-    workspace = workspace_of(files)
-    file = workspace.file(path_of("BACKLOG.md"))
-    return plan_request(workspace, mission_request(file, *block_with(file, "X")))
-
-
-@pytest.mark.parametrize(
-    ("session", "expected"),
-    [
-        ("# S\n\n- Next gate: a\n", "# S\n\n- Current mission: X it\n  - kid\n- Next gate: a\n"),
-        ("- Current mission: none\n", "- Current mission: X it\n  - kid\n"),
-        ("* **Mission:** old\n", "* **Mission:** X it\n  - kid\n* **Previous mission:** old\n"),
-        (
-            "- **Current mission** — old\n",
-            "- **Current mission** — X it\n  - kid\n- **Previous mission** — old\n",
-        ),
-        ("> Mission: old\n", "- Current mission: X it\n  - kid\n> Previous mission: old\n"),
-        ("## Done\n- Mission: old\n", "- Current mission: X it\n  - kid\n\n## Done\n- Mission: old\n"),
-        ("- 현재 임무: 옛 일\n", "- 현재 임무: X it\n  - kid\n- 이전 임무: 옛 일\n"),
-        ("**Current focus:** old\n", "**Current focus:** X it\n- kid\n\n**Previous mission:** old\n"),
-        ("## Mission\n\nNone.\n\n## B\n", "## Mission\n\n- X it\n  - kid\n\n## B\n"),
-        ("## Mission\nOld\n", "## Mission\n\n- X it\n  - kid\n\n## Previous mission\nOld\n"),
-    ],
-)
-def test_making_an_item_the_mission(session, expected):
-    files = {SESSION: session, "BACKLOG.md": "# B\n\n- [ ] X it\n  - kid\n- [ ] b\n"}
-    plan = made_mission(files)
-    assert after(files, plan) == {SESSION: expected, "BACKLOG.md": "# B\n\n- [ ] b\n"}
-    assert made_mission(half_way(files, plan)).destinations == ()
-
-
-def test_making_a_section_the_mission():
-    files = {"BACKLOG.md": "# Backlog\n\n## B-1 X\n\nThe details.\n"}
-    plan = made_mission(files)
-    assert (
-        after(files, plan)[SESSION]
-        == "# Session state\n\n- Current mission: B-1 X\n\n## B-1 X\n\nThe details.\n"
-    )
-    assert made_mission(half_way(files, plan)).destinations == ()

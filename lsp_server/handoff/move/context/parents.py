@@ -34,7 +34,7 @@ def context_at(section: Section, line: int) -> ParentContext:
         return ParentContext()
     parents: list[str] = []
     for item in around:
-        noted = [step for text in _own_lines(item) for step in _steps_of(text)]
+        noted = [step for text in _own_lines(item) for step in steps_of(text)]
         parents += noted if item is around[-1] else [*noted, words_of(item)]
     return ParentContext(parents, _lead_in(section, around[0]), around[-1].header, noted)
 
@@ -53,10 +53,11 @@ def note_of(word: str, steps: Sequence[str]) -> str:
 
 def without_notes(lines: Sequence[str]) -> list[str]:
     """An item's lines without such comments."""
-    return [*lines[:1], *(line for line in lines[1:] if not _steps_of(line))]
+    return [*lines[:1], *(line for line in lines[1:] if not steps_of(line))]
 
 
-def _steps_of(line: str) -> list[str]:
+def steps_of(line: str) -> list[str]:
+    """What the note on this indented line says. Empty if it is no note."""
     note = _NOTE.fullmatch(line)
     return note[2].split(_STEP) if note and note[1] in in_every_language("from") else []
 

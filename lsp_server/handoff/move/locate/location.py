@@ -1,7 +1,7 @@
 """Locate the items for one destination: first under which headings, then at which lines."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.text import newline_of
@@ -34,11 +34,17 @@ def locate(
     routed: Sequence[tuple[MovedItem, Route]],
     meanings: HeadingMeanings,
     unrecorded: Collection[Section],
+    writes: Mapping[str, Any] | None = None,
 ) -> Location:
-    """The words of the `unrecorded` headings are kept in a note where the headings themselves do not fit."""
+    """The words of the `unrecorded` headings are kept in a note where the headings themselves do not fit.
+
+    A heading that has to be made is in the language of `writes`, by default that of the source.
+    """
     links = LinkRewriter(source, destination)
     file = with_title(destination, links.rewritten(routed[0][1].title), newline_of(source.text))
-    tree = HeadingTree(DestinationOutline(file, meanings, writes_for(source)), links, set(unrecorded))
+    tree = HeadingTree(
+        DestinationOutline(file, meanings, writes or writes_for(source)), links, set(unrecorded)
+    )
     tree.add(routed)
     return Location(file, links, insertions_for(tree), tree.copies, tree.matched)
 
