@@ -10,7 +10,7 @@ from lsp_server.disk import journal
 from lsp_server.disk.atomic import digest_of, holds, remove_temporaries
 from lsp_server.disk.journal import EntryState, JournalEntry
 from lsp_server.disk.reading import read_file, real_path
-from lsp_server.disk.writer import bytes_after, bytes_before, has_gained, remove_if_empty
+from lsp_server.disk.writer import bytes_after, bytes_before, has_gained, remove_if_empty, whereabouts
 from lsp_server.markdown.reversal import reverse
 
 _UNDID, _REDID = "Undid: ", "Redid: "
@@ -70,9 +70,10 @@ def recover(root: Path) -> list[str]:
             remove_temporaries(folder)
         remove_if_empty(entry.new_folders)
         if state is EntryState.INTERRUPTED:
+            where = whereabouts(entry.plan, lambda path: path.name)
             reports.append(
-                f"Change {entry.id} was interrupted ({entry.plan.summary}). The text may be in both places. "
-                "Repeat the change to finish it, or undo it."
+                f"Change {entry.id} was interrupted ({entry.plan.summary}). {where} "
+                "Undo it, or repeat it to finish it."
             )
         if state is EntryState.DONE:
             journal.finish(entry)

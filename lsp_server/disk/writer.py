@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,7 +43,7 @@ def carry_out(plan: Plan, workspace: Workspace, editor: Editor | None = None) ->
     try:
         _write_destinations(plan, digests)
         for change in plan.sources:
-            _ensure_arrived([*plan.destinations, *(Change(f.path, None, f.text, f) for f in plan.relies_on)])
+            _ensure_arrived(_holders(plan))
             if editor and change.path in buffers:
                 savings[change.path] = Saving.FAILED  # an edit that times out may still be applied
                 savings[change.path] = editor.edit(change)
@@ -57,7 +57,9 @@ def carry_out(plan: Plan, workspace: Workspace, editor: Editor | None = None) ->
         if savings or not _roll_back(entry, written):
             with contextlib.suppress(OSError):
                 journal.mark(entry, EntryState.INTERRUPTED)
-            raise Unfinished(f"{_cause(failure)} {_whereabouts(plan, workspace)}", entry.id) from failure
+            raise Unfinished(
+                f"{_cause(failure)} {whereabouts(plan, workspace.name_of)}", entry.id
+            ) from failure
         journal.forget(entry)
         if isinstance(failure, ChangedMeanwhile):
             raise
@@ -89,6 +91,28 @@ def has_gained(change: Change) -> bool:
         return True
     now = read_file(change.path)
     return now is not None and has_added_lines(change, now.text)
+
+
+def whereabouts(plan: Plan, name_of: Callable[[Path], str]) -> str:
+    """A sentence on which files have the plan's text now."""
+    counts = {each.path: _lines_kept(each) for each in plan.sources}
+    old = [path for path, (kept, removed) in counts.items() if kept or not removed]
+    old += [each.source for each in plan.transfers if each.source.exists()]
+    new = [each.path for each in _holders(plan) if has_gained(each) and each.path not in old]
+    new += [each.destination for each in plan.transfers if each.destination.exists()]
+    was, now = (", ".join(map(name_of, paths)) for paths in (old, new))
+    if old and new:
+        return f"On disk the text is in both places: {was} and {now}."
+    if old:
+        return f"On disk the text is still in {was}."
+    if new and not all(map(has_gained, plan.destinations)):
+        return f"Part of the text is in {now}, and the rest only in the journal."
+    return f"The text is now only in {now or 'the journal'}."
+
+
+def _holders(plan: Plan) -> list[Change]:
+    """The files that must have the text before a source loses it, each as the change that it must show."""
+    return [*plan.destinations, *(Change(file.path, None, file.text, file) for file in plan.relies_on)]
 
 
 def _lines_kept(change: Change) -> tuple[int, int]:
@@ -154,13 +178,15 @@ def _inspect(plan: Plan, workspace: Workspace, savings: Mapping[Path, Saving], c
     for change in plan.destinations:
         if not has_gained(change):
             cause = f"Another program has overwritten {workspace.name_of(change.path)}."
-            raise Unfinished(f"{cause} {_whereabouts(plan, workspace)}", change_id)
+            raise Unfinished(f"{cause} {whereabouts(plan, workspace.name_of)}", change_id)
     unsaved = []
     for change in plan.sources:
         saving, name = savings.get(change.path, Saving.SAVED), workspace.name_of(change.path)
         kept, removed = _lines_kept(change)
-        if not kept or (saving is Saving.SAVED and kept < removed):
-            continue
+        if saving is Saving.SAVED and not 0 < removed == kept:
+            continue  # a line or two that another program repeats is no older copy
+        if not kept and (removed or plan.reverses):
+            continue  # the text was only ever in the buffer, or the disk never lost it
         if saving is Saving.LEFT_TO_USER:
             unsaved.append(change.path)
             continue
@@ -172,7 +198,7 @@ def _inspect(plan: Plan, workspace: Workspace, savings: Mapping[Path, Saving], c
                 " Compare the two versions before you save: overwriting would lose what that program wrote.",
             ),
         }[saving]
-        raise Unfinished(f"{cause} {_whereabouts(plan, workspace)}{advice}", change_id)
+        raise Unfinished(f"{cause} {whereabouts(plan, workspace.name_of)}{advice}", change_id)
     return unsaved
 
 
@@ -180,22 +206,6 @@ def _cause(failure: Refusal | OSError) -> str:
     if isinstance(failure, OSError):
         return f"{Path(failure.filename or 'A file').name} could not be written: {failure.strerror}."
     return failure.cause if isinstance(failure, ChangedMeanwhile) else str(failure)
-
-
-def _whereabouts(plan: Plan, workspace: Workspace) -> str:
-    """A sentence on which files have the text now."""
-    old = [each.path for each in plan.sources if _lines_kept(each)[0]]
-    old += [each.source for each in plan.transfers if each.source.exists()]
-    new = [each.path for each in plan.destinations if has_gained(each)]
-    new += [each.destination for each in plan.transfers if each.destination.exists()]
-    was, now = (", ".join(map(workspace.name_of, paths)) for paths in (old, new))
-    if old and new:
-        return f"On disk the text is in both places: {was} and {now}."
-    if old:
-        return f"On disk the text is still in {was}."
-    if new and not all(map(has_gained, plan.destinations)):
-        return f"Part of the text is in {now}, and the rest only in the journal."
-    return f"The text is now only in {now or 'the journal'}."
 
 
 def _missing_folders(plan: Plan) -> list[Path]:

@@ -97,7 +97,8 @@ def test_moves_at_the_same_time_lose_nothing(onehome, tmp_path):
         runs = list(pool.map(lambda n: onehome("move", f"{n}/HANDOFF.md:2", "--to", "backlog"), names))
     everything = "".join(path.read_text() for path in tmp_path.rglob("*.md"))
     assert [everything.count(f"task-{n}") for n in names] == [1] * 4
-    for _ in range(sum(run.returncode == 0 for run in runs)):
+    assert [run.returncode for run in runs] == [0] * 4
+    for _ in runs:
         assert onehome("undo").returncode == 0
     assert (tmp_path / "BACKLOG.md").read_text() == "# Backlog\n"
 

@@ -296,6 +296,7 @@ def test_a_kill_at_any_step_is_reported_and_can_be_undone(tmp_path_factory):
         reports = interruptions(folder)
         assert (copies, len(reports)) in [(1, 0), (2, 1)]
         assert interruptions(folder) == []
+        assert all("in both places" in report for report in reports)
         reported += len(reports)
         if journal.latest(folder):
             undo(folder)
@@ -315,6 +316,21 @@ def test_a_rejected_edit_leaves_the_text_in_both_places(folder):
     with pytest.raises(Refusal, match="both places"):
         carry_out(*planned(folder), Stubborn())
     assert all(b"- moving" in data for data in contents(folder).values())
+
+
+def test_lines_that_only_change_places_are_not_called_moved_while_unsaved(folder):
+    class InConflict:
+        def shows(self, path):
+            return True
+
+        def edit(self, change):
+            return Saving.IN_CONFLICT
+
+    workspace = load_workspace(folder)
+    source = workspace.file(folder / "HANDOFF.md")
+    plan = Plan("move", "Moved it", sources=(Change(source.path, source, "- moving\n- stay\n"),))
+    with pytest.raises(Unfinished, match=r"not saved.* still in HANDOFF"):
+        carry_out(plan, workspace, InConflict())
 
 
 def test_undo_waits_for_a_source_that_an_editor_has_not_saved(folder):
