@@ -16,6 +16,7 @@ from lsp_server.disk.encoding import encode
 from lsp_server.disk.loading import absolute
 from lsp_server.disk.reading import read_file
 from lsp_server.handoff.homes.budgets import budget_for
+from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.move.extract.extraction import extract
 from lsp_server.handoff.move.preconditions import homes_of
@@ -86,7 +87,8 @@ class ProposedSplit(NamedTuple):
     def over_budget(self) -> OverBudget | None:
         """For the file as an unedited split would leave it, not counting the index."""
         file, choices = self.proposal.file, leaving(self.proposal.blocks)
-        left = extract(file, choices, with_lead_ins=False).remainder.file if choices else file
+        frame = owned_in(file, self.homes).frame
+        left = extract(file, choices, with_lead_ins=False, staying=frame).remainder.file if choices else file
         return _over_budget(self.workspace, self.homes, left)
 
 

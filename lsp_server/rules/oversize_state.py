@@ -41,10 +41,9 @@ from lsp_server.handoff.placement.blocks import line_counts
 from lsp_server.handoff.placement.budget import Use, budget_use, first_line_over
 from lsp_server.handoff.placement.overload import overload_of
 from lsp_server.handoff.split.overflow import section_uses
-from lsp_server.handoff.split.proposal import KEEP, propose_split
-from lsp_server.handoff.split.review import with_what_must_stay
 from lsp_server.markdown.document import document_of
 
+# A split is tried out only if so few lines would leave, of a file so short that a keystroke can afford it.
 _FEW_LINES = 40
 _SHORT_FILE = 400
 
@@ -95,17 +94,18 @@ def _leaving(workspace: Workspace, homes: HomeSet, file: File, role: Role) -> li
         if home and home is not role and homes.destinations[home].path != file.path
     ]
     # The counts are cheap, but know nothing of ignore comments and of what else a split must keep.
-    is_in_doubt = sum(lines for lines, _ in leaving) <= _FEW_LINES or any(
-        each.body.directives for each in document.sections
-    )
+    has_comments = any(section.body.directives for section in document.sections)
+    is_in_doubt = has_comments or sum(lines for lines, _ in leaving) <= _FEW_LINES
     if leaving and is_in_doubt and len(file.lines) <= _SHORT_FILE:
-        proposal = with_what_must_stay(workspace, homes, propose_split(workspace, file.path))
-        if set(proposal.choices.values()) <= {KEEP}:
-            return []
+        return _leaving_by_proposal(workspace, homes, file)
     return sorted(leaving, reverse=True)
 
 
 def _leaving_by_proposal(workspace: Workspace, homes: HomeSet, file: File) -> list[tuple[int, Role]]:
+    # Most checks never get here, and need not load the machinery of moves.
+    from lsp_server.handoff.split.proposal import KEEP, propose_split
+    from lsp_server.handoff.split.review import with_what_must_stay
+
     counts: Counter[Role] = Counter()
     for block in with_what_must_stay(workspace, homes, propose_split(workspace, file.path)).blocks:
         if block.choice != KEEP:

@@ -6,6 +6,7 @@ a move adds no second copy, and drops no word.
 
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -52,8 +53,10 @@ class KnownCopies(NamedTuple):
 
 def known_copies(workspace: Workspace, source: File, choices: Sequence[Choice]) -> KnownCopies:
     homes = homes_of(workspace, source.path)
-    roles = {choice.home for choice in choices if not choice.columns}
-    paths = {path for path, role in homes.members.items() if role in roles and path != source.path}
+    roles = {choice.home for choice in choices if choice.home and not choice.columns}
+    # Two roles may share one file.
+    files_of = {role: {*homes.paths(role), homes.destinations[role].path} for role in roles}
+    paths = {path for files in files_of.values() for path in files if path in homes.members} - {source.path}
     linked = _duplicates(workspace, homes, source.path, paths) if paths else {}
     meanings, title = HeadingMeanings(options_of(workspace, homes)), title_of(document_of(source))
     outline_of = cache(lambda path: DestinationOutline(workspace.file(path), meanings, writes_for(source)))
@@ -62,8 +65,8 @@ def known_copies(workspace: Workspace, source: File, choices: Sequence[Choice]) 
         for section, item in items_within(source, choice.first, choice.last):
             copies: list[tuple[KnownCopy, Item]] = []
             for path, line in linked.get(item.first, ()):
-                route = Route(path, homes.members[path], "", path_to(section, title))
-                if route.role is choice.home:
+                if choice.home and path in files_of[choice.home]:
+                    route = Route(path, choice.home, "", path_to(section, title))
                     copies += _true_copy(outline_of(path), route, line, section, item)
             if not copies or any(_is_verbatim(source, item, *each) for each in copies if item.children):
                 continue  # new children join a verbatim copy
@@ -94,9 +97,9 @@ def _duplicates(
 ) -> dict[int, list[_Place]]:
     """From lines of the source to their copies in these files, whichever of the two is reported."""
     linked: dict[int, list[_Place]] = {}
-    for its_homes, index in fact_indexes(workspace):
+    for _, index in fact_indexes(replace(workspace, sets=(homes,))):
         reported = (path for path in (source, *paths) if homes.members[path] in LINTED_ROLES)
-        for case in (case for path in reported if its_homes is homes for case in index.duplicates_in(path)):
+        for case in (case for path in reported for case in index.duplicates_in(path)):
             entries = (case.entry, *case.others)
             theirs = [(each.path, each.first) for each in entries if each.path in paths]
             for ours in (each for each in entries if each.path == source and theirs):
@@ -114,15 +117,13 @@ def _true_copy(
         return
     block = TextBlock(there, line, own_part(outline.file, other).last, other.kind)
     finder = CopyFinder(outline, route, TargetSection(there))
-    ours, theirs = (
-        {PurePosixPath(target).name for target in targets_in(each.text)} for each in (item, other)
-    )
+    is_history = route.role is Role.RUNS
     if (
         finder.is_in_context(block, context_at(section, item.first))
         and outline.suits(there, route)
-        and (route.role is Role.RUNS or _marks_of(other) <= _marks_of(item))
-        and not (ours and theirs and ours.isdisjoint(theirs))
-        and not (route.role is Role.RUNS and _is_of_another_day(outline, there, other, section, item))
+        and (is_history or _marks_of(other) <= _marks_of(item))
+        and not _links_differ(item, other)
+        and not (is_history and _is_of_another_day(outline, there, other, section, item))
         and not _is_mostly_new(item, other)
     ):
         yield KnownCopy(outline.file, block._replace(last=other.last)), other
@@ -136,6 +137,11 @@ def _is_of_another_day(
     ours = leading_day(item, today) or heading_day(section, today)
     theirs = leading_day(other, today) or heading_day(there, today) or date_in(outline.file.path.stem)
     return bool(ours and theirs) and ours != theirs
+
+
+def _links_differ(item: Item, other: Item) -> bool:
+    ours, theirs = ({PurePosixPath(link).name for link in targets_in(each.text)} for each in (item, other))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
 def _is_mostly_new(item: Item, other: Item) -> bool:

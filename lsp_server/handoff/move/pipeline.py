@@ -9,6 +9,7 @@ from lsp_server.core.plan import Change, Plan
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.handoff.model.options import options_of
+from lsp_server.handoff.move.comparison import blocks_by_text, comparable_text
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
 from lsp_server.handoff.move.extract.extraction import Extraction, extract
 from lsp_server.handoff.move.extract.moved_item import Choice, KnownCopy, MovedItem
@@ -81,12 +82,19 @@ def plan_of(workspace: Workspace, result: MoveResult, kind: str, summary: str) -
         path: Change(path, workspace.disk.read(path), file.text) for path, file in result.files.items()
     }
     gaining = [path for path in result.edits if result.files[path].text != workspace.file(path).text]
+    # Only the journal will have these very words.
+    reworded = (
+        moved.lines
+        for moved in result.extraction.items
+        if moved.copy and comparable_text(moved.lines, moved.kind) not in blocks_by_text(moved.copy.file)
+    )
     return Plan(
         kind,
         summary,
         destinations=tuple(changes[path] for path in gaining),
         sources=tuple(change for path, change in changes.items() if path not in result.edits),
         relies_on=tuple(workspace.file(path) for path in result.edits if path not in gaining),
+        discarded=tuple(map("\n".join, reworded)),
     )
 
 

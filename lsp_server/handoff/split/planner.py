@@ -1,6 +1,7 @@
 """Send each block of a file to its home, all in one plan."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -63,12 +64,10 @@ def plan_split(
         result = with_index(workspace, homes, result)
     report("Checking every block")
     kept = [(first, last) for first, last, word in blocks if word in staying]
+    plan = plan_of(workspace, result, "split", _summary(workspace, result, leaving) + held_back)
+    discarded = ("\n".join(file.lines[each.first : each.last + 1]) for each in leaving if not each.home)
     return replace(
-        plan_of(workspace, result, "split", _summary(workspace, result, leaving) + held_back),
-        discarded=tuple(
-            "\n".join(file.lines[each.first : each.last + 1]) for each in leaving if not each.home
-        ),
-        receipt=receipt_for(workspace, result, kept),
+        plan, discarded=(*discarded, *plan.discarded), receipt=receipt_for(workspace, result, kept)
     )
 
 
@@ -108,9 +107,12 @@ def block_named(file: File, lines: str) -> tuple[int, int]:
 
 def _summary(workspace: Workspace, result: MoveResult, leaving: Sequence[Choice]) -> str:
     source = result.source
-    moved = sum(choice.home is not None for choice in leaving)
+    # A block that had to stay is not counted, and one that was cut around such an item counts once.
+    firsts = [choice.first for choice in leaving]
+    moved = len({bisect_right(firsts, each.first) for each in result.extraction.items if each.choice.home})
+    discarded = sum(choice.home is None for choice in leaving)
     outcomes = [f"{counted(moved, 'block')} went to {listed(workspace, result.edits)}"] if moved else []
-    outcomes += [f"{len(leaving) - moved:,} discarded"] if moved < len(leaving) else []
+    outcomes += [f"{discarded:,} discarded"] if discarded else []
     lines = f"{counted(len(source.lines), 'line')} to {len(result.extraction.remainder.file.lines):,}"
     return f"Split {workspace.name_of(source.path)} from {lines}: {'; '.join(outcomes)}"
 

@@ -29,7 +29,8 @@ def proposal_for(files):
 def test_an_item_whose_copy_says_all_of_it_only_leaves(ours, role, name, theirs):
     files = {SESSION: f"- {ours}\n", name: f"- {theirs}\n"}
     assert findings_of(files, "duplicate-fact")
-    assert planned(files, ours, role).summary.endswith(f"it was already in {name}")
+    plan = planned(files, ours, role)
+    assert (plan.summary.endswith(f"it was already in {name}"), plan.discarded) == (True, (f"- {ours}",))
     assert moved(files, ours, role) == files | {SESSION: ""}
 
 
@@ -58,6 +59,12 @@ def test_the_rest_of_a_section_moves_and_the_summary_says_what_stayed():
 def test_a_split_proposes_to_keep_the_fuller_one():
     (block,) = proposal_for({SESSION: f"- [x] {FULL}\n", "runs/2026-08-01.md": f"- {SHORT}\n"}).blocks
     assert (block.choice, block.reason) == ("keep", "runs/2026-08-01.md:1 says much the same; merge the two")
+
+
+def test_a_split_counts_only_the_blocks_that_went():
+    files = {SESSION: f"- [x] {FULL}\n- [x] Wrote the manual\n", "runs/2026-08-01.md": f"- {SHORT}\n"}
+    request = split_request(proposal_for(files).file, {"1": "runs", "2": "runs"})
+    assert ": 1 block went to runs/" in plan_request(workspace_of(files), request).summary
 
 
 def test_the_audit_shows_both_wordings():
