@@ -25,7 +25,7 @@ async def test_the_move_is_the_first_quick_fix_and_a_refactoring_elsewhere(edito
     await move_action(editor)
     first = (await editor.actions("HANDOFF.md", 7))[0]
     assert (first.title, first.kind, first.edit, first.is_preferred) == (
-        "Move to BACKLOG.md (3 lines)",
+        "Move to BACKLOG.md (4 lines)",
         "quickfix",
         None,
         True,
