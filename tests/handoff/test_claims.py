@@ -98,6 +98,7 @@ def test_a_page_is_left_alone_beside_a_real_session_file_and_a_passing_mention()
     ("name", "text"),
     [
         (".claude/commands/handoff.md", NOTES),
+        (".claude/agents/handoff.md", NOTES),
         ("templates/SESSION_STATE.md", NOTES),
         ("HANDOFF_TEMPLATE.md", NOTES),
         ("SESSION.md", FORM),

@@ -96,6 +96,7 @@ def test_configured_files_replace_the_defaults_of_their_role():
         ("HANDOFF.md docs/TASKS.md", "backlog", None, "docs/TASKS.md"),
         ("HANDOFF.md src/TASKS.md", "backlog", None, "BACKLOG.md"),
         ("HANDOFF.md PROGRESS.md", "status", None, "PROGRESS.md"),
+        ("HANDOFF.md tasks/lessons.md", "inbox", None, "tasks/lessons.md"),
         ("CLAUDE.md TODO.md", "backlog", None, "TODO.md"),
         ("HANDOFF.md src/CLAUDE.md", "rules", None, "AGENTS.md"),
         (".claude/HANDOFF.md CLAUDE.md", "rules", None, "CLAUDE.md"),

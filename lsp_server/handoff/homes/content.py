@@ -35,6 +35,7 @@ _PUBLISHED = re.compile(
 )
 _ARGUMENTS = "$ARGUMENTS"
 _BLANK = re.compile(r"(?:^[-*\d.]*|:\**) *(?:\[[^\[\]\n]{4,80}\]|<[^<>\n/=]{4,80}>|\{\{.*\}\})\s*$", re.M)
+_COMMIT = re.compile(r"(?<![\w/#.=-])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,10}(?![\w/-])", re.ASCII)
 _RELEASE = re.compile(r"\W{0,3}(?:unreleased|(?:v|version |release )?\d+\.\d+)", re.IGNORECASE)
 
 
@@ -51,15 +52,16 @@ def signs_of_work(file: File) -> int:
     bodies = [section.body for section in document.sections[:_SECTIONS_READ]]
     marks = sum(reading.mark is not None for body in bodies for reading in readings_of(body))
     prose = (item.text for body in bodies for item in body.items if item.kind is not Kind.CODE)
-    text = fold(" ".join([*(body.title for body in bodies), *prose]))
+    text = " ".join([*(body.title for body in bodies), *prose])
     signs = (
         *(not topics.isdisjoint(group) for group in _TOPIC_GROUPS),
         Topic.MISSION in topics,
         is_dated,
         marks >= _FEWEST_MARKS,
+        _COMMIT.search(text) is not None,
     )
     # A manual has "Next steps" too, and may speak of "the next session". By themselves these count once.
-    weak_signs = (not topics.isdisjoint(_NEXT_TOPICS), any(words("handing-over").within(text)))
+    weak_signs = (not topics.isdisjoint(_NEXT_TOPICS), any(words("handing-over").within(fold(text))))
     return sum(signs) + sum(weak_signs) if any(signs) else int(any(weak_signs))
 
 

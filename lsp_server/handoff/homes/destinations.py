@@ -7,11 +7,11 @@ from lsp_server.core.layout import FoundLayout
 from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import Destination
-from lsp_server.handoff.homes.claims import Basis, Claim, Survey
 from lsp_server.handoff.homes.layouts import files_of
 from lsp_server.handoff.homes.mentions import IMPORTING_NAME, mentions_in
 from lsp_server.handoff.homes.names import NAMES, own_role
 from lsp_server.handoff.homes.paths import fixed_part, joined, project_of, steps
+from lsp_server.handoff.homes.survey import Basis, Claim, Survey
 
 _FOLDER_ROLES = (Role.RUNS, Role.INBOX)
 _CLAUDE_FOLDER = ".claude"

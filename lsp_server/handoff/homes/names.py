@@ -78,9 +78,19 @@ def last_resort_rank(path: Path) -> int | None:
     return 2 + names.index(name) if (name := _base_name(path.name)) in names else None
 
 
+def is_telling(name: str) -> bool:
+    """Whether the name holds a word that only a hand-off has."""
+    return _words("last-resort", "telling").search(plain_name(name)) is not None
+
+
 def is_about_handoffs(relative: str) -> bool:
-    """Whether the path is that of a slash command, a skill or a template."""
+    """Whether the path is that of a slash command, a skill, a subagent or a template."""
     *folders, name = relative.casefold().split("/")
+    in_tool_folder = (
+        len(folders) > 1 and folders[-2].startswith(".") and folders[-1] in _DATA["about"]["of-tools"]
+    )
+    if in_tool_folder and not is_in_capitals(relative.rpartition("/")[2]):
+        return True
     return bool(_words("about").search(name)) or not set(_DATA["about"]["folders"]).isdisjoint(folders)
 
 
@@ -119,5 +129,5 @@ def _every_name() -> frozenset[str]:
 
 
 @cache
-def _words(table: str) -> re.Pattern[str]:
-    return re.compile("|".join(re.escape(plain_name(word)) for word in _DATA[table]["words"]))
+def _words(table: str, key: str = "words") -> re.Pattern[str]:
+    return re.compile("|".join(re.escape(plain_name(word)) for word in _DATA[table][key]))
