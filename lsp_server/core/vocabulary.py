@@ -39,6 +39,7 @@ class Code(StrEnum):
     DUPLICATE_FACT = "duplicate-fact"
     STALE_FACT = "stale-fact"
     OUTDATED_STATE = "outdated-state"
+    DUPLICATE_ID = "duplicate-id"
     DEAD_POINTER = "dead-pointer"
     MISSING_FIELD = "missing-field"
     RUNTIME_FILE = "runtime-file"

@@ -1,6 +1,8 @@
 """Backlog IDs, such as B-12, AUTH-03 or BL-2026-004."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import NamedTuple
 
 # ASCII boundaries only: in Korean a particle follows the ID directly, as in `B-12를`.
@@ -15,6 +17,8 @@ _NOT_SERIES = frozenset(
     | {"ISO", "LGPL", "MPL", "PEP", "RFC", "RSA", "SHA", "TLS", "UCS", "UTC", "GMT", "UTF", "WCAG"}
 )
 _NUMBER = re.compile(r"-(?=\d)")
+# `BL-2026-004` counts on in its last number. `B-7.2` and `B-7a` are parts of B-7.
+_COUNTED = re.compile(r"(?P<stem>.*-)(?P<number>\d+)")
 _LEAD = re.compile(r"\W*(?:\d{1,4} ?[.)|]\W*)?(?:(?:P\d|ID)[\]):]\W*)?[_]*")
 # `B-12 is blocked` and `B-12를 끝낸 뒤` speak of the entry; they are not it.
 _SENTENCE_GOES_ON = re.compile(r"[가-힣]|['’]s|[*_`]*(?:,| ?[/~&+→]| (?:and|or|is|was|has|will|are|to)\b)")
@@ -54,6 +58,20 @@ def mentions_in(text: str) -> list[Mention]:
 def series_of(backlog_id: str) -> str:
     """`AUTH` for AUTH-03."""
     return _NUMBER.split(backlog_id, maxsplit=1)[0]
+
+
+def stem_and_number(backlog_id: str) -> tuple[str, str]:
+    """`AUTH-` and `03` for AUTH-03."""
+    parts = _COUNTED.match(backlog_id)
+    assert parts, "every ID has a dash and a number"
+    return parts["stem"], parts["number"]
+
+
+def unused_ids(stem: str, width: int, texts: Iterable[str]) -> Iterator[str]:
+    """The IDs with this stem, from above the highest that the texts mention, padded to this many digits."""
+    mentioned = (stem_and_number(found.id) for text in texts if stem in text for found in mentions_in(text))
+    highest = max((int(number) for its_stem, number in mentioned if its_stem == stem), default=0)
+    return (f"{stem}{number:0{width}}" for number in count(highest + 1))
 
 
 def plain_id(backlog_id: str) -> str:

@@ -9,6 +9,7 @@ from lsp_server.core.text import Edit, Position, Span, newline_of
 from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.move.extract.words import lines_selected
+from lsp_server.handoff.move.planners.copy_removal import drops_words
 from lsp_server.handoff.move.requests import (
     discard_request,
     move_request,
@@ -41,7 +42,7 @@ def actions_at(
         from lsp_server.rules.runtime_data import selection_fixes  # most workspaces never load `apc`
 
         actions[:0] = (Action(fix, noted[0]) for fix in selection_fixes(workspace, file, selection, noted))
-    if actions:
+    if actions and not drops_words(actions[0].fix):
         actions[0] = actions[0]._replace(preferred=True)
     if workspace.set_of(file.path) is None or document_of(file).problem:
         return actions

@@ -4,8 +4,10 @@ Default: warning.
 
 An agent that reads the outdated one redoes finished work, or acts on an old value. onehome finds:
 
-- a task that is open here and done there, by its ID or its wording. Tick it or remove it;
-- two current values for one label, such as `Branch:` or `Coverage:`. Keep the true one, in one place.
+- a task or mission that is open here and done there. Both must have its ID (`B-12`, `22-01`, `Phase 4`) or
+  the same words;
+- two current values for one label, such as `Branch:` or `Schema version:`, or for the number of tests. These
+  are also found between two rules files of one folder.
 
 Two dated entries never conflict, since each tells of its own day. But a dated "done" contradicts an open
 task.
@@ -23,29 +25,36 @@ from functools import partial
 
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix
-from lsp_server.core.text import Edit, Position, Span, shortened
-from lsp_server.core.vocabulary import LINTED_ROLES, Code, Severity
+from lsp_server.core.text import Edit, Position, Span
+from lsp_server.core.vocabulary import Code, Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts.fact_index import fact_indexes
-from lsp_server.handoff.facts.grouping import grouped, line_ranges, related_places, where
+from lsp_server.handoff.facts.grouping import (
+    LineRange,
+    grouped_cases,
+    line_pairs,
+    line_ranges,
+    quotation,
+    related_places,
+    where,
+)
 from lsp_server.handoff.facts.indexed import Case, Link
 from lsp_server.handoff.model.state import checkbox_in
-from lsp_server.markdown.document import document_of
+
+_Pairs = Sequence[tuple[LineRange, LineRange]]
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
-    for homes, index in fact_indexes(workspace):
-        for file in (workspace.file(path) for path, role in homes.members.items() if role in LINTED_ROLES):
-            for cases in grouped(document_of(file), index.conflicts_in(file.path), Code.STALE_FACT):
-                yield _finding(workspace, file, cases)
+    for file, cases in grouped_cases(workspace, Code.STALE_FACT):
+        yield _finding(workspace, file, cases)
 
 
 def _finding(workspace: Workspace, file: File, cases: Sequence[Case]) -> Finding:
-    here, *more = line_ranges(case.entry for case in cases)
-    is_task = len(cases) == 1 and cases[0].link is Link.DONE_ELSEWHERE
+    here, *more = line_ranges(case.here for case in cases)
+    tasks = [case for case in cases if case.link is Link.DONE_ELSEWHERE]
+    values = [case for case in cases if case.link is Link.OTHER_VALUE]
     rivals = line_ranges(other for case in cases for other in case.others)
     related = [
-        *related_places(workspace, rivals, "Done here" if is_task else "Says otherwise"),
+        *related_places(workspace, rivals, "Says otherwise" if values else "Done here"),
         *related_places(workspace, more, "Also contradicted"),
     ]
     return Finding(
@@ -55,26 +64,43 @@ def _finding(workspace: Workspace, file: File, cases: Sequence[Case]) -> Finding
         file.path,
         file.span(here.first, here.last),
         related=tuple(related),
-        grouped=tuple(case.entry.first for case in cases),
-        fixes=partial(_tick, file, here.first) if is_task else tuple,
+        grouped=tuple(case.here.first for case in cases),
+        fixes=partial(_fixes, workspace, file, line_pairs(tasks), line_pairs(values)),
     )
 
 
 def _message(workspace: Workspace, cases: Sequence[Case]) -> str:
-    entry, link, (rival, *_) = cases[0]
-    place = where(workspace, rival, entry.path)
+    here, link, (rival, *_) = cases[0]
+    evidence = f"{where(workspace, rival, here.path)}: {quotation(rival)}"
     if len(cases) > 1:
-        return (
-            f"{len(cases):,} statements from here on are contradicted elsewhere, the first {place}. "
-            "Update or remove those that are out of date."
+        are_tasks = all(case.link is Link.DONE_ELSEWHERE for case in cases)
+        what = (
+            "tasks from here on are open, but done"
+            if are_tasks
+            else "statements from here on are contradicted"
         )
-    said = shortened(rival.statement.content.text[:200].replace("**", ""), 60)
-    if link is Link.DONE_ELSEWHERE:
-        return f'Open here, but done {place}: "{said}". Mark it done or remove it, or correct that line.'
-    return f'Another value stands {place}: "{said}". Keep the one that is true, in one place.'
+        return f"{len(cases):,} {what} elsewhere, the first {evidence}."
+    if link is Link.OTHER_VALUE:
+        return f"Another value stands {evidence}. Keep the one that is true."
+    advice = "Mark it done or remove it" if here.statement.content.reading.checkbox else "Remove it"
+    return f"Open here, but done {evidence}. {advice}."
 
 
-def _tick(file: File, line: int) -> Iterator[Fix]:
-    if box := checkbox_in(file.lines[line]):
-        inside = Span(Position(line, box.start), Position(line, box.end))
-        yield Fix("Mark as done", (Edit(inside, "x"),))
+def _fixes(workspace: Workspace, file: File, tasks: _Pairs, values: _Pairs) -> Iterator[Fix]:
+    # The machinery of moves is loaded only when someone asks for a fix.
+    from lsp_server.handoff.move.planners.copy_removal import outdated_fix
+
+    ticks = tuple(edit for task, _ in tasks if (edit := _tick(file, task.first)))
+    if ticks:
+        yield Fix("Mark as done" if len(ticks) == 1 else f"Mark {len(ticks)} tasks as done", ticks)
+    choices = {
+        "Remove this task" if len(tasks) == 1 else f"Remove these {len(tasks)} tasks": tasks,
+        "Keep the other value, remove this": values,
+        "Keep this value, remove the other": [(other, this) for this, other in values],
+    }
+    yield from filter(None, (outdated_fix(workspace, title, pairs) for title, pairs in choices.items()))
+
+
+def _tick(file: File, line: int) -> Edit | None:
+    box = checkbox_in(file.lines[line])
+    return Edit(Span(Position(line, box.start), Position(line, box.end)), "x") if box else None

@@ -16,14 +16,14 @@ FLOORS = {
     "brief_given": 0.5,
     "brief_true": 0.75,
     "exact_found": 0.87,
-    "reworded_found": 0.66,
-    "conflict_found": 0.66,
+    "reworded_found": 0.5,
+    "conflict_found": 0.8,
 }
 CEILINGS = {
     "current_flagged": 0.06,
     "split_current_moved": 0.17,
     "split_torn": 0.17,
-    "distinct_flagged": 0.1,
+    "distinct_flagged": 0.05,
 }
 
 

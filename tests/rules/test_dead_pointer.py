@@ -42,6 +42,7 @@ def test_a_dead_pointer_is_underlined(text, underlined):
         "- B-31: a task that is described right here",
         "- Next free ID: B-31",
         "- Finished B-31",
+        "- The crash came in with B-0",
         "## 2026-08-01\n- Looked at B-31, see STATUS.md",
         "```\nB-31 [x](TODO.md)\n```\n`[x](TODO.md)`",
         "- Create STATUS.md, see the template",
@@ -65,6 +66,14 @@ def test_what_may_exist_is_silent(text):
 def test_the_fix_points_to_what_was_meant(text, mended):
     ((_, edits),) = dead(text)[0].fixes()
     assert apply_edits(text, edits) == mended
+
+
+@pytest.mark.parametrize(
+    ("line", "is_dead"),
+    [("- Later items: High: B-3 refunds, B-11 invoices", False), ("- Refunds (start condition: B-11)", True)],
+)
+def test_a_backlog_may_list_an_entry_within_a_line(line, is_dead):
+    assert len(findings_of({SESSION: "", "BACKLOG.md": f"- B-1 Tides\n{line}\n"}, "dead-pointer")) == is_dead
 
 
 def test_many_are_grouped():

@@ -6,6 +6,7 @@ import pytest
 from lsp_server.core.finding import Request
 from lsp_server.core.plan import Refusal
 from lsp_server.rules import duplicate_fact
+from lsp_server.rules.actions import actions_at
 from lsp_server.rules.planners import plan_request
 from tests.inline import ROOT, MemoryDisk, findings_of, places, workspace_of
 
@@ -17,11 +18,21 @@ def duplicates(files):
     return findings_of(files, "duplicate-fact")
 
 
-def fixed(files):
-    """The text of the flagged file after each fix, by the fix's title."""
+def plans(files):
+    """What each fix of the one finding would do, by its title."""
     (finding,) = duplicates(files)
-    plans = {fix.title: plan_request(workspace_of(files), fix.action) for fix in finding.fixes()}
-    return {title: plan.sources[0].after for title, plan in plans.items()}
+    return {fix.title: plan_request(workspace_of(files), fix.action) for fix in finding.fixes()}
+
+
+def fixed(files):
+    """The new text of the file that each fix changes, by the fix's title."""
+    return {title: plan.sources[0].after for title, plan in plans(files).items()}
+
+
+def lossless(files):
+    """The new text of the session file after each fix that leaves no words to the journal alone."""
+    changes = (change for plan in plans(files).values() if not plan.discarded for change in plan.sources)
+    return [change.after for change in changes if change.path.name == SESSION]
 
 
 def with_file(workspace, name, **changes):
@@ -138,15 +149,6 @@ def test_a_suppressed_copy_does_not_hide_the_others():
     assert places(duplicates(files)) == ["SESSION_STATE.md:3-11"]
 
 
-def test_remove_or_point():
-    files = {SESSION: f"## Notes\n- Tea\n- {FACT}", BACKLOG: f"# Backlog\n## Soon\n- [ ] {FACT}\n"}
-    removed, pointing = fixed(files).values()
-    assert removed.rstrip() == "## Notes\n- Tea"
-    assert pointing == "## Notes\n- Tea\n- → [BACKLOG.md: Soon](BACKLOG.md#soon)"
-    after = files | {SESSION: pointing}
-    assert duplicates(after) == findings_of(after, "dead-pointer") == []
-
-
 @pytest.mark.parametrize(
     "copy",
     [
@@ -157,13 +159,20 @@ def test_remove_or_point():
         f"- {FACT} ❌",
     ],
 )
-def test_no_fix_drops_what_only_this_copy_says(copy):
-    assert fixed({SESSION: copy, BACKLOG: f"- {FACT}"}) == {}
+def test_what_only_this_copy_says_is_dropped_only_by_a_fix_that_says_so(copy):
+    files = {SESSION: copy, BACKLOG: f"- {FACT}"}
+    assert lossless(files) == []
+    (plan,) = (
+        plan
+        for title, plan in plans(files).items()
+        if title.startswith("Keep BACKLOG.md, remove this copy (drops “")
+    )
+    assert plan.discarded == (copy,)
 
 
 def test_only_the_repeated_sentence_goes():
     files = {SESSION: f"- The vault is sealed. {FACT}. Ask before noon.\n", BACKLOG: f"- [ ] {FACT}"}
-    assert list(fixed(files).values()) == ["- The vault is sealed. Ask before noon.\n"]
+    assert lossless(files) == ["- The vault is sealed. Ask before noon.\n"]
 
 
 def test_an_unsaved_original_must_reach_the_disk_first():
@@ -188,9 +197,9 @@ def test_an_unsaved_original_must_reach_the_disk_first():
         ("The gauge offset is -5 at the pier", "The gauge offset is 5 at the pier"),
     ],
 )
-def test_a_sign_or_the_case_of_code_is_never_dropped(here, there):
+def test_a_sign_or_the_case_of_code_is_never_dropped_silently(here, there):
     found = findings_of({"HANDOFF.md": f"- {here}\n", "AGENTS.md": f"- {there}\n"}, "duplicate-fact")
-    assert [fix for finding in found for fix in finding.fixes()] == []
+    assert all("(drops “" in fix.title for finding in found for fix in finding.fixes())
 
 
 def test_a_clause_of_a_longer_sentence_is_found():
@@ -200,3 +209,101 @@ def test_a_clause_of_a_longer_sentence_is_found():
         "AGENTS.md": f"- {fact}\n",
     }
     assert places(findings_of(files, "duplicate-fact")) == ["HANDOFF.md:1"]
+
+
+def test_remove_or_point_or_keep():
+    files = {SESSION: f"## Notes\n- Tea\n- {FACT}\n", BACKLOG: f"# Backlog\n## Soon\n- [ ] Nap\n- {FACT}\n"}
+    link = "[BACKLOG.md: Soon](BACKLOG.md#soon)"
+    assert fixed(files) == {
+        "Remove this copy (keep BACKLOG.md)": "## Notes\n- Tea\n",
+        "Replace with a pointer to BACKLOG.md": f"## Notes\n- Tea\n- {FACT} → {link}\n",
+        "Keep this copy, remove that in BACKLOG.md": "# Backlog\n## Soon\n- [ ] Nap\n",
+    }
+
+
+@pytest.mark.parametrize(
+    ("fact", "pointer"),
+    [
+        ("**Tide source:** the harbour office, by FTP at midnight", "Tide source"),
+        (
+            "Gauge readings older than ninety days are thinned to one an hour",
+            "Gauge readings older than ninety days are…",
+        ),
+    ],
+)
+@pytest.mark.parametrize("home", [STATUS, SESSION])
+def test_a_pointer_says_what_it_is_about_and_is_no_duplicate(fact, pointer, home):
+    files = {STATUS: "", SESSION: "", home: f"# State\n## Facts\n- {fact}\n"}
+    files[SESSION] += f"## Notes\n- {fact}\n"
+    (pointing,) = (text for title, text in fixed(files).items() if "pointer" in title)
+    assert pointing.splitlines()[-1].startswith(f"- {pointer} → [")
+    after = files | {SESSION: pointing}
+    assert duplicates(after) == findings_of(after, "dead-pointer") == []
+
+
+def test_a_heading_goes_with_its_only_item():
+    files = {SESSION: f"## Now\n- Tea\n\n## Notes\n- {FACT}\n", BACKLOG: f"- {FACT}\n"}
+    assert lossless(files)[0] == "## Now\n- Tea\n"
+
+
+def test_either_wording_can_be_kept_with_the_difference_in_view():
+    files = {
+        SESSION: "- Tea\n- We still need to upgrade the payment SDK\n",
+        BACKLOG: "- B-1 Nap\n- B-2 Upgrade the payment SDK\n",
+    }
+    assert fixed(files) == {
+        "Keep BACKLOG.md, remove this copy (drops “We still need to”)": "- Tea\n",
+        "Keep this copy, remove that in BACKLOG.md (drops “B-2”)": "- B-1 Nap\n",
+    }
+    (finding,) = duplicates(files)
+    assert '"B-2 Upgrade the payment SDK"' in finding.message
+    workspace = workspace_of(files)
+    assert not any(
+        each.preferred
+        for each in actions_at(workspace, workspace.file(finding.path), finding.span, [finding])
+    )
+
+
+COMMAND = "docker exec harbour pytest src/tides"
+ROW = "| pier-01 | 10.0.0.4 | tide gauge |"
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "after"),
+    [
+        (f"```sh\ncd app\n{COMMAND}\n```\n", f"```\n{COMMAND}\n```", "```sh\ncd app\n```\n"),
+        (f"Tea.\n\n```sh\n{COMMAND}\n```\n", f"```\n{COMMAND}\n```", "Tea.\n"),
+        (f"Tea.\n\n|A|B|C|\n|-|-|-|\n{ROW}\n", f"|A|B|C|\n|-|-|-|\n{ROW}", "Tea.\n"),
+        (f"> Owner: Kim\n> Chore: {FACT}\n", f"Chore: {FACT}", "> Owner: Kim\n"),
+        (f"- Chores\n  - Tea\n  - {FACT}\n", f"- {FACT}", "- Chores\n  - Tea\n"),
+    ],
+)
+def test_a_copy_of_any_shape_can_be_removed(here, there, after):
+    assert lossless({SESSION: here, "AGENTS.md": there})[0] == after
+
+
+def test_a_copied_passage_is_resolved_at_once():
+    lines = "".join(f"- Calibrate gauge g{n} against buoy b{n}\n" for n in range(10))
+    assert fixed({SESSION: f"- Tea\n{lines}", BACKLOG: f"- Nap\n{lines}"}) == {
+        "Remove 10 duplicates that BACKLOG.md has in full": "- Tea\n",
+        "Keep these 10 copies, remove those in BACKLOG.md": "- Nap\n",
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nstopped_at: Tide export is archived\n---\nStopped at: Tide export is archived",
+        "## Gateway\n- Priority: P0. Labels: `backend`.\n## Worker\n- Priority: P0. Labels: `backend`.",
+        "## Read first\n- `docs/tide-table-format.md`\n## Changed\n- `docs/tide-table-format.md`",
+        "## Phase 1\n- Run the gauge calibration suite\n## Phase 2\n- Run the gauge calibration suite",
+        "## Done\n- Added mock gauge fixtures\n## Files\n| File | Change |\n|-|-|\n| gauge | mock fixtures |",
+    ],
+)
+def test_what_a_file_repeats_on_purpose_is_silent(text):
+    assert duplicates({SESSION: text}) == []
+
+
+def test_the_current_phase_names_its_entry_in_the_roadmap():
+    phase = "Phase 4: Yearly tide table export for harbours"
+    assert duplicates({SESSION: f"**Current focus:** {phase}", BACKLOG: f"- [ ] {phase}"}) == []

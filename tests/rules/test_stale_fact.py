@@ -1,7 +1,9 @@
 import pytest
 
 from lsp_server.core.text import apply_edits
-from tests.inline import findings_of, places
+from lsp_server.handoff.facts.compared_files import RECENT_RUNS
+from lsp_server.rules.planners import plan_request
+from tests.inline import findings_of, places, workspace_of
 
 SESSION, BACKLOG, STATUS, LOG = "SESSION_STATE.md", "BACKLOG.md", "STATUS.md", "runs/2026-08-13.md"
 
@@ -25,6 +27,15 @@ def stale(files):
         ("- [ ] 결제 모듈 환불 오류 수정", "- 결제 모듈의 환불 오류를 수정했다"),
         ("| Task | State |\n|-|-|\n| Tide chart export | Pending |", "- [x] Tide chart export"),
         ("## Tide chart export\n**Status:** Not started", "- Shipped the tide chart export"),
+        ("- [ ] 22-01-PLAN.md — Base layout", "- Last activity: Completed 22-01-PLAN.md (drawer)"),
+        ("- [ ] 22-01-PLAN.md — Base layout", "- Phase 22 Plan 01 complete. Next: the charts"),
+        (
+            "| Phase | Plans | Status |\n|-|-|-|\n| 4. Tide export | 0/2 | Not started |",
+            "- [x] Phase 4: Tide export",
+        ),
+        ("- [ ] 3단계: 환불 화면", "- 3단계 환불 화면 완료"),
+        ("- [ ] #412 Flaky upload test", "- Closed #412"),
+        ("- [ ] B-12 Retry failed uploads", "- B-12: shipped in a1b2c3d"),
         ("- Implement `TideCache`", "- `TideCache` is implemented, with eviction by age"),
     ],
 )
@@ -50,6 +61,18 @@ def test_open_here_and_done_there(task, report):
             "- [ ] Copy tide tables from staging to production",
             "- Copied tide tables from production to staging",
         ),
+        ("- [ ] B-12 Retry failed uploads", "- [x] B-12 phase 1: count the failures"),
+        ("- [ ] B-12 Retry failed uploads", "- B-12 dependency updated: now B-4, as B-1 is done"),
+        ("- [ ] B-12 Retry failed uploads", "- [x] B-12 Translate the price list"),
+        ("- [ ] Phase 4: tide export", "- Phase 4 planning complete"),
+        ("- [ ] Phase 4: tide export", "- Phase 4 Plan 01 complete"),
+        ("- [ ] Phase 4 retrospective", "- Phase 4 complete"),
+        ("- [ ] Step 2: tide export", "- [x] Step 2: gauge import"),
+        ("- Add basic error retry logic", "- Enhanced error handling and retry logic"),
+        ("- [ ] Hybrid search — BM25 and vectors", "- [x] Filter and hybrid search"),
+        ("- Run the gauge calibration suite", "- Ran the gauge calibration suite"),
+        ("- [ ] Tide chart export", "## Done\n- Started the tide chart export"),
+        ("## Gateway\n- Priority: high, backend team", "## Worker ✅\n- Priority: high, backend team"),
         ("- [ ] Review PR #41", "- Opened PR #41"),
         ("- [ ] Phase 4: import tide tables", "- [x] Phase 3: import tide tables"),
         ("- [ ] Prune the merged release branches", "- Six merged release branches remain"),
@@ -62,7 +85,7 @@ def test_related_work_is_no_contradiction(task, report):
 
 def test_ticking_mends_it():
     files = {BACKLOG: "1. [ ] B-12 Retry failed uploads\r\n", LOG: "- Finished B-12"}
-    ((_, edits),) = stale(files)[0].fixes()
+    (_, edits), _ = stale(files)[0].fixes()
     assert apply_edits(files[BACKLOG], edits) == "1. [x] B-12 Retry failed uploads\r\n"
 
 
@@ -76,6 +99,14 @@ def test_ticking_mends_it():
         ("- Staging port: 8080", "- Staging port: 9090"),
         ("- Coverage is about 45%", "- 51% coverage"),
         ("- All 412 tests pass", "- Tests: 388 passing"),
+        ("- 523 tests passing", "## Health\n- Tests: 516 passing"),
+        (
+            "- Full suite: 1,257 passed, 13 skipped",
+            "| Check | Result | Note |\n|-|-|-|\n| Tests | 1,190 | green |",
+        ),
+        ("- 테스트 523개 통과", "- 테스트: 516개 통과"),
+        ("- Tests: 516 passing", "## Done\n- All 523 tests pass"),
+        ("Phase: 4 of 8", "**Current focus:** Phase 5 — export"),
         ("- The importer accepts 12 chart formats", "- The importer accepts 14 chart formats"),
     ],
 )
@@ -94,6 +125,14 @@ def test_two_current_values(here, there):
         ("- Coverage is 45%", "- Target coverage: 80%"),
         ("- `parser.py` has 310 tests", "- All 412 tests pass"),
         ("- Tool count: many", "- It has 40 tools"),
+        ("- Tests: 523 passing", "## Done\n- All 516 tests pass"),
+        ("- Tests: 489/491 passing", "- 491 tests"),
+        ("- 310 tests for the parser", "- All 412 tests pass"),
+        ("Coverage: 82%", "Coverage: 82.4%"),
+        ("Version: 1.4", "Version: 1.4.2"),
+        ("Status: complete", "Status: active"),
+        ("Phase: 4 of 8 (complete)", "**Current focus:** Phase 5 — export"),
+        ("## Aug 13\n- Branch: main\n## Aug 1\n- Branch: feat/x", "- Branch: main"),
         ("Status: green", "Status: active"),
         ("- Task 12: calibrate the west gauge", "- Task 14: calibrate the west gauge"),
     ],
@@ -141,3 +180,100 @@ def test_a_log_must_say_that_the_task_is_finished(logged, is_stale):
 )
 def test_dates_owners_and_headings_are_values_too(here, there, clash):
     assert bool(findings_of({"HANDOFF.md": here, "STATUS.md": there}, "stale-fact")) == clash
+
+
+def test_the_open_task_is_the_stale_one():
+    files = {
+        SESSION: "**NEXT:** Rename `a.ts` to `b.ts`\n",
+        STATUS: "## Known issues\n- `b.ts` renaming: File has been renamed.\n",
+    }
+    assert places(stale(files)) == ["SESSION_STATE.md:1"]
+    assert findings_of(files, "duplicate-fact") == []
+
+
+def test_a_report_under_known_issues_is_no_open_task():
+    line = "Verified the rule (re-enabled, no errors)"
+    assert stale({SESSION: f"## Done\n- DONE: {line}\n", STATUS: f"## Known issues\n- {line}\n"}) == []
+
+
+@pytest.mark.parametrize(
+    "mission",
+    ["- Current mission: B-1 Add a loader", "## Current mission\nB-1 Add a loader", "- 현재 임무: B-1"],
+)
+def test_a_finished_mission(mission):
+    (finding,) = stale({SESSION: mission, LOG: "- [x] B-1 Add a loader\n"})
+    assert finding.path.name == SESSION
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Session 2\n- Next: B-1\n## Session 3\n- Finished B-1\n",
+        "- [x] Phase 4: Tide export\n## Details\n### Phase 4: Tide export\nCSV first.\n",
+        "## 🏗️ Architecture\n- Tide chart export\n## Done\n- Tide chart export\n",
+    ],
+)
+def test_history_and_descriptions_are_no_open_tasks(text):
+    assert stale({SESSION: text}) == []
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "conflict"),
+    [
+        ("- Schema version: 12", "- Schema version: 14", True),
+        ("- Branch: `feature/name`", "- Branch: `fix/name`", False),
+        ("- Coverage: 80%", "- Coverage: 90%", False),
+    ],
+)
+def test_two_rules_files_may_disagree_on_a_setting(here, there, conflict):
+    assert len(stale({"AGENTS.md": here, "CLAUDE.md": there})) == conflict
+
+
+@pytest.mark.parametrize(
+    ("field", "line", "conflict"),
+    [
+        ("progress:\n  percent: 60", "Progress: [██████████] 100%", True),
+        ("progress:\n  percent: 100", "Progress: [██████████] 100%", False),
+        ("current_phase: 6", "Phase: 4 of 8", True),
+        ("milestone: v1.0", "Milestone: v1.3 — Charts", True),
+        ("stopped_at: Completed 05-01-PLAN.md", "Stopped at: Completed 05-02-PLAN.md", True),
+        ("last_activity: 2026-08-01", "Last activity: 2026-08-01 — planning", False),
+    ],
+)
+def test_front_matter_must_agree_with_the_text(field, line, conflict):
+    assert len(stale({SESSION: f"---\n{field}\n---\n## Current position\n{line}\n"})) == conflict
+
+
+@pytest.mark.parametrize(
+    ("files", "advice", "after"),
+    [
+        (
+            {SESSION: "- Tea\n- Next: B-12\n", LOG: "- Finished B-12"},
+            "Remove it.",
+            {"Remove this task": (SESSION, "- Tea\n")},
+        ),
+        (
+            {SESSION: "- Tea\n- Branch: main\n", STATUS: "- Nap\n- Branch: tides\n"},
+            "Keep the one that is true.",
+            {
+                "Keep the other value, remove this": (SESSION, "- Tea\n"),
+                "Keep this value, remove the other": (STATUS, "- Nap\n"),
+            },
+        ),
+    ],
+)
+def test_what_the_message_advises_is_offered(files, advice, after):
+    (finding,) = stale(files)
+    assert finding.message.endswith(advice)
+    plans = {fix.title: plan_request(workspace_of(files), fix.action) for fix in finding.fixes()}
+    assert {
+        title: (plan.sources[0].path.name, plan.sources[0].after) for title, plan in plans.items()
+    } == after
+    assert all(plan.discarded for plan in plans.values())
+
+
+def test_an_old_day_of_a_long_log_still_settles_an_id():
+    days = {f"runs/{2000 + n}-01-01.md": "- Nothing much" for n in range(1, RECENT_RUNS + 1)}
+    oldest = {"runs/2000-01-01.md": "- Finished B-12\n- Added the tide chart export"}
+    files = {BACKLOG: "- [ ] B-12 Retry failed uploads\n- [ ] Paint the shed\n"} | days | oldest
+    assert places(stale(files)) == ["BACKLOG.md:1"]

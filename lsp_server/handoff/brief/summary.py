@@ -19,8 +19,7 @@ from lsp_server.handoff.brief.fields import (
 )
 from lsp_server.handoff.brief.listed_entries import ListedEntry, listed_entries
 from lsp_server.handoff.brief.status import status_of
-from lsp_server.handoff.facts.finished_tasks import says_finished
-from lsp_server.handoff.facts.statements import statements_in
+from lsp_server.handoff.facts.finished_work import backlog_ids_finished_in, finished_mission_warnings
 from lsp_server.handoff.homes.names import NAMES
 from lsp_server.handoff.homes.paths import project_of, steps
 from lsp_server.handoff.homes.sets import destination_name
@@ -96,7 +95,11 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
         gate=_worded(gate) if gate else None,
         work=open_work(workspace, homes),
         details=dict(_details(workspace, homes)),
-        warnings=(*_conflict_warnings(workspace, homes), *_other_sessions(workspace, homes)),
+        warnings=(
+            *_conflict_warnings(workspace, homes),
+            *finished_mission_warnings(workspace, homes, mission.value),
+            *_other_sessions(workspace, homes),
+        ),
     )
 
 
@@ -214,8 +217,7 @@ def _recorded_as_done(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
 def _reported_finished(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
     """The IDs that the log calls done outright. That outweighs a box left unticked in the backlog."""
     for path in homes.paths(Role.RUNS):
-        for _, (statement, *_) in statements_in(document_of(workspace.file(path)), Role.RUNS):
-            yield from statement.content.task_ids if says_finished(statement) else ()
+        yield from backlog_ids_finished_in(workspace.file(path), workspace.now.date())
 
 
 def _worded(field: Field) -> str:

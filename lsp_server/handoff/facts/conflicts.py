@@ -1,76 +1,122 @@
-"""Whether two statements of one fact disagree."""
+"""Whether two statements give one thing two values, or two tasks one ID."""
 
-from itertools import product, takewhile
+from itertools import product
 
-from lsp_server.core.vocabulary import LINTED_ROLES
+from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts.content import Form
-from lsp_server.handoff.facts.duplicates import subjects_differ
-from lsp_server.handoff.facts.finished_tasks import is_done_there
-from lsp_server.handoff.facts.indexed import IndexedStatement, Link
-from lsp_server.handoff.facts.labelled_values import Scope, disagree
-from lsp_server.handoff.facts.similarity import (
-    Bands,
-    slight_words,
-    swaps,
-)
-from lsp_server.handoff.facts.statements import Statement
-from lsp_server.handoff.model.state import State
-from lsp_server.language.tokens import is_number, stems
+from lsp_server.handoff.facts.indexed import IndexedStatement
+from lsp_server.handoff.facts.labelled_values import Scope, Value, disagree, magnitude
+from lsp_server.handoff.facts.similarity import telling_words
+from lsp_server.handoff.facts.statements import Statement, subjects_differ
+from lsp_server.handoff.facts.task_ids import IdKind
+from lsp_server.handoff.facts.wording import without_brackets
+from lsp_server.handoff.model.state import State, named_state
+from lsp_server.language.tokens import is_number
+
+_OF_THE_WHOLE = ("tests", "coverage", "branch")
 
 
-def clash(one: IndexedStatement, other: IndexedStatement, bands: Bands) -> Link | None:
-    for task, report in ((one, other), (other, one)):
-        if task.statement.state is State.OPEN and report.statement.state is State.DONE:
-            return Link.DONE_ELSEWHERE if is_done_there(task, report, bands) else None
+def values_conflict(one: IndexedStatement, other: IndexedStatement) -> bool:
     first, second = one.statement, other.statement
-    if not (is_current(first) and is_current(second)):
-        return None
-    return Link.OTHER_VALUE if _values_clash(one, other) else None
-
-
-def is_current(statement: Statement) -> bool:
-    """Whether it speaks of the present, and not of the day on which it was written."""
-    return not statement.past and statement.context.role in LINTED_ROLES
-
-
-def _values_clash(one: IndexedStatement, other: IndexedStatement) -> bool:
-    first, second = one.statement, other.statement
-    is_one_section = one.path == other.path and first.context.title == second.context.title
-    for value, rival in product(first.content.values, second.content.values):
-        if value.label != rival.label or not disagree(value, rival):
-            continue
-        scope = max(value.scope, rival.scope)
-        if is_one_section:
-            return scope is Scope.PROJECT and first.context == second.context and value.label != "coverage"
-        if scope is Scope.SENTENCE:
-            return _count_the_same(first, second, value.label)
-        if value.label == "coverage":
-            return not (subjects_differ(first, second) or _name_a_part(first, second))
-        if value.label in ("branch", "mission", "gate"):
-            return not subjects_differ(first, second)
-        is_finished = State.DONE in (first.context.state, second.context.state)
-        return first.context.subject == second.context.subject and (scope is Scope.PROJECT or not is_finished)
-    return False
-
-
-def _count_the_same(first: Statement, second: Statement, label: str) -> bool:
-    mine, theirs = first.content.wording, second.content.wording
-    if subjects_differ(first, second) or any(
-        not is_number(swap[1]) and swap[1] in mine.names for swap in swaps(mine, theirs)
-    ):
+    pairs = [pair for pair in product(first.values, second.values) if pair[0].label == pair[1].label]
+    agreed = {value.label for value, rival in pairs if not disagree(value, rival)}
+    # The rules file of a folder may overrule that of the project.
+    if first.context.role is second.context.role is Role.RULES and one.path.parent != other.path.parent:
         return False
-    if label == "tests":
-        return first.context.subject == second.context.subject and not _name_a_part(first, second)
-    shared = (mine.words & theirs.words) - slight_words()
-    return len(shared) >= 2 and 4 * len(shared) >= min(len(mine.words), len(theirs.words))
+    return any(
+        _are_of_one_time(first, value, second, rival)
+        and _are_of_one_thing(value, first, second, one.path == other.path)
+        for value, rival in pairs
+        if value.label not in agreed
+    )
 
 
-def _name_a_part(*statements: Statement) -> bool:
-    """Whether a figure follows a name, as in `parser.py: 40 tests`, and so is not the whole project's."""
-    for statement in statements:
-        wording = statement.content.wording
-        before = takewhile(lambda term: not is_number(term), wording.terms)
-        known = slight_words() | stems("section-words", "whole")
-        if statement.content.form is not Form.CODE and not known.issuperset(before):
-            return True
-    return False
+def share_an_id(one: IndexedStatement, other: IndexedStatement) -> bool:
+    """Whether they are two entries of a backlog that have one ID and are different tasks."""
+    first, second = one.statement, other.statement
+    if one.path.parent != other.path.parent or not (_is_backlog_entry(first) and _is_backlog_entry(second)):
+        return False
+    # A task is often listed once and then described, in another shape.
+    if first.content.task_ids != second.content.task_ids or _shape(first) != _shape(second):
+        return False
+    if not first.content.marked and first.content.form is Form.PROSE and subjects_differ(first, second):
+        return False
+    titles = [telling_words(each.content.title) for each in (first, second)]
+    texts = [telling_words(each.content.text) for each in (second, first)]
+    return all(
+        title and 3 * len(title & text) < 2 * len(title) for title, text in zip(titles, texts, strict=True)
+    )
+
+
+def _is_backlog_entry(statement: Statement) -> bool:
+    content, context = statement.content, statement.context
+    if context.role is not Role.BACKLOG or not content.reading.id or context.is_nested or context.is_past:
+        return False
+    if [each.kind for each in content.task_ids] != [IdKind.BACKLOG]:
+        return False
+    is_task = statement.state is State.OPEN or content.form is Form.ROW
+    return bool(content.marked) or (is_task and context.lists_tasks)
+
+
+def _shape(statement: Statement) -> tuple[Form, str, bool, int]:
+    content = statement.content
+    level = statement.context.siblings[1] if content.form is Form.HEADING else 0
+    return content.form, content.header, bool(content.reading.checkbox), level
+
+
+def _are_of_one_time(first: Statement, value: Value, second: Statement, rival: Value) -> bool:
+    """Whether both speak of the present, or a record shows that the other has fallen behind."""
+    if value.scope is Scope.FILE:
+        return True
+    if (first.is_dated and second.is_dated) or (first.is_record and second.is_record):
+        return False
+    if first.is_record or second.is_record:
+        return first.is_record == (magnitude(value) > magnitude(rival))
+    return True
+
+
+def _are_of_one_thing(value: Value, first: Statement, second: Statement, is_one_file: bool) -> bool:
+    both = first, second
+    is_one_section = is_one_file and first.context.title == second.context.title
+    is_nested = first.context.is_nested or second.context.is_nested
+    # A rules file also gives examples and limits: `Branch: feature/name`, `Coverage: 80%`.
+    if any(each.context.role is Role.RULES for each in both) and not _is_a_setting(value):
+        return False
+    match value.scope:
+        case Scope.FILE:
+            mirrors = [each for each in both if each.content.form is not Form.FIELD]
+            return is_one_file and len(mirrors) == 1 and not mirrors[0].context.is_past
+        case Scope.SENTENCE:
+            return not is_one_section and not subjects_differ(*both) and _differ_in_numbers_alone(*both)
+        case Scope.SUBJECT:
+            is_example = is_nested or any(each.content.form is Form.CODE for each in both)
+            is_setting = _is_a_setting(value) or not is_one_file
+            return (
+                is_setting
+                and not (is_example or is_one_section)
+                and first.context.subject == second.context.subject
+            )
+    if is_one_section:
+        return first.context == second.context and first.content.label == second.content.label != ""
+    # A session may be done or blocked while the project is active.
+    if value.label == "status" and not is_one_file and any(map(_is_state_of_a_task, both)):
+        return False
+    if value.label in _OF_THE_WHOLE and not is_nested:
+        return not subjects_differ(*both)
+    return first.context.subject == second.context.subject
+
+
+def _is_a_setting(value: Value) -> bool:
+    """A number under a label of several words, such as `Schema version: 4`, or the count of the tests."""
+    is_specific = value.scope is Scope.SUBJECT and value.label.count(" ") > 1
+    return value.label == "tests" or (is_specific and is_number(value.terms[0]))
+
+
+def _differ_in_numbers_alone(first: Statement, second: Statement) -> bool:
+    mine, theirs = (telling_words(without_brackets(each.content.sentence)) for each in (first, second))
+    return mine == theirs and len(mine) > 1
+
+
+def _is_state_of_a_task(statement: Statement) -> bool:
+    state = named_state(statement.content.reading.field[1])
+    return statement.context.role is Role.SESSION and state in (State.DONE, State.WAITING)

@@ -1,27 +1,26 @@
-"""What one item or heading contents, as far as its own text tells."""
+"""What one item or heading says, as far as its own text tells."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
-from itertools import pairwise
+from functools import cached_property
 
-from lsp_server.handoff.facts.labelled_values import Value, quantity_of, values_in
-from lsp_server.handoff.facts.similarity import numbered_stems
-from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording, wording_of
-from lsp_server.handoff.model.item import Reading, is_placeholder, read_row, read_text
-from lsp_server.handoff.model.state import (
-    STILL_TO_DO,
-    Evidence,
-    State,
-    marker_length,
-    named_state,
-    symbol_state,
+from lsp_server.handoff.facts.task_ids import (
+    TaskId,
+    TaskMention,
+    finished_ids,
+    row_id,
+    subject_ids,
+    task_mentions,
 )
-from lsp_server.language.ids import mentions_in, own_id, plain_id
-from lsp_server.language.lexicon import listed, pattern
-from lsp_server.language.tokens import sentences_of, stem, stems, terms_of
-from lsp_server.markdown.inline import shown
+from lsp_server.handoff.facts.wording import MOST_CHARACTERS, wording_of
+from lsp_server.handoff.model.item import is_placeholder, read_row, read_text
+from lsp_server.handoff.model.state import STILL_TO_DO, State, marker_length, named_state, symbol_state
+from lsp_server.handoff.model.topics import Topic, topics_of_label
+from lsp_server.language.lexicon import listed, pattern, words
+from lsp_server.language.phrases import fold
+from lsp_server.language.tokens import sentences_of, terms_of
+from lsp_server.markdown.inline import cells_of, prose, shown
 
 
 class Form(IntEnum):
@@ -34,82 +33,141 @@ class Form(IntEnum):
     """One line of front matter."""
 
 
-@dataclass(frozen=True, slots=True)
-class Content:
-    text: str
-    """Without its list marker."""
-    form: Form
-    wording: Wording
-    topic: Wording
-    """What it is about, without a row's other cells or later sentences. It has no word of its own."""
-    head: str
-    """The part that names its topic: a bold opening, what precedes a dash, a row's first cell of words."""
-    is_listed: bool
-    says_something: bool
-    """False for placeholders, date stamps and mere pointers."""
-    marked: State | None
-    """By a checkbox or a symbol."""
-    worded: State | None
-    """By a tag or by its first sentence."""
-    reports: bool
-    """Its opening or closing words say that it is done, and not just some word in between."""
-    dated: bool
-    task_ids: tuple[str, ...]
-    """The backlog IDs, the issue number or the numbered phase that it is about."""
-    status: State | None
-    """What it says of its section, if it is a `Status:` field."""
-    refers_to: tuple[str, ...]
-    """The lower-case names of the Markdown files that it sends the reader to."""
-    values: tuple[Value, ...]
-
-
+_TASK_LABELS = frozenset({Topic.MISSION, Topic.NEXT, Topic.TODO, Topic.REMAINING, Topic.LATER})
+# The most terms in a line that only dates the file, in one that only says "none", and beside a mere pointer.
 _LONGEST_STAMP = 7
 _LONGEST_PLACEHOLDER = 4
+_LONGEST_POINTER = 3
+_LONGEST_TITLE = 200
 _BOLD_OPENING = re.compile(r"[^\w*]{0,4}\*\*(.{1,160}?)\*\*")
-_HEAD_END = re.compile(r" [-–—→] | -- |[:：.;] |\n")
-_ASIDE = re.compile(r"\([^()]*\)|^[가-힣]{1,2}(?= )")
+_TITLE_END = re.compile(r" [-–—→] | -- |[:：.;] |\n")
 _MARKDOWN_FILE = re.compile(r"(?<![\w-])([\w-]{1,80}\.md)(?![a-z])")
 _LINK = re.compile(r"\[[^\[\]]{0,200}\]\([^()\s]{0,500}\)|\S*+(?<=[/])|(?<![\w/.-])[\w/.-]{1,200}\.md\S*")
-_ISSUE_NUMBER = re.compile(r"\W{0,6}?(?:(?:PR|[Ii]ssue) )?(#\d{1,6}|0\d{2,3})(?![\w.:/-])")
-_NUMBERED = re.compile(r"\b(\w{2,12}):?\** (#?\d{1,6}(?:\.\d{1,3})?[A-Za-z]?)(?![\w/–-]|\.\d)")
 
 
-def content_in(source: str, form: Form) -> Content:
-    text = source if form is Form.CODE else shown(source[marker_length(source) :]).strip()
-    reading = read_row(source) if form is Form.ROW else read_text(source)
-    cells = reading.cells
-    wording = wording_of(text.strip("| ").partition("|")[2] if cells[1:] and cells[0].isdigit() else text)
-    start = text[:MOST_CHARACTERS]
-    lower = start.lower()
-    head = _naming_cell(cells) if cells else _head(start)
-    opening = head if cells else sentences_of(start)[0]
-    topic = wording if opening == start else wording_of(opening)
-    label, value = reading.field
-    label = " ".join(label[:60].lower().replace("_", " ").strip("*` ").split())
-    refers_to = _refers_to(lower)
-    is_ticked = reading.mark is not None and reading.mark[1] is not Evidence.TAG
-    worded = reading.worded if is_ticked else open_or(reading.state)
-    return Content(
-        text=text,
-        form=form,
-        wording=wording,
-        topic=topic if topic.words <= wording.words else wording,
-        head=head,
-        is_listed=form is Form.ROW
-        or (form in (Form.PROSE, Form.HEADING) and len(text) < len(source.strip(" >"))),
-        says_something=bool(wording.terms)
-        and not (label in listed("aside-label") and len(wording.terms) <= _LONGEST_STAMP)
-        and not _is_only_placeholder(value)
-        and not (refers_to and _only_points(lower)),
-        marked=open_or(reading.marked) if is_ticked else None,
-        worded=worded,
-        reports=worded is State.DONE and _reports(start, head),
-        dated=_is_stamped(reading) and not pattern("set-dates").search(label),
-        task_ids=_task_ids(start),
-        status=open_or(symbol_state(value) or named_state(value)) if quantity_of(label) == "status" else None,
-        refers_to=refers_to,
-        values=values_in(label, value) if form is not Form.HEADING else (),
-    )
+class Content:
+    """Most statements are never compared with another, so what only a comparison needs is derived late."""
+
+    def __init__(self, source: str, form: Form, header: str = "") -> None:
+        """`header` is that of a row's table."""
+        self.form = form
+        self.header = header
+        self.reading = read_row(source) if form is Form.ROW else read_text(source)
+        self.text = source if form is Form.CODE else shown(source[marker_length(source) :]).strip()
+        """Without its list marker."""
+        self.is_listed = form is Form.ROW or len(self.text) < len(source.strip(" >"))
+        self.label = " ".join(self.reading.field[0][:60].lower().replace("_", " ").strip("*` ").split())
+        cells = self.reading.cells
+        is_counted = len(cells) > 1 and cells[0].isdigit()
+        self.wording = wording_of(self.text.strip("| ").partition("|")[2] if is_counted else self.text)
+
+    @cached_property
+    def says_something(self) -> bool:
+        """False for placeholders, date stamps and mere pointers."""
+        value = self.reading.field[1]
+        is_stamp = self.label in listed("aside-label") and len(self.wording.terms) <= _LONGEST_STAMP
+        is_empty = value and is_placeholder(value) and _count_terms(value) <= _LONGEST_PLACEHOLDER
+        return bool(self.wording.terms or self.task_ids) and not (is_stamp or is_empty or self._only_points)
+
+    @cached_property
+    def marked(self) -> State | None:
+        """By a checkbox, a tag or a symbol."""
+        return open_or(self.reading.state) if self.reading.mark else None
+
+    @cached_property
+    def status(self) -> State | None:
+        """What it says of its section, if it is a `Status:` field."""
+        if not self.label or not words("status-label").key_of(fold(self.label)):
+            return None
+        return open_or(symbol_state(self.reading.field[1]) or named_state(self.reading.field[1]))
+
+    @cached_property
+    def is_labelled_task(self) -> bool:
+        """`Next: …` or `Current mission: …`."""
+        is_label = bool(self.label) and ". " not in self.label
+        return is_label and not _TASK_LABELS.isdisjoint(topics_of_label(self.label))
+
+    @cached_property
+    def is_attribute(self) -> bool:
+        """`Priority: high` describes whatever it stands under."""
+        kinds = ("detail-label", "estimate-label", "condition-label", "status-label", "aside-label")
+        return bool(self.label) and any(words(kind).key_of(fold(self.label)) for kind in kinds)
+
+    @cached_property
+    def is_code(self) -> bool:
+        """A line of a code block, or an item with no word outside its code spans."""
+        text = self.reading.text
+        return self.form is Form.CODE or ("`" in text and not _has_word(prose(text)))
+
+    @property
+    def is_a_path(self) -> bool:
+        """It names a file and says nothing of it."""
+        return self.is_code and " " not in self.reading.text
+
+    @cached_property
+    def is_dated(self) -> bool:
+        """Whether a date says when it was written, rather than when something is due."""
+        reading, written = self.reading, self.reading.date
+        is_stamp = written and (
+            reading.cells or reading.opening_date or reading.text[written.start - 1] == "("
+        )
+        return bool(is_stamp) and not pattern("set-dates").search(self.label)
+
+    @cached_property
+    def task_ids(self) -> tuple[TaskId, ...]:
+        """Of the work that it is about."""
+        cells = self.reading.cells
+        if cells and self.header and (found := row_id(cells_of(self.header)[0], cells[0])):
+            return (found,)
+        return subject_ids(self._subject_text, self._subject_mentions)
+
+    @cached_property
+    def finished_ids(self) -> frozenset[TaskId]:
+        """Of the work that it calls done, wherever in its text."""
+        text = self.reading.text
+        mentions = self._subject_mentions if text is self._subject_text else task_mentions(text)
+        return frozenset(finished_ids(text, mentions))
+
+    @cached_property
+    def title(self) -> str:
+        """What names its topic, after any ID: a bold opening, what precedes a dash, a cell of words."""
+        if self.reading.cells:
+            return _naming_cell([_without(cell, task_mentions(cell)[:1]) for cell in self.reading.cells[:3]])
+        bold = None if self.task_ids or self.is_labelled_task else _BOLD_OPENING.match(self.text)
+        parts = (bold[1],) if bold else _TITLE_END.split(self.sentence[:_LONGEST_TITLE])
+        return next((part for part in parts if terms_of(part)), "")
+
+    @cached_property
+    def sentence(self) -> str:
+        """Its first sentence, without its IDs and without a label such as `Next:`."""
+        text = _without(self._subject_text, self._subject_mentions[: len(self.task_ids)])
+        return next((sentence for sentence in sentences_of(text.lstrip(" :—–=")) if terms_of(sentence)), "")
+
+    @cached_property
+    def refers_to(self) -> tuple[str, ...]:
+        """The lower-case names of the Markdown files and folders that it sends the reader to."""
+        lower = self.text[:MOST_CHARACTERS].lower()
+        names = (*_MARKDOWN_FILE.findall(lower),) if ".md" in lower else ()
+        names += tuple(folder for folder in ("runs/", "inbox/") if folder in lower)
+        return names if names and ("](" in lower or "→" in lower or pattern("pointing").search(lower)) else ()
+
+    @property
+    def _only_points(self) -> bool:
+        if not self.refers_to:
+            return False
+        lower = self.text[:MOST_CHARACTERS].lower()
+        rest = pattern("pointing").sub(" ", _LINK.sub(" ", lower))
+        return len(terms_of(rest)) <= _LONGEST_POINTER or bool(
+            pattern("pointing").match(lower.lstrip("*_( "))
+        )
+
+    @cached_property
+    def _subject_text(self) -> str:
+        return self.reading.field[1] if self.is_labelled_task else self.reading.text
+
+    @cached_property
+    def _subject_mentions(self) -> Sequence[TaskMention]:
+        return task_mentions(self._subject_text)
 
 
 def open_or(state: State | None) -> State | None:
@@ -117,86 +175,22 @@ def open_or(state: State | None) -> State | None:
     return State.OPEN if state in STILL_TO_DO else state
 
 
-def _is_only_placeholder(value: str) -> bool:
-    return (
-        bool(value)
-        and is_placeholder(value)
-        and len(terms_of(value[:200].partition("(")[0])) <= _LONGEST_PLACEHOLDER
-    )
+def _count_terms(value: str) -> int:
+    return len(terms_of(value[:_LONGEST_TITLE].partition("(")[0]))
 
 
-def _is_stamped(reading: Reading) -> bool:
-    """Whether a date says when the item was written, rather than when something is due."""
-    written = reading.date
-    return bool(written and (reading.cells or reading.opening_date or reading.text[written.start - 1] == "("))
-
-
-def _head(text: str) -> str:
-    if bold := _BOLD_OPENING.match(text):
-        return bold[1]
-    return _HEAD_END.split(text[:200], maxsplit=1)[0]
+def _without(text: str, mentions: Sequence[TaskMention]) -> str:
+    for _, start, end in reversed(mentions):
+        text = f"{text[:start]} {text[end:]}"
+    return text
 
 
 def _naming_cell(cells: Sequence[str]) -> str:
-    worded = [(cell[:200], terms) for cell in cells[:3] if (terms := terms_of(cell[:200]))]
-    names = (
-        cell
-        for cell, terms in worded
-        if len(terms) > 1 or cell.strip("*`")[1:] != cell.strip("*`")[1:].lower()
-    )
-    return next(names, worded[0][0] if worded else "")
+    """The first that holds several words or a name, or else the first that holds a word."""
+    worded = [cell[:_LONGEST_TITLE] for cell in cells if _has_word(cell) and not named_state(cell)]
+    names = (cell for cell in worded if len(terms_of(cell)) > 1 or not cell.strip("*` ")[1:].islower())
+    return next(names, worded[0] if worded else "")
 
 
-def _refers_to(lower: str) -> tuple[str, ...]:
-    if ".md" not in lower and "/" not in lower:
-        return ()
-    if "](" not in lower and "→" not in lower and not pattern("pointing").search(lower):
-        return ()
-    folders = [name for name in ("runs/", "inbox/") if name in lower]
-    return (*_MARKDOWN_FILE.findall(lower), *folders)
-
-
-def _only_points(lower: str) -> bool:
-    rest = pattern("pointing").sub(" ", _LINK.sub(" ", lower))
-    return len(terms_of(rest)) <= 3 or bool(pattern("pointing").match(lower.lstrip("*_( ")))
-
-
-def _reports(text: str, head: str) -> bool:
-    words = text[:200].lower().split()
-    return any(pattern("done-word").search(part) for part in (words[0], words[-1], head.lower()))
-
-
-def _task_ids(text: str) -> tuple[str, ...]:
-    if found := own_id(text):
-        return (plain_id(found),)
-    if listed := _listed_ids(text[:300]):
-        return listed
-    if issue := _ISSUE_NUMBER.match(text):
-        return (issue[1],)
-    for numbered in _NUMBERED.finditer(text[:60]):
-        kind, number = numbered[1].lower(), numbered[2].lower()
-        if stem(kind) in numbered_stems() and _is_filler(text[: numbered.start()]):
-            return (number if number[0] == "#" else f"{kind} {number}",)
-    return ()
-
-
-def _is_filler(text: str) -> bool:
-    """Whether the words before an ID only say how it stands, or that it is to be done."""
-    filler = stems("doing", "done-word", "open-word", "open-label", "section-words", "light")
-    terms = wording_of(text).words
-    is_further_work = not stems("follow-ups").isdisjoint(terms - stems("done-word"))
-    return terms <= filler and not is_further_work and not pattern("dependence").search(text.lower())
-
-
-def _listed_ids(text: str) -> tuple[str, ...]:
-    """`Finished B-12 and B-14` is about both; `Drafted the design for B-12` is about neither."""
-    mentions = mentions_in(text)
-    if not mentions or not _is_filler(text[: mentions[0].start]):
-        return ()
-    found = [mentions[0].id]
-    for previous, mention in pairwise(mentions):
-        between = _ASIDE.sub("", text[previous.end : mention.start]).lower()
-        if terms_of(between) or pattern("dependence").search(between):
-            break
-        found.append(mention.id)
-    return tuple(map(plain_id, found))
+def _has_word(cell: str) -> bool:
+    return any(term[0].isalpha() for term in terms_of(cell[:_LONGEST_TITLE]))

@@ -3,212 +3,161 @@
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts.content import Form
 from lsp_server.handoff.facts.indexed import IndexedStatement, Link
-from lsp_server.handoff.facts.labelled_values import Scope
+from lsp_server.handoff.facts.labelled_values import Scope, names_position
 from lsp_server.handoff.facts.similarity import (
-    Bands,
-    Threshold,
+    Overlap,
+    Rarity,
     directions_differ,
-    found_together,
     names_differ,
+    overlap_of,
     slight_words,
-    weight,
-    words_differ,
 )
-from lsp_server.handoff.facts.statements import Statement
+from lsp_server.handoff.facts.statements import Statement, subjects_differ
+from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import Wording
 from lsp_server.handoff.model.state import State
 from lsp_server.language.ids import ids_in, plain_id
 from lsp_server.language.lexicon import listed
-from lsp_server.language.tokens import stems, terms_of
 
-_ACROSS_FILES = (
-    Threshold(0.8, 0.6, 1.9),
-    Threshold(0.66, 0.45, 2.6),
-    Threshold(0.85, 0.25, 2.8),
-    Threshold(0.8, 0, 3.6),
-    Threshold(0.6, 0.15, 4.5),
-    Threshold(0.53, 0, 7),
-    Threshold(0.5, 0.33, 3),
-)
-_WITHIN_A_FILE = (
-    Threshold(0.95, 0.8, 1.9),
-    Threshold(0.7, 0.45, 2.6),
-    Threshold(0.85, 0.25, 3),
-    Threshold(0.75, 0, 4),
-)
-_FIGURES = ("tests", "coverage", "version", "branch")
+REWORDING = Overlap(of_shorter=0.65, of_longer=0.55, weight=3.5)
+"""The least overlap of copies in two files. `python -m tests.accuracy.fit_duplicates` derives it."""
+
+# The same words are one fact if so many of them are telling. The likelier a coincidence, the more it takes.
+_IN_ANY_ORDER = 3
+_IN_A_COMMAND = 4
+_IN_A_CLAUSE = 5
+_IN_PARALLEL_SECTIONS = 8
+_LONG_SENTENCE = 7
+"""A sentence of more words is not written twice by chance."""
 
 
-def repetition(one: IndexedStatement, other: IndexedStatement, bands: Bands) -> Link | None:
+def duplication(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) -> Link | None:
+    first, second = one.statement.content.wording, other.statement.content.wording
+    if first.spelling == second.spelling:
+        return Link.VERBATIM if is_verbatim_copy(one, other) else None
+    short, long = sorted((first, second), key=lambda wording: (len(wording.words), wording.spelling))
+    is_reworded = _is_part(short, long) or _is_reworded(short, long, one.path == other.path, rarity)
+    return Link.REWORDED if is_reworded and _could_be_reworded(one, other) else None
+
+
+def is_verbatim_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
+    """For two statements with the same spelling: whether it is a fact, or a phrase that fits anything."""
     first, second = one.statement, other.statement
-    if first.content.wording.spelling == second.content.wording.spelling:
-        return Link.VERBATIM if is_copy(one, other) else None
-    if not _comparable(one, other):
-        return None
-    same_file = one.path == other.path
-    is_for_programs = not {Form.CODE, Form.FIELD}.isdisjoint((first.content.form, second.content.form))
-    if is_for_programs or _points_to(one, other) or _points_to(other, one):
-        return None
-    if first.context.serial and second.context.serial and first.context.serial != second.context.serial:
-        return None
-    if not set(first.content.wording.sentences).isdisjoint(second.content.wording.sentences):
-        return Link.REWORDED if not (same_file and first.past and second.past) else None
-    is_alike = (
-        _give_one_figure(first, second)
-        or _track_one_task(first, second, same_file)
-        or _is_reworded(first, second, same_file, bands)
-    )
-    return (
-        Link.REWORDED
-        if is_alike and not directions_differ(first.content.wording, second.content.wording)
-        else None
-    )
-
-
-def is_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
-    """For two entries with the same spelling."""
-    return _comparable(one, other) and _is_a_fact(one.statement, other.statement, one.path == other.path)
-
-
-def subjects_differ(first: Statement, second: Statement) -> bool:
-    """Whether they stand under headings about different things."""
-    mine, theirs = first.context.subject, second.context.subject
-    return bool(mine - theirs - second.content.wording.words and theirs - mine - first.content.wording.words)
-
-
-def remarks_differ(first: Statement, second: Statement) -> bool:
-    """`Uploader: add retries` and `Uploader: fixed a crash` open alike, and are two pieces of work."""
-    if first.content.form is not Form.PROSE or second.content.form is not Form.PROSE:
+    content, is_one_file = first.content, one.path == other.path
+    if len(content.wording.words) < 2 or content.is_a_path or not _are_comparable(first, second, is_one_file):
         return False
-    heads = set(terms_of(first.content.head)).intersection(terms_of(second.content.head))
-    mine, theirs = (each.content.wording.words - heads - slight_words() for each in (first, second))
-    return bool(mine and theirs) and mine.isdisjoint(theirs)
+    if content.is_attribute and (is_one_file or first.context.subject != second.context.subject):
+        return False
+    is_apart, telling = subjects_differ(first, second), len(content.wording.words - slight_words())
+    if any(value.scope is Scope.PROJECT for value in first.values) and not is_apart:
+        return True
+    is_command = content.is_code or second.content.is_code
+    if is_one_file and (_are_parallel(first, second) or (is_command and first is second)):
+        return telling >= _IN_PARALLEL_SECTIONS
+    if is_command:
+        return telling >= _IN_A_COMMAND
+    if is_one_file:
+        return telling >= _IN_ANY_ORDER or (first is second and not first.context.is_nested)
+    return not is_apart or telling >= (_IN_ANY_ORDER if content.label else 1)
 
 
-def _comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
-    first, second = one.statement, other.statement
-    for each in (first, second):
-        if each.content.form is Form.HEADING and (one.path == other.path or not _names_an_item(each)):
-            return False
+def _is_reworded(short: Wording, long: Wording, is_one_file: bool, rarity: Rarity) -> bool:
+    """Within a file, like things are described in like words, so only the very same ones count there."""
+    if 2 * len(short.words & long.words) < len(short.words) or short.negated != long.negated:
+        return False
+    # Only a backlog gives a task an ID.
+    is_same = len(short.words & long.words - slight_words()) >= _IN_ANY_ORDER and all(
+        ids_in(word.upper()) for word in (short.words ^ long.words) - slight_words()
+    )
+    is_alike = is_same or (not is_one_file and overlap_of(short, long, rarity).reaches(REWORDING))
+    return is_alike and not names_differ(short, long) and not directions_differ(short, long)
+
+
+def _are_parallel(first: Statement, second: Statement) -> bool:
+    """Whether they stand in two entries of a log, two numbered parts, or two sections on like things."""
+    mine, theirs = first.context, second.context
+    if (first.is_past and second.is_past and mine != theirs) or (
+        mine.serial and theirs.serial and mine.serial != theirs.serial
+    ):
+        return True
+    is_side_by_side = mine.siblings == theirs.siblings or mine.title == theirs.title
+    return (
+        is_side_by_side and mine != theirs and (subjects_differ(first, second) or mine.title == theirs.title)
+    )
+
+
+def _are_comparable(first: Statement, second: Statement, is_one_file: bool) -> bool:
+    forms = first.content.form, second.content.form
+    # Front matter is for programs, and mirrors the text on purpose.
+    if Form.FIELD in forms or forms == (Form.HEADING, Form.HEADING):
+        return False
+    if any(
+        each.content.form is Form.HEADING and (is_one_file or not _is_backlog_entry(each))
+        for each in (first, second)
+    ):
+        return False
     is_verbatim = first.content.wording.spelling == second.content.wording.spelling
     # Equal words with equal ticks are a copy, whatever their headings suggest.
     is_alike = is_verbatim and first.content.marked is second.content.marked
     if {first.state, second.state} == {State.OPEN, State.DONE} and not is_alike:
         return False
-    if first.content.form is second.content.form is Form.FIELD:
-        return False
     # Each entry of a log tells of its own day.
-    is_same_day = first.content.dated and is_verbatim
-    return first is second or is_same_day or not (first.dated and second.dated and one.path == other.path)
+    is_same_day = first is second or (first.content.is_dated and is_verbatim)
+    return is_same_day or not (is_one_file and first.is_dated and second.is_dated)
 
 
-def _names_an_item(heading: Statement) -> bool:
-    """`3. Flaky upload test` is an entry of a list. `Known issues` is not."""
-    content = heading.content
-    is_numbered = content.is_listed or bool(content.task_ids)
-    return is_numbered and len(content.wording.words - slight_words() - stems("section-words")) >= 2
-
-
-def _is_a_fact(first: Statement, second: Statement, same_file: bool) -> bool:
-    """Whether equal words are one fact, rather than a phrase that fits many things."""
-    content = first.content
-    forms = content.form, second.content.form
-    words = content.wording.words
-    telling = len(words - slight_words())
-    is_log = same_file and first.past and second.past
-    if len(words) < 2:
+def _could_be_reworded(one: IndexedStatement, other: IndexedStatement) -> bool:
+    first, second = one.statement, other.statement
+    is_one_file, both = one.path == other.path, (first, second)
+    if not _are_comparable(first, second, is_one_file) or _points_to(one, other) or _points_to(other, one):
         return False
-    if forms == (Form.CODE, Form.CODE):
-        return telling >= 3 and not is_log and not (same_file and first.context == second.context)
-    if Form.FIELD in forms or not subjects_differ(first, second):
-        is_unique = any(value.scope is Scope.PROJECT for value in content.values)
-        return telling >= 2 or is_unique or (not is_log and (len(words) >= 3 or not same_file))
-    if not same_file:
-        return telling >= (3 if content.values or content.status else 1)
-    if is_log:
-        return telling >= 10
-    if first.context.family == second.context.family:
-        return telling >= (8 if first.context.nested and second.context.nested else 4)
-    return telling >= (4 if content.values or content.status else 2)
-
-
-def _points_to(entry: IndexedStatement, target: IndexedStatement) -> bool:
-    content = entry.statement.content
-    if entry.path == target.path:
+    if any(each.content.is_code or each.content.is_attribute for each in both):
         return False
+    # `Current phase: 4, Export` names an entry of the roadmap, as it should.
     if (
-        target.path.name.lower() in content.refers_to
-        or f"{target.path.parent.name.lower()}/" in content.refers_to
+        not is_one_file
+        and first.content.label != second.content.label
+        and any(map(_names_the_position, both))
     ):
+        return False
+    ids, serials = [set(each.content.task_ids) for each in both], {each.context.serial for each in both}
+    if (all(ids) and ids[0].isdisjoint(ids[1])) or len(serials - {None}) > 1:
+        return False
+    # A table sums up the text of its file, or a log, on purpose.
+    if (first.content.form is Form.ROW) != (second.content.form is Form.ROW):
+        return not is_one_file and all(each.context.role is not Role.RUNS for each in both)
+    return not (is_one_file and (first.context.title == second.context.title or _are_parallel(first, second)))
+
+
+def _names_the_position(statement: Statement) -> bool:
+    content = statement.content
+    return statement.context.role is Role.SESSION and names_position(content.label)
+
+
+def _is_backlog_entry(statement: Statement) -> bool:
+    ids = statement.content.task_ids
+    return statement.context.role is Role.BACKLOG and bool(ids) and ids[0].kind is IdKind.BACKLOG
+
+
+def _points_to(pointer: IndexedStatement, target: IndexedStatement) -> bool:
+    content = pointer.statement.content
+    if pointer.path == target.path:
+        return "](#" in content.text
+    if not {target.path.name.lower(), f"{target.path.parent.name.lower()}/"}.isdisjoint(content.refers_to):
         return True
     # An ID with its title is how a session file names the backlog entry that it is working on.
-    named = target.statement.content.task_ids if target.statement.context.role is Role.BACKLOG else ()
-    return bool(named) and named[0] in map(plain_id, ids_in(content.text[:400]))
+    named = map(plain_id, ids_in(content.reading.text))
+    return _is_backlog_entry(target.statement) and target.statement.content.task_ids[0].name in named
 
 
-def _is_reworded(first: Statement, second: Statement, same_file: bool, bands: Bands) -> bool:
-    (least, _, short), (most, _, long) = sorted(
-        (weight(each.content.wording.words, bands), each.content.wording.spelling, each.content.wording)
-        for each in (first, second)
-    )
-    found = found_together(short, long, bands)
-    shared = weight(found, bands)
-    covered, alike = shared / least, shared / most
-    if covered < 0.5 or len(found - slight_words()) < 2:
-        return False
-    if (
-        short.negated != long.negated
-        and (short.negated or alike > 0.6)
-        and shared < 6
-        and not _is_a_clause(short, long)
-    ):
-        return False
-    ids = first.content.task_ids, second.content.task_ids
-    if all(ids) and set(ids[0]).isdisjoint(ids[1]):
-        return False
-    if names_differ(short, long) and (same_file or shared < 7 or alike > 0.7):
-        return False
-    is_swapped = words_differ(short, long)
-    if same_file and (_are_siblings(first, second, shared) or (is_swapped and shared < 6 and covered < 0.85)):
-        return False
-    steps = _WITHIN_A_FILE if same_file else _ACROSS_FILES
-    return any(step.is_met(covered, alike, shared) for step in steps)
-
-
-def _is_a_clause(short: Wording, long: Wording) -> bool:
-    """Whether the longer joins the shorter on word for word, so that its "not" is about something else."""
+def _is_part(short: Wording, long: Wording) -> bool:
+    """Whether they have a long sentence in common, or the longer holds the shorter as a clause."""
+    if any(each.count(" ") >= _LONG_SENTENCE for each in set(short.sentences).intersection(long.sentences)):
+        return True
+    telling = len(short.words - slight_words())
+    if short.spelling in long.sentences:
+        return telling >= _IN_ANY_ORDER
     before, found, _ = f" {long.spelling} ".partition(f" {short.spelling} ")
-    return bool(found) and before.rpartition(" ")[2] in listed("joining")
-
-
-def _are_siblings(first: Statement, second: Statement, shared: float) -> bool:
-    """Within a file, like things are described in like words."""
-    if first.context.title == second.context.title and first.context.family == second.context.family:
-        return True
-    if first.past and second.past:
-        return True
-    needed = 4.5 if first.context.family == second.context.family else 2.8
-    return subjects_differ(first, second) and shared < needed
-
-
-def _track_one_task(first: Statement, second: Statement, same_file: bool) -> bool:
-    """Two lists give the same name the same state, each with remarks of its own."""
-    if first.state is not second.state or first.state not in (State.OPEN, State.DONE):
-        return False
-    if subjects_differ(first, second) or (same_file and _are_siblings(first, second, shared=0)):
-        return False
-    general = slight_words() | stems("section-words")
-    mine, theirs = (set(terms_of(each.content.head)) - general for each in (first, second))
-    if mine != theirs or len(mine) < 2 or remarks_differ(first, second):
-        return False
-    if first.content.wording.negated != second.content.wording.negated:
-        return False
-    return not names_differ(first.content.wording, second.content.wording)
-
-
-def _give_one_figure(first: Statement, second: Statement) -> bool:
-    """`154 tests pass` and `Test suite: 154 tests`."""
-    if first.past or second.past or first.context == second.context or subjects_differ(first, second):
-        return False
-    figures = {(value.label, value.terms) for value in first.content.values if value.label in _FIGURES}
-    return any((value.label, value.terms) in figures for value in second.content.values)
+    # What precedes a clause may turn it around, unless a word such as "and" stands between.
+    is_clause = short.negated == long.negated or before.rpartition(" ")[2] in listed("joining")
+    return bool(found) and is_clause and telling >= _IN_A_CLAUSE

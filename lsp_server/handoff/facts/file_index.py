@@ -1,151 +1,141 @@
-"""From one version of a file to the next, keeping the entries of whatever did not change."""
+"""The statements of one file. A new version of it keeps those above and below the edit."""
 
-from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from datetime import date
+from itertools import compress, count
+from operator import ne
 from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.conflicts import is_current
-from lsp_server.handoff.facts.indexed import IndexedStatement, SectionIndex
-from lsp_server.handoff.facts.similarity import identifiers
-from lsp_server.handoff.facts.statements import Context, Placed, Statement, read_front_matter, read_section
-from lsp_server.handoff.model.outline import title_of
+from lsp_server.handoff.facts.content import Form
+from lsp_server.handoff.facts.indexed import IndexedStatement, ItemIndex, SectionIndex
+from lsp_server.handoff.facts.labelled_values import GROWING
+from lsp_server.handoff.facts.statements import (
+    Context,
+    Placed,
+    SectionKey,
+    Statement,
+    front_matter_statements,
+    heading_statement,
+    item_statements,
+    items_in_context,
+    section_keys,
+)
+from lsp_server.handoff.facts.wording import identifiers
 from lsp_server.handoff.model.state import State
-from lsp_server.handoff.placement.classify import Verdict
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document
+from lsp_server.markdown.items import InternedItem
+
+_Part = tuple[InternedItem, Context] | Placed
+"""What an `ItemIndex` is made from: an item, or a heading."""
 
 
-class Source(NamedTuple):
+class FileVersion(NamedTuple):
     document: Document
     role: Role
-    verdicts: Sequence[tuple[Verdict, ...]]
-    """Empty for a file that is not linted."""
-
-
-class FileIndex(NamedTuple):
-    """The shelves of one file: its front matter's, then one for each section."""
-
-    source: Source
-    shelves: list[SectionIndex]
-    keys: list[Hashable]
-    """What each shelf was filled from."""
+    today: date
 
 
 class IndexDelta(NamedTuple):
     gone: list[IndexedStatement]
     new: list[IndexedStatement]
-    moved: list[IndexedStatement]
-    """Unchanged in wording, but perhaps not in their order or their verdict."""
 
 
-def reindex(old: FileIndex | None, path: Path, source: Source, delta: IndexDelta) -> FileIndex:
-    """The rack for the new version. `old` is used up, and the differences are added to `delta`."""
-    if old and all(mine is theirs for mine, theirs in zip(old.source, source, strict=True)):
-        return old
-    document, role, verdicts = source
-    stock = _Stock(old)
-    unfilled: list[tuple[SectionIndex, Iterable[Placed]]] = []
-    is_dated = role is Role.RUNS and date_in(path.stem) is not None
-    top = Context(role, dated=is_dated, past=is_dated)
-    keys: list[Hashable] = [(document.front_matter, role)]
-    shelves = [stock.take(keys[0]) or SectionIndex(top)]
-    if not shelves[0].entries and document.front_matter:
-        unfilled.append((shelves[0], read_front_matter(document.front_matter, role)))
-    title = title_of(document)
-    for index, section in enumerate(document.sections):
-        above = shelves[section.parent.index + 1].context if section.parent else top
-        key = (section.body, above, section is title)
-        shelf = stock.take(key)
-        if shelf is None:
-            context, statements = read_section(*key)
-            shelf = SectionIndex(context)
-            unfilled.append((shelf, statements))
-        shelf.first = section.first
-        judged = verdicts[index] if verdicts else ()
-        if shelf.verdicts is not judged and shelf.verdicts != judged:
-            delta.moved.extend(shelf.entries)
-        shelf.verdicts = judged
-        shelves.append(shelf)
-        keys.append(key)
-    _fill(unfilled, stock.left_over(), path, delta)
-    return FileIndex(source, shelves, keys)
+class FileIndex:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._version: FileVersion | None = None
+        self._front_matter = ItemIndex(SectionIndex(0))
+        # These three have one entry for each section.
+        self._keys: Sequence[SectionKey] = ()
+        self._sections: list[SectionIndex] = []
+        self._parts: list[list[_Part]] = []
 
+    def update(self, version: FileVersion, delta: IndexDelta) -> None:
+        """Take in the new version, and add the differences to `delta`. What stays keeps its order."""
+        if version == self._version:
+            return
+        document, role, today = version
+        old, self._version = self._version, version
+        if not old or (old.document.front_matter, old.role) != (document.front_matter, role):
+            self._empty([self._front_matter], delta)
+            self._fill(self._front_matter, front_matter_statements(document.front_matter, role), delta)
+        keys = section_keys(document, role, today, role is Role.RUNS and date_in(self._path.stem) is not None)
+        above, below = _common_ends(self._keys, keys)
+        self._replace_sections(slice(above, len(self._keys) - below), keys[above : len(keys) - below], delta)
+        self._keys = keys
+        for indexed, section in zip(self._sections, document.sections, strict=True):
+            indexed.first = section.first
 
-class _Stock:
-    """The old shelves. They are handed out in their old order only, so that none overtakes another."""
+    def clear(self, delta: IndexDelta) -> None:
+        self._empty([self._front_matter], delta)
+        self._replace_sections(slice(None), (), delta)
 
-    def __init__(self, old: FileIndex | None) -> None:
-        self._shelves, self._keys = (old.shelves, old.keys) if old else ([], [])
-        self._next = 0
-        self._passed: list[SectionIndex] = []
-        self._places: dict[Hashable, deque[int]] | None = None
+    def _replace_sections(self, changed: slice, keys: Sequence[SectionKey], delta: IndexDelta) -> None:
+        parts = [_parts_of(key) for key in keys]
+        old_items = [item for section in self._sections[changed] for item in section.items]
+        old_parts = [part for each in self._parts[changed] for part in each]
+        new_parts = [part for each in parts for part in each]
+        above, below = _common_ends(old_parts, new_parts)
+        self._empty(old_items[above : len(old_items) - below], delta)
+        added = [self._new_item(part, delta) for part in new_parts[above : len(new_parts) - below]]
+        items = iter(old_items[:above] + added + old_items[len(old_items) - below :])
+        for section in self._sections[changed]:
+            section.items = []  # sections and items refer to each other
+        sections = []
+        for key, own in zip(keys, parts, strict=True):
+            section = SectionIndex(0, [next(items) for _ in own])
+            offsets = [0] * bool(own and isinstance(own[0], Placed)) + [item.first for item in key.body.items]
+            for number, (item, offset) in enumerate(zip(section.items, offsets, strict=False)):
+                item.section, item.number, item.offset = section, number, offset
+            sections.append(section)
+        self._sections[changed], self._parts[changed] = sections, parts
 
-    def take(self, key: Hashable) -> SectionIndex | None:
-        if self._next == len(self._keys) or self._keys[self._next] != key:
-            place = self._next_place(key)
-            if place is None:
-                return None
-            self._passed += self._shelves[self._next : place]
-            self._next = place
-        self._next += 1
-        return self._shelves[self._next - 1]
+    def _new_item(self, part: _Part, delta: IndexDelta) -> ItemIndex:
+        item = ItemIndex(self._front_matter.section)
+        self._fill(item, (part,) if isinstance(part, Placed) else item_statements(*part), delta)
+        return item
 
-    def left_over(self) -> list[SectionIndex]:
-        return self._passed + self._shelves[self._next :]
-
-    def _next_place(self, key: Hashable) -> int | None:
-        if self._places is None:
-            self._places = defaultdict(deque)
-            for place in range(self._next, len(self._keys)):
-                self._places[self._keys[place]].append(place)
-        places = self._places.get(key)
-        while places and places[0] < self._next:
-            places.popleft()
-        return places[0] if places else None
-
-
-def _fill(
-    unfilled: Iterable[tuple[SectionIndex, Iterable[Placed]]],
-    emptied: Iterable[SectionIndex],
-    path: Path,
-    delta: IndexDelta,
-) -> None:
-    spare: dict[Statement, list[IndexedStatement]] = defaultdict(list)
-    for shelf in emptied:
-        for entry in shelf.entries:
-            spare[entry.statement].append(entry)
-        shelf.entries, shelf.duplicates, shelf.conflicts = (
-            [],
-            (),
-            (),
-        )  # entries and shelves refer to each other
-    for shelf, statements in unfilled:
-        for statement, first, last, item in statements:
-            if not statement.content.says_something:
-                continue
-            if alike := spare.get(statement):
-                entry = alike.pop()
-                entry.shelf, entry.offset, entry.length, entry.item = shelf, first, last - first + 1, item
-                delta.moved.append(entry)
-            else:
-                words = statement.content.wording.words
-                entry = IndexedStatement(
-                    statement, path, words, _keys(statement), shelf, first, last - first + 1, item
+    def _fill(self, item: ItemIndex, statements: Iterable[Placed], delta: IndexDelta) -> None:
+        for statement, first, last in statements:
+            if statement.content.says_something:
+                words, keys = statement.content.wording.words, tuple(dict.fromkeys(_keys(statement)))
+                item.statements.append(
+                    IndexedStatement(statement, self._path, item, first, last - first + 1, words, keys)
                 )
-                delta.new.append(entry)
-            shelf.entries.append(entry)
-    delta.gone.extend(entry for entries in spare.values() for entry in entries)
+        delta.new.extend(item.statements)
+
+    @staticmethod
+    def _empty(items: Iterable[ItemIndex], delta: IndexDelta) -> None:
+        for item in items:
+            delta.gone.extend(item.statements)
+            item.statements = []
 
 
-def _keys(statement: Statement) -> tuple[Hashable, ...]:
-    """What is enough, alone, to have two statements compared. The spelling comes first."""
+def _parts_of(key: SectionKey) -> list[_Part]:
+    heading = heading_statement(key)
+    return [heading, *items_in_context(key)] if heading else [*items_in_context(key)]
+
+
+def _common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
+    """How many elements are equal at the start, and how many of the others at the end."""
+    shorter = min(len(old), len(new))
+    start = next(compress(count(), map(ne, old, new)), shorter)
+    end = next(compress(count(), map(ne, reversed(old), reversed(new))), shorter)
+    return start, min(end, shorter - start)
+
+
+def _keys(statement: Statement) -> Iterator[Hashable]:
     content = statement.content
-    keys = [("spelling", content.wording.spelling)]
-    if statement.state in (State.OPEN, State.DONE):
-        keys += (("task", task_id) for task_id in content.task_ids)
-        keys += (("name", name) for name in identifiers(content.wording))
-    if is_current(statement):
-        keys += (("label", value.label) for value in content.values)
-    return tuple(dict.fromkeys(keys))
+    yield "spelling", content.wording.spelling
+    for value in statement.values:
+        # Kept apart, so that the many figures of a long log do not crowd out those of the present.
+        yield from (("recorded", value.label),) if value.label in GROWING else ()
+        yield from () if value.label in GROWING and statement.is_record else (("label", value.label),)
+    if content.form is Form.CODE:
+        return
+    yield from (*content.task_ids, *content.finished_ids)
+    if (names := identifiers(content.wording)) and statement.state in (State.OPEN, State.DONE):
+        yield from (("name", name) for name in names)

@@ -1,168 +1,205 @@
-"""Whether a report of finished work is about a task that is still open."""
+"""Whether a task that is open in one place is reported done in another, by its ID or in the same words."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.facts.content import Form
-from lsp_server.handoff.facts.duplicates import remarks_differ, subjects_differ
-from lsp_server.handoff.facts.indexed import IndexedStatement
-from lsp_server.handoff.facts.similarity import (
-    Bands,
-    Threshold,
-    directions_differ,
-    found_together,
-    identifiers,
-    names_differ,
-    slight_words,
-    weight,
-    words_differ,
-)
-from lsp_server.handoff.facts.statements import Statement
-from lsp_server.handoff.facts.wording import wording_of
-from lsp_server.handoff.model.state import State
+from lsp_server.handoff.facts.content import Content, Form
+from lsp_server.handoff.facts.similarity import directions_differ, names_differ, slight_words, telling_words
+from lsp_server.handoff.facts.statements import Statement, subjects_differ
+from lsp_server.handoff.facts.task_ids import IdKind, TaskId
+from lsp_server.handoff.facts.wording import Wording, identifiers, without_brackets, wording_of
+from lsp_server.handoff.model.state import State, is_reported
 from lsp_server.language.lexicon import pattern
-from lsp_server.language.tokens import stems, terms_of
+from lsp_server.language.tokens import is_number, stems, terms_of
 
-_ASIDE = re.compile(r"\([^()]*\)")
-_REPORTED = (
-    Threshold(0.66, 0.3, 0),
-    Threshold(0.66, 0, 3),
-    Threshold(0.5, 0.7, 2.6),
-    Threshold(0.55, 0.25, 2.9),
-)
+# Once `a.ts` has been renamed to `b.ts`, nobody speaks of `a.ts`.
+_FORMER_NAME = re.compile(r"`[^`]+`(?= (?:to|→|->) `)")
+_DISTINCTIVE = 3
+"""So many telling words name a task wherever they stand. Fewer could be a step of anything."""
 
 
-def is_done_there(open_entry: IndexedStatement, done_entry: IndexedStatement, bands: Bands) -> bool:
-    task, report = open_entry.statement, done_entry.statement
-    if task.context.role not in LINTED_ROLES or report.context.role in (Role.RULES, Role.INBOX):
+class _TaskWords(NamedTuple):
+    sentence: Wording
+    name: tuple[str, ...]
+    """The terms of the title, without asides and without words such as "add" or "done"."""
+    remark: frozenset[str]
+    """The other telling words of the first sentence."""
+
+
+def is_reported_done(task: Statement, report: Statement, is_one_file: bool) -> bool:
+    if report.state is not State.DONE and not report.content.finished_ids:
         return False
-    if task.dated and report.dated:
+    if report.context.role in (Role.RULES, Role.INBOX) or (task.is_dated and report.is_dated):
         return False
-    if task.content.task_ids and report.content.task_ids:
-        ids = sorted(set(task.content.task_ids).intersection(report.content.task_ids))
-        if ids or task.content.task_ids[0][:2] == report.content.task_ids[0][:2]:
-            return any(_is_same_entry(task_id, task, report) for task_id in ids)
-    is_one_section = open_entry.path == done_entry.path and task.context.title == report.context.title
-    if is_one_section and task.context.nested:
+    if not _is_open_task(task) or _asks_for_more(task.content, report.content):
         return False
-    if task.content.wording.spelling == report.content.wording.spelling and _are_ticked_differently(
-        task, report
-    ):
-        return True
-    if _goes_further(task, report) or _is_a_stock_phrase(task, report):
+    ids, other_ids = task.content.task_ids, report.content.task_ids
+    if shared := set(ids).intersection(ids_reported_done(report)):
+        return any(_is_that_task(each, task, report, is_one_file) for each in shared)
+    if ids and other_ids and ids[0].kind is other_ids[0].kind:
         return False
-    is_named = not is_one_section and (_have_one_name(task, report) or _names_the_task(report, task))
-    is_alike = (is_named and not remarks_differ(task, report)) or _is_reported(task, report, bands)
-    return is_alike and not directions_differ(task.content.wording, report.content.wording)
+    return _is_report(report) and _have_same_words(task, report, is_one_file)
 
 
-def says_finished(report: Statement) -> bool:
-    """By a tick or a word such as "done", and not merely by being in the past tense."""
+def ids_reported_done(report: Statement) -> Iterator[TaskId]:
+    content, context = report.content, report.context
+    is_wish = State.OPEN in (content.marked, context.state) or content.is_labelled_task
+    if content.form is Form.CODE:
+        return
+    if not is_wish:
+        yield from content.finished_ids
+    if not content.task_ids or not _is_report(report):
+        return
+    # A log also tells of filing a task, starting it and failing at it.
+    if content.marked or (stems("short-of-done").isdisjoint(content.wording.words) and _says_done(report)):
+        yield from content.task_ids
+
+
+def _is_report(report: Statement) -> bool:
+    """What is nested in a finished item may be anything, such as the issues that were filed."""
     content = report.content
-    is_said = content.marked is State.DONE or pattern("done-word").search(content.text[:200].lower())
-    return report.state is State.DONE and bool(is_said)
+    is_its_own = content.marked or content.reading.worded or not report.context.is_nested
+    return report.state is State.DONE and bool(is_its_own) and not content.is_attribute
 
 
-def _are_ticked_differently(task: Statement, report: Statement) -> bool:
-    is_marked = task.content.marked and report.content.marked and len(task.content.wording.words) > 1
-    is_checklist = task.context.subject != report.context.subject and len(task.content.wording.words) < 4
-    return bool(is_marked) and not is_checklist and not (task.context.nested or subjects_differ(task, report))
-
-
-def _goes_further(task: Statement, report: Statement) -> bool:
-    """Whether the task asks for more than was done to its object: to test it, undo it, keep it so."""
-    wanted = task.content.topic
-    if wanted.negated and not report.content.topic.negated and task.content.worded is not State.OPEN:
+def _says_done(report: Statement) -> bool:
+    """`Built B-5, the order list` and `B-5 is done` do. `Phase 4 added a cache` does not."""
+    content, is_under_done = report.content, report.context.state is State.DONE
+    if content.form is not Form.PROSE:
         return True
-    if not wanted.terms or wanted.terms[0] in stems("standing-orders"):
+    has_title = len(telling_words(content.sentence)) > 1
+    is_outright = is_reported(content.reading.text) or is_reported(content.sentence)
+    if content.task_ids[0].kind is IdKind.BACKLOG:
+        return is_under_done or has_title or is_outright
+    if has_title and is_outright:
+        return True
+    return content.is_listed and is_under_done and not content.reading.worded and not report.context.is_past
+
+
+def _is_open_task(task: Statement) -> bool:
+    content, context = task.content, task.context
+    if task.state is not State.OPEN or context.role not in LINTED_ROLES or content.is_attribute:
+        return False
+    # What an old entry of a session file left to do is history. A backlog's boxes are to be ticked.
+    if context.is_past and not (content.reading.checkbox and context.role is not Role.SESSION):
+        return False
+    if content.marked or content.is_labelled_task or context.label:
+        return True
+    if content.form is Form.HEADING:
+        # A roadmap describes each phase under a heading, finished or not.
+        return context.state is State.OPEN or any(each.kind is IdKind.BACKLOG for each in content.task_ids)
+    return content.is_listed or context.is_at_hand
+
+
+def _asks_for_more(task: Content, report: Content) -> bool:
+    """Whether the task is further work on what was done: to test it, undo it, keep it so."""
+    wanted = _words_of(task).sentence
+    if not wanted.terms or (task.task_ids and not _words_of(report).name):
+        return False
+    if wanted.negated and not report.wording.negated and task.reading.worded is not State.OPEN:
         return True
     # The verb comes first in English and last in Korean.
     verbs = {wanted.terms[0], *(term for term in wanted.terms[-2:] if not term.isascii())}
-    return bool((verbs & stems("follow-ups")) - report.content.wording.words)
+    is_further_work = not task.task_ids and (verbs & stems("follow-ups")) - report.wording.words
+    return bool(is_further_work) or wanted.terms[0] in stems("standing-orders")
 
 
-def _is_a_stock_phrase(task: Statement, report: Statement) -> bool:
-    """Sibling sections have the same short steps, each for its own subject."""
-    are_siblings = subjects_differ(task, report) and task.context.family == report.context.family
-    return are_siblings and len(task.content.topic.words - slight_words()) < 4
-
-
-def _filler() -> frozenset[str]:
-    return stems("doing", "done-word", "open-word", "open-label")
-
-
-def _have_one_name(task: Statement, report: Statement) -> bool:
-    """Each may explain itself in words of its own, after the same name."""
-    mine, theirs = (
-        wording_of(_ASIDE.sub("", each.content.head)).words - _filler() for each in (task, report)
-    )
-    theirs = theirs or wording_of(report.content.head).words - _filler()
-    shared = mine & theirs
-    if len(shared - slight_words()) < 2:
-        return False
-    # Tables name a task briefly in one place and in full in another.
-    is_table = task.content.form is report.content.form is Form.ROW
-    own, others = mine - theirs - slight_words(), theirs - mine - slight_words()
-    if is_table:
-        return not (own and others) and max(len(own), len(others)) <= len(shared)
-    return not own and len(others) <= len(shared)
-
-
-def _names_the_task(report: Statement, task: Statement) -> bool:
-    """Whether an outright "done" speaks of what the task's title, or its identifiers, name."""
-    if State.DONE not in (report.content.marked, report.content.worded):
-        return False
-    title = " ".join(term for term in terms_of(_ASIDE.sub("", task.content.head)) if term not in _filler())
-    is_telling = len(set(title.split()) - slight_words()) >= 2 and len(title) >= 8
-    if is_telling and f" {title} " in f" {' '.join(report.content.topic.terms[:12])} ":
-        rest = task.content.wording.words - set(title.split()) - slight_words()
-        return (
-            task.content.form is not Form.PROSE
-            or not rest
-            or not rest.isdisjoint(report.content.wording.words)
-        )
-    names = {name for name in identifiers(task.content.wording) if not name.isalpha()}
-    return len(names) >= 2 and task.content.worded is State.OPEN and names <= report.content.wording.words
-
-
-def _is_reported(task: Statement, report: Statement, bands: Bands) -> bool:
-    """Whether the report holds nearly all that the task asks for."""
-    wanted = task.content.topic
-    done = report.content.topic if report.content.form is Form.ROW else report.content.wording
-    topic = wanted.words - _filler()
-    found = found_together(wanted, done, bands) - _filler()
-    telling = found - slight_words()
-    if not telling or names_differ(wanted, done):
-        return False
-    shared = weight(found, bands)
-    covered = shared / weight(topic, bands)
-    if len(telling) == 1:
-        is_said = State.DONE in (report.content.marked, report.content.worded)
-        is_creation = is_said and not stems("creating").isdisjoint(wanted.terms)
-        return (
-            is_creation
-            and covered >= 0.5
-            and topic - slight_words() <= set(identifiers(wanted)) & set(identifiers(done))
-        )
-    if covered < 0.8 and words_differ(wanted, done):
-        return False
-    alike = shared / weight(done.words - _filler(), bands)
-    return any(step.is_met(covered, alike, shared) for step in _REPORTED)
-
-
-def _is_same_entry(task_id: str, task: Statement, report: Statement) -> bool:
-    """A backlog ID names one task. `#3` and `Phase 3` may be counted anew in every list."""
-    ignored = slight_words() | set(terms_of(task_id))
-    mine, theirs = (each.content.wording.words - ignored for each in (task, report))
-    if task_id[0].isupper():
-        # A log also tells of filing a task, starting it and failing at it.
-        steps = (report.content.wording.words - mine) & stems("short-of-done")
-        if steps and report.content.marked is not State.DONE:
+def _is_that_task(task_id: TaskId, task: Statement, report: Statement, is_one_file: bool) -> bool:
+    """Whether an ID that both name stands for the same work in both."""
+    content, is_unique = task.content, task_id.kind in (IdKind.BACKLOG, IdKind.TICKET)
+    if not (content.marked or content.is_labelled_task):
+        # A file often describes a task in one place, and keeps track of it in a checklist or a table.
+        is_description = is_one_file and (not task.context.state or report.content.form is Form.ROW)
+        if is_description or not (task.context.state or task_id.kind is IdKind.BACKLOG):
             return False
-        return says_finished(report) or report.context.state is State.DONE or not mine.isdisjoint(theirs)
-    if not mine or not theirs:
-        return not subjects_differ(task, report)
-    if " " not in task_id:
-        return not mine.isdisjoint(theirs)
-    is_alike = 2 * len(mine & theirs) >= min(len(mine), len(theirs))
-    return is_alike and not names_differ(task.content.wording, report.content.wording)
+    is_entry = task_id.kind is not IdKind.BACKLOG or report.content.reading.id
+    if is_unique and (task_id in report.content.finished_ids or not is_entry):
+        return True
+    mine = telling_words(content.title)
+    has_title = task_id in report.content.task_ids and not pattern("done-word").match(
+        report.content.title.strip().lower()
+    )
+    theirs = telling_words(report.content.title) if has_title else frozenset()
+    if mine and theirs:
+        return _has_most_of(mine, report.content, is_unique) or _has_most_of(theirs, content, is_unique)
+    if theirs and not (report.content.marked or task_id in report.content.finished_ids):
+        return task_id.kind is IdKind.BACKLOG  # `Phase 4: history view complete` may be a part of it
+    if task_id.kind is IdKind.STAGE:
+        # An old entry of a log may tell of another plan's phases.
+        return not (report.context.is_past and _words_of(content).name) and not subjects_differ(task, report)
+    return is_unique
+
+
+def _has_most_of(title: frozenset[str], other: Content, is_one_word_enough: bool) -> bool:
+    held = len(title & other.wording.words)
+    return 2 * held >= len(title) and (held > 1 or is_one_word_enough or held == len(title))
+
+
+def _have_same_words(task: Statement, report: Statement, is_one_file: bool) -> bool:
+    mine, theirs = _words_of(task.content), _words_of(report.content)
+    if not mine.name or not theirs.name or not _have_one_name(task.content, report.content):
+        return False
+    if names_differ(mine.sentence, theirs.sentence) or directions_differ(mine.sentence, theirs.sentence):
+        return False
+    are_marked = bool(task.content.marked and report.content.marked)
+    # `Uploader: add retries` and `Uploader: fixed a crash` are two pieces of work.
+    if (
+        mine.remark
+        and not _has_most_of(mine.remark, report.content, True)
+        and (theirs.remark or not are_marked)
+    ):
+        return False
+    verb, reported_verb = mine.sentence.terms[0], theirs.sentence.terms[0]
+    is_a_step = reported_verb != verb and reported_verb in stems("short-of-done")
+    if (is_a_step or verb in stems("chores")) and not are_marked:
+        return False
+    # The parts of a plan have the same steps, each for its own subject.
+    is_apart = subjects_differ(task, report)
+    if (
+        is_one_file
+        and task.context.siblings == report.context.siblings
+        and (is_apart or task.context.is_nested)
+    ):
+        return False
+    size = _size({*mine.name, *theirs.name}, mine.sentence)
+    if is_apart or task.context.is_nested or report.context.is_nested:
+        return size >= _DISTINCTIVE
+    return size >= (
+        1 if are_marked and task.content.wording.spelling == report.content.wording.spelling else 2
+    )
+
+
+def _have_one_name(task: Content, report: Content) -> bool:
+    """Whether each has all the words of the other's title."""
+    mine, theirs = _words_of(task), _words_of(report)
+    wanted, done = set(mine.name), set(theirs.name)
+    if wanted <= report.wording.words and done <= task.wording.words:
+        return True
+    # Two tables may name a task briefly in one place and in full in the other.
+    if task.form is report.form is Form.ROW and (wanted <= done or done <= wanted):
+        return len(wanted & done) >= max(2, len(wanted ^ done))
+    # A report may go on to say how. And `Implement TideCache` is done once there is a `TideCache`.
+    size = _size(wanted, mine.sentence) + (mine.sentence.terms[0] in stems("creating"))
+    return size >= _DISTINCTIVE and theirs.name[: len(mine.name)] == mine.name
+
+
+def _size(name: set[str], sentence: Wording) -> int:
+    """The number of its telling words. An identifier counts twice."""
+    telling = {term for term in name - slight_words() if not is_number(term)}
+    return len(telling) + len(telling.intersection(identifiers(sentence)))
+
+
+@cached_on
+def _words_of(content: Content) -> _TaskWords:
+    title, sentence = (
+        _FORMER_NAME.sub("", without_brackets(text)) for text in (content.title, content.sentence)
+    )
+    filler = stems("doing", "done-word", "open-word", "open-label")
+    name = tuple(
+        term for term in wording_of(title if terms_of(title) else content.title).terms if term not in filler
+    )
+    remark = telling_words(sentence).difference(name) if content.form is Form.PROSE else frozenset()
+    return _TaskWords(wording_of(content.sentence or content.title), name, remark)

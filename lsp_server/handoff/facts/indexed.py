@@ -6,63 +6,66 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.statements import Context, Statement
-from lsp_server.handoff.placement.classify import Verdict
+from lsp_server.handoff.facts.statements import Statement
 
 
 class Link(IntEnum):
+    """How two statements are related."""
+
     VERBATIM = 0
     REWORDED = 1
     """In other words, or as a part of a longer item."""
     DONE_ELSEWHERE = 2
     OTHER_VALUE = 3
+    SAME_ID = 4
+    """Two different tasks have one backlog ID."""
 
 
 @dataclass(eq=False, slots=True)
 class SectionIndex:
-    """The entries of one section. It is moved, not made anew, when lines above it come or go."""
+    """When lines above a section come or go, only `first` changes."""
 
-    context: Context
-    entries: list["IndexedStatement"] = field(default_factory=list)
-    first: int = 0
-    verdicts: tuple[Verdict, ...] = ()
-    duplicates: tuple["Case", ...] = ()
-    conflicts: tuple["Case", ...] = ()
+    first: int
+    items: list["ItemIndex"] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class ItemIndex:
+    """The statements of one outermost item, one heading, or the front matter."""
+
+    section: SectionIndex
+    number: int = 0
+    """Its place among the section's items."""
+    offset: int = 0
+    """Its first line, counted from the section's."""
+    statements: list["IndexedStatement"] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
 class IndexedStatement:
     statement: Statement
     path: Path
+    item: ItemIndex
+    offset: int
+    """Its first line, counted from the item's."""
+    length: int
     words: Collection[str]
     keys: tuple[Hashable, ...]
-    shelf: SectionIndex
-    offset: int
-    length: int
-    item: int
+    """Sharing one is enough for two statements to be compared. The first is its spelling."""
 
     @property
     def first(self) -> int:
-        return self.shelf.first + self.offset
+        return self.item.section.first + self.item.offset + self.offset
 
     @property
     def last(self) -> int:
         return self.first + self.length - 1
 
-    @property
-    def home(self) -> Role | None:
-        """Where it belongs, if that is fairly sure."""
-        if not 0 <= self.item < len(self.shelf.verdicts):
-            return None
-        verdict = self.shelf.verdicts[self.item]
-        return verdict.home if verdict.confidence >= 0.6 else None
-
 
 class Case(NamedTuple):
-    """One fact that is repeated or contradicted."""
+    """One thing to report: a fact that is repeated or contradicted, or an ID that is used twice."""
 
-    entry: IndexedStatement
+    here: IndexedStatement
     """The statement to mend."""
     link: Link
     others: tuple[IndexedStatement, ...]

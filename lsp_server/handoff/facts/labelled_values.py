@@ -1,116 +1,214 @@
-"""The values that a statement gives: `Branch: main`, `| Port | 8080 |`, `82% coverage`, `104 tools`."""
+"""The values that a statement gives: `Branch: main`, `| Port | 8080 |`, `82% coverage`, `523 tests pass`."""
 
 import re
-from collections.abc import Iterator
-from enum import IntEnum
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
+from lsp_server.handoff.facts.task_ids import task_mentions
+from lsp_server.handoff.model.topics import Topic, topics_of_label
 from lsp_server.language.dates import date_in
 from lsp_server.language.lexicon import listed, pattern, phrases
 from lsp_server.language.phrases import fold
 from lsp_server.language.tokens import is_number, stems, terms_of
 
 
-class Scope(IntEnum):
-    PROJECT = 0
+class Scope(Enum):
+    PROJECT = auto()
     """A project has only one at a time: its branch, its coverage."""
-    SUBJECT = 1
-    """Each thing has its own: a port, a priority."""
-    SENTENCE = 2
+    SUBJECT = auto()
+    """Each thing has its own: a port, a deadline."""
+    SENTENCE = auto()
     """A count. Only the words around it tell what was counted."""
+    FILE = auto()
+    """Each file has its own, such as its last activity, which its front matter may repeat."""
 
 
 class Value(NamedTuple):
     label: str
-    """The same for labels that mean the same."""
+    """The same for labels that mean the same. For a project's own, a key of `quantities`."""
     terms: tuple[str, ...]
     scope: Scope
 
+
+GROWING = ("tests", "version")
+"""These seldom fall, so a report of a higher one outdates a lower one, whenever it was written."""
+
+_MOST_READ = 300
+_LONGEST_SCALAR = 4
+# How far from a figure a word such as "target" is still about it, in characters.
+_REACH_BEFORE, _REACH_AFTER = 20, 8
 
 _PERCENT = r"(\d{1,3}(?:\.\d+)?) ?%"
 _COVERAGE = re.compile(
     rf"{_PERCENT} (?:test |code |line )?coverage|(?:coverage|커버리지)[^\d.,;()<>≥]{{0,16}}{_PERCENT}"
 )
-_NUMBER = r"(?<![\w.,:#/+>≥-])(?:\d{2,6}/)?(\d{1,3}(?:,\d{3})+|\d{2,6})\+?"
+_AMOUNT = r"\d{1,3}(?:,\d{3})+|\d{2,6}"
+_NUMBER = rf"(?<![\w.,:#/+>≥-])((?:{_AMOUNT})(?: ?/ ?(?:{_AMOUNT}))?)(?![\d%]|[.-]\d)\+?"
+_FIGURE = re.compile(_NUMBER)
 _COUNT = re.compile(
-    rf"{_NUMBER} ([a-z]{{2,20}} )?([a-z]{{3,20}}s)\b|(?<!\w)([가-힣]{{2,10}}) {_NUMBER} ?[개건]"
+    rf"{_NUMBER} ([a-z]{{2,20}} )?([a-z]{{3,20}}s|passed|passing)\b"
+    rf"|(?<!\w)([가-힣]{{2,10}}) {_NUMBER} ?[개건]"
 )
-_LONGEST_SCALAR = 4
-_MEASURED = ("tests", "coverage", "version", "phase", "sprint")
+_SHARE = re.compile(rf"\W*(?:{_PERCENT}|(\d{{1,3}})$)")
+_BRANCH = re.compile(r"\W*(\w[\w./-]*\w)(?:`|\W*$| ?[(@—–,])", re.ASCII)
+_VERSION = re.compile(r"\W*v?(\d+(?:\.\d+)*)(?![\w+]|\.\w)")
+_STAGES = re.compile(r"\W*(?:([a-z]+) )?0*(\d{1,3}(?:\.\d+)?(?: ?[+&,] ?\d{1,3})*)(?![\d/]|[.–-]\d)")
+_CLAUSE_BREAK = re.compile(r"[.;,|](?:\s|$)|[·\n(]| [—–-] ")
+_DIGITS = re.compile(r"\d\d")
 
 
 def values_in(label: str, value: str) -> tuple[Value, ...]:
     """`label` is in lower case, and empty if the statement has none."""
-    labelled = _labelled(label, value) if label else None
-    return (labelled,) if labelled else tuple(_in_prose(f"{label} {value[:300].lower()}"))
+    value = value[:_MOST_READ]
+    found = tuple(_labelled(label, value)) if label and label not in listed("aside-label") else ()
+    return (*found, *_in_prose(label, value.lower())) if _DIGITS.search(value) else found
 
 
-def quantity_of(label: str) -> str | None:
-    """`branch`, `tests` and so on, if the label names something that a project has only one of."""
-    return phrases("quantities").key_of(fold(label))
+def values_in_row(cells: Sequence[str]) -> tuple[Value, ...]:
+    """`| Tests | 523 | ✅ |`. Figures in several cells compare two times, or two parts."""
+    figures = [cell for cell in cells[1:] if _DIGITS.search(cell)]
+    label = cells[0].lower().strip("` ")
+    return values_in(label, figures[0]) if len(figures) == 1 and _quantity(label) in GROWING else ()
 
 
 def field_label(title: str) -> str:
     """The title as a label, if it names the mission or the gate. Otherwise nothing."""
     label = " ".join(re.findall(r"[^\W\d]+", title[:60].lower()))
-    return label if quantity_of(_without_current(label)) in ("mission", "gate") else ""
+    return label if _quantity(_without_current(label)) in ("mission", "gate") else ""
+
+
+def names_position(label: str) -> bool:
+    """Whether the label says where in its plan a project stands."""
+    return _quantity(_without_current(label)) in ("phase", "milestone", "sprint", "focus", "mission")
 
 
 def disagree(one: Value, other: Value) -> bool:
+    if one.label == "tests" or one.scope is Scope.SENTENCE:
+        # A total drifts, but a count of less than half the other is a part's. `489/491` agrees with either.
+        least, most = sorted(int(value.terms[-1]) for value in (one, other))
+        return most < 2 * least and set(one.terms).isdisjoint(other.terms)
+    if one.label in ("version", "milestone"):  # 1.4 may be short for 1.4.2
+        return any(mine != theirs for mine, theirs in zip(magnitude(one), magnitude(other), strict=False))
+    if one.label in ("coverage", "progress"):  # one of them may be rounded
+        return abs(float(one.terms[0]) - float(other.terms[0])) > 1
     numbers, other_numbers = ({term for term in value.terms if is_number(term)} for value in (one, other))
-    if one.scope is Scope.SENTENCE or other.scope is Scope.SENTENCE:
-        # A total drifts. A count that is far smaller is that of a part.
-        counts = [int(value.terms[0]) for value in (one, other) if value.terms[0].isdecimal()]
-        return len(counts) == 2 and min(counts) < max(counts) < 2 * min(counts)
     if numbers or other_numbers:
         return not (numbers <= other_numbers or other_numbers <= numbers)
     return set(one.terms).isdisjoint(other.terms)
+
+
+def magnitude(value: Value) -> tuple[int, ...]:
+    """Of a count or a version."""
+    return tuple(map(int, value.terms[-1].split(".")))
+
+
+def _quantity(label: str) -> str | None:
+    """`branch`, `tests` and so on, if the label names something that a project has only one of."""
+    return phrases("quantities").key_of(fold(label))
 
 
 def _without_current(label: str) -> str:
     return " ".join(word for word in label.split() if word not in listed("current"))
 
 
-def _labelled(label: str, value: str) -> Value | None:
+def _labelled(label: str, value: str) -> Iterator[Value]:
     plain = _without_current(label)
-    meaning = quantity_of(plain)
-    terms = terms_of(value[:300])
-    if not terms and pattern("set-dates").search(label) and (day := date_in(value[:60])):
-        terms = (day.strftime("%Y%m%d"),)
-    elif meaning == "status":
-        terms = _standing(value)
-    elif meaning in _MEASURED:
-        terms = tuple(term for term in terms[:_LONGEST_SCALAR] if is_number(term))[:1]
-    elif meaning == "branch":
-        terms = tuple(re.findall(r"\w[\w./-]*\w", value[:300], re.ASCII)[:1])
-    scope = Scope.PROJECT if meaning or plain != label else Scope.SUBJECT
-    is_scalar = len(terms) == 1 or (len(terms) <= _LONGEST_SCALAR and any(map(is_number, terms)))
-    name = meaning or " ".join(terms_of(plain))
-    if not terms or not name or label in listed("aside-label") or not (is_scalar or scope is Scope.PROJECT):
-        return None
-    return Value(name, terms, scope)
+    if quantity := _quantity(plain):
+        if terms := _terms_of_quantity(quantity, value):
+            yield Value(quantity, terms, Scope.PROJECT)
+        yield from _stage(quantity, value.lower())
+        return
+    name, terms = " ".join(terms_of(plain)), terms_of(value)
+    if not name:
+        return
+    is_stamp, day = not {Topic.STAMP, Topic.NOW}.isdisjoint(topics_of_label(label)), date_in(value)
+    if is_stamp and day:
+        yield Value(f"day of {name}", (day.isoformat(),), Scope.FILE)
+    elif is_stamp and (tasks := task_mentions(value)):
+        yield Value(f"task of {name}", tuple(each.id.name for each in tasks), Scope.FILE)
+    elif day and pattern("set-dates").search(label):
+        yield Value(f"date of {name}", (day.strftime("%Y%m%d"),), Scope.SUBJECT)
+    elif plain != label and any(map(is_number, terms[:_LONGEST_SCALAR])):
+        yield Value(f"current {name}", terms[:_LONGEST_SCALAR], Scope.PROJECT)
+    elif len(terms) == 1 or (0 < len(terms) <= _LONGEST_SCALAR and is_number(terms[0])):
+        yield Value(f"label {name}", terms, Scope.SUBJECT)
 
 
-def _in_prose(text: str) -> Iterator[Value]:
+def _terms_of_quantity(quantity: str, value: str) -> tuple[str, ...]:
+    lower = value.lower()
+    match quantity:
+        case "status":
+            opening = re.split(r"[^\w ]", re.sub(r"^\W+", "", lower), maxsplit=1)[0]
+            return tuple(filter(None, [phrases("workspace").key_of(fold(opening))]))
+        case "branch":
+            return _groups(_BRANCH.match(value))
+        case "version" | "milestone":
+            return _groups(_VERSION.match(lower))
+        case "coverage" | "progress":
+            return _groups(_SHARE.match(lower))
+        case "tests":
+            figure = _FIGURE.search(lower)
+            is_whole = figure and _is_a_state(lower, figure) and _is_of_the_project(lower, figure, False)
+            return _amounts(figure[1]) if figure and is_whole else ()
+    return terms_of(value) if quantity in ("mission", "gate") else ()
+
+
+def _stage(quantity: str, value: str) -> Iterator[Value]:
+    """`Phase: 4 of 8`, `Current focus: Phase 5`. A finished one is often named until the next has begun."""
+    stages = _STAGES.match(value) if quantity in ("phase", "sprint", "focus", "mission") else None
+    if stages and not pattern("done-word").search(value):
+        series = _quantity(stages[1]) if stages[1] else quantity
+        if series in ("phase", "sprint"):
+            yield Value(series, tuple(re.findall(r"[\d.]+", stages[2])), Scope.PROJECT)
+
+
+def _in_prose(label: str, value: str) -> Iterator[Value]:
+    text, is_summary = f"{label}: {value}", bool(label) and _is_general(label)
     for found in _COVERAGE.finditer(text) if "%" in text else ():
-        if _is_a_state(text, found):
-            yield Value("coverage", (found[1] or found[2],), Scope.PROJECT)
+        if _is_a_state(text, found) and _is_of_the_project(text, found, is_summary):
+            yield Value("coverage", _groups(found), Scope.PROJECT)
     for found in _COUNT.finditer(text):
-        first, noun = (found[2] or "").strip(), found[3] or found[4]
-        noun = first if first.endswith("s") and terms_of(first) else noun
+        adjective, noun = (found[2] or "").strip(), found[3] or found[4]
+        if adjective.endswith("s") and terms_of(adjective):
+            adjective, noun = "", adjective
         counted = terms_of(noun)
-        if counted and counted[0] not in stems("units") and _is_a_state(text, found):
-            name = quantity_of(noun) or f"{counted[0]} count"
-            yield Value(name, ((found[1] or found[5]).replace(",", ""),), Scope.SENTENCE)
+        if not counted or counted[0] in stems("units") or not _is_a_state(text, found):
+            continue
+        amounts = _amounts(found[1] or found[5])
+        if (
+            _quantity(noun) == "tests"
+            and _is_general(adjective)
+            and _is_of_the_project(text, found, is_summary)
+        ):
+            yield Value("tests", amounts, Scope.PROJECT)
+        else:
+            yield Value(f"count of {counted[0]}", amounts, Scope.SENTENCE)
+
+
+def _groups(found: re.Match[str] | None) -> tuple[str, ...]:
+    return tuple(filter(None, found.groups())) if found else ()
+
+
+def _amounts(figure: str) -> tuple[str, ...]:
+    return tuple(figure.replace(",", "").replace(" ", "").split("/"))
 
 
 def _is_a_state(text: str, figure: re.Match[str]) -> bool:
     """Whether a figure is how things stand, rather than a goal or an increase."""
-    return not pattern("not-a-state").search(text[max(0, figure.start() - 20) : figure.end() + 8])
+    around = text[max(0, figure.start() - _REACH_BEFORE) : figure.end() + _REACH_AFTER]
+    return not pattern("not-a-state").search(around)
 
 
-def _standing(value: str) -> tuple[str, ...]:
-    """Active, paused or done. Other words for a status overlap too much to contradict each other."""
-    opening = re.split(r"[^\w ]", re.sub(r"^\W+", "", value[:60].lower()), maxsplit=1)[0].strip()
-    standing = phrases("workspace").key_of(fold(opening))
-    return (standing,) if standing else ()
+def _is_of_the_project(text: str, figure: re.Match[str], is_summary: bool) -> bool:
+    """In `parser.py: 40 tests` and `40 tests for the parser` it is a part's. A summary has many clauses."""
+    before, after = text[: figure.start()], _CLAUSE_BREAK.split(text[figure.end() :], maxsplit=1)[0]
+    return _is_general(
+        _CLAUSE_BREAK.split(before.rstrip("( "))[-1] if is_summary else before
+    ) and _is_general(after)
+
+
+def _is_general(text: str) -> bool:
+    """Whether no word of it names a part of the project."""
+    general = stems("light", "section-words", "whole")
+    return all(term in general or is_number(term) for term in terms_of(text))

@@ -1,7 +1,7 @@
 """Which statements repeat or contradict each other, kept up to date as they come and go.
 
-Two entries are compared only if they share a key, or two words, that few others have. Whether they are
-linked depends on the two alone and on which band of rarity each of their words is in. An entry that comes or
+Two nodes are compared only if they share a key, or two words, that few others have. Whether they are
+linked depends on the two alone and on which band of rarity each of their words is in. A node that comes or
 goes therefore disturbs others only when it moves a word across the edge of a band, and then only the few that
 have that word. So the links are always those that a fresh index would find.
 """
@@ -12,9 +12,9 @@ from itertools import chain
 from typing import Generic, Protocol, TypeVar
 
 RARE = 5
-"""A word that at most this many entries have is good evidence."""
+"""A word that at most this many nodes have is good evidence."""
 CROWD = 24
-"""A word or key that more entries have leads to no comparison."""
+"""A word or key that more nodes have leads to no comparison."""
 
 
 class Indexed(Protocol):
@@ -37,52 +37,52 @@ class LinkGraph(Generic[Node, Link]):
         self._compare = compare
 
     def update(self, gone: Collection[Node], new: Collection[Node]) -> set[Node]:
-        """Returns the entries whose links may have changed."""
-        terms = {term for entry in chain(gone, new) for term in chain(entry.words, entry.keys)}
-        bands = {term: self.band(term) for term in terms if term in self.holders}
-        for entry in gone:
-            for term in chain(entry.words, entry.keys):
-                self.holders[term].discard(entry)
+        """Returns the nodes whose links may have changed."""
+        terms = {term for node in chain(gone, new) for term in chain(node.words, node.keys)}
+        bands = {term: self.rarity(term) for term in terms if term in self.holders}
+        for node in gone:
+            for term in chain(node.words, node.keys):
+                self.holders[term].discard(node)
         shifted: set[Node] = set(new)
         stayers = {term: len(self.holders[term]) for term in bands}
-        for entry in new:
-            for term in chain(entry.words, entry.keys):
-                self.holders.setdefault(term, set()).add(entry)
+        for node in new:
+            for term in chain(node.words, node.keys):
+                self.holders.setdefault(term, set()).add(node)
         for term, band in bands.items():
             if not self.holders[term]:
                 del self.holders[term]
-            elif stayers[term] and self.band(term) != band:
+            elif stayers[term] and self.rarity(term) != band:
                 shifted |= self.holders[term]
         touched = self._unlink(chain(gone, shifted))
         waiting = set(shifted)
-        for entry in shifted:
-            waiting.discard(entry)
-            self._link(entry, waiting)
-            touched.update(self.links.get(entry, ()))
+        for node in shifted:
+            waiting.discard(node)
+            self._link(node, waiting)
+            touched.update(self.links.get(node, ()))
         return touched.union(shifted).difference(gone)
 
-    def band(self, term: Hashable) -> int:
+    def rarity(self, term: Hashable) -> int:
         holders = len(self.holders.get(term, ()))
         return (holders > RARE) + (holders > CROWD)
 
-    def _unlink(self, entries: Iterable[Node]) -> set[Node]:
+    def _unlink(self, nodes: Iterable[Node]) -> set[Node]:
         touched = set()
-        for entry in entries:
-            for other in self.links.pop(entry, ()):
+        for node in nodes:
+            for other in self.links.pop(node, ()):
                 touched.add(other)
-                del self.links[other][entry]
+                del self.links[other][node]
                 if not self.links[other]:
                     del self.links[other]
         return touched
 
-    def _link(self, entry: Node, later: set[Node]) -> None:
+    def _link(self, node: Node, later: set[Node]) -> None:
         """Those that come `later` will compare themselves with this one."""
-        shared = Counter(chain.from_iterable(self._few_holders(entry.words)))
+        shared = Counter(chain.from_iterable(self._few_holders(node.words)))
         candidates = {other for other, count in shared.items() if count > 1}
-        for other in candidates.union(*self._few_holders(entry.keys)) - later:
-            if other is not entry and (link := self._compare(entry, other, self.band)) is not None:
-                self.links.setdefault(entry, {})[other] = link
-                self.links.setdefault(other, {})[entry] = link
+        for other in candidates.union(*self._few_holders(node.keys)) - later:
+            if other is not node and (link := self._compare(node, other, self.rarity)) is not None:
+                self.links.setdefault(node, {})[other] = link
+                self.links.setdefault(other, {})[node] = link
 
     def _few_holders(self, terms: Iterable[Hashable]) -> list[set[Node]]:
         return [holders for term in terms if 1 < len(holders := self.holders[term]) <= CROWD]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +11,11 @@ from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.handoff.facts.content import Content, Form
 from lsp_server.handoff.facts.similarity import directions_differ, names_differ, slight_words, words_differ
 from lsp_server.handoff.facts.statements import Statement, statements_in
+from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import Wording, wording_of
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.options import Options
-from lsp_server.handoff.model.state import State
+from lsp_server.handoff.model.state import STILL_TO_DO, Evidence, State
 from lsp_server.handoff.model.topics import Topic, clear
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.language.tokens import sentences_of
@@ -39,15 +41,15 @@ def worth_keeping(members: Iterable[Member], options: Options) -> Iterator[Noted
     for file, role in members:
         document = document_of(file)
         verdicts = classify(document, role, options) if role in LINTED_ROLES else ()
-        for section, (statement, first, _, item) in statements_in(document, role):
+        for section, item, (statement, first, _) in statements_in(document, role, options.today):
             verdict = verdicts[section.index][item] if verdicts and item >= 0 else None
             is_sure = verdict and verdict.confidence >= 0.5 and not verdict.is_reference
             home = verdict.home if verdict and is_sure else None
             if item >= 0 and role not in LINTED_ROLES and (role is Role.INBOX or _is_knowledge(section)):
                 home = Role.INBOX
             if _is_open(statement, home) or (home is Role.INBOX and _is_prose(statement.content)):
-                is_lesson = home is Role.INBOX and statement.content.marked is not State.OPEN
-                yield Noted(file.path, section.first + first, is_lesson, statement.content)
+                is_lesson = home is Role.INBOX and not _is_unticked(statement.content)
+                yield Noted(file.path, first, is_lesson, statement.content)
 
 
 def lost(noted: Iterable[Noted], then: Sequence[Member], now: Sequence[Member]) -> list[Noted]:
@@ -70,7 +72,7 @@ def _is_knowledge(section: Section | None) -> bool:
 
 def _is_open(statement: Statement, home: Role | None) -> bool:
     content = statement.content
-    if content.marked is State.OPEN:
+    if _is_unticked(content):
         return bool(content.wording.spelling)
     if statement.context.role not in LINTED_ROLES or statement.state is State.DONE:
         return False
@@ -80,13 +82,22 @@ def _is_open(statement: Statement, home: Role | None) -> bool:
     return is_task and _is_prose(content)
 
 
+def _is_unticked(content: Content) -> bool:
+    """By a checkbox or a symbol. A word such as "pending" may be about anything."""
+    mark = content.reading.mark
+    return mark is not None and mark[0] in STILL_TO_DO and mark[1] is not Evidence.TAG
+
+
 def _is_prose(content: Content) -> bool:
     return content.says_something and content.form in (Form.PROSE, Form.ROW)
 
 
 def _contents(members: Iterable[Member]) -> Iterator[Content]:
+    """These are the same on any day."""
     for file, role in members:
-        yield from (placed.statement.content for _, placed in statements_in(document_of(file), role))
+        yield from (
+            placed.statement.content for _, _, placed in statements_in(document_of(file), role, date.max)
+        )
 
 
 class _Present:
@@ -98,7 +109,9 @@ class _Present:
             task_id
             for content in contents
             for task_id in content.task_ids
-            if task_id[0].isupper() and content.wording.spelling not in old and not content.refers_to
+            if task_id.kind is IdKind.BACKLOG
+            and content.wording.spelling not in old
+            and not content.refers_to
         }
         self._by_word: dict[str, list[Wording]] = defaultdict(list)
         for content in sorted(contents, key=lambda content: content.wording.spelling in old):
@@ -108,7 +121,9 @@ class _Present:
     def holds(self, content: Content) -> bool:
         if content.wording.spelling in self._spellings or not self._ids.isdisjoint(content.task_ids):
             return True
-        if self._says(content.wording) or (content.form is Form.ROW and self._says(content.topic)):
+        if self._says(content.wording) or (
+            content.form is Form.ROW and self._says(wording_of(content.title))
+        ):
             return True
         # Its sentences may have gone to different homes.
         sentences = sentences_of(content.text)

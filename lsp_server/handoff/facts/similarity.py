@@ -4,29 +4,38 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording
-from lsp_server.language.lexicon import listed, pattern
-from lsp_server.language.tokens import is_number, stem, stems, terms_of
+from lsp_server.handoff.facts.wording import Wording, directions_in, wording_of
+from lsp_server.language.tokens import is_number, stems
 
-Bands = Callable[[str], int]
+Rarity = Callable[[str], int]
 """For a word of the set: 0 if it is rare, 1 if uncommon, 2 if common."""
 
-_BY_BAND = (1.0, 0.8, 0.55)
-_SLIGHT = 0.3
-_BESIDE = 80
+# What a shared word counts for. Any falling series does about as well.
+_WEIGHT_BY_RARITY = (1.0, 0.8, 0.55)
+_WEIGHT_OF_SLIGHT_WORD = 0.3
 
 
-class Threshold(NamedTuple):
-    """One way for two wordings to be alike enough. Words count by their weight."""
+class Overlap(NamedTuple):
+    """The words that two statements share, each counted by its weight."""
 
-    covered: float
-    """The share of the shorter that the longer holds."""
-    alike: float
-    """The share of the longer that this is."""
-    shared: float
+    of_shorter: float
+    of_longer: float
+    """Their share of each statement's weight."""
+    weight: float
 
-    def is_met(self, covered: float, alike: float, shared: float) -> bool:
-        return covered >= self.covered and alike >= self.alike and shared >= self.shared
+    def reaches(self, least: "Overlap") -> bool:
+        return all(mine >= theirs for mine, theirs in zip(self, least, strict=True))
+
+
+def overlap_of(one: Wording, other: Wording, rarity: Rarity) -> Overlap:
+    shared = _weight(one.words & other.words, rarity)
+    shorter, longer = sorted(_weight(each.words, rarity) for each in (one, other))
+    return Overlap(shared / shorter, shared / longer, shared) if shared else Overlap(0, 0, 0)
+
+
+def telling_words(text: str) -> frozenset[str]:
+    """The terms that say what a text is about: no numbers, and no words that any text might have."""
+    return frozenset(term for term in wording_of(text).words - slight_words() if not is_number(term))
 
 
 @cache
@@ -35,35 +44,7 @@ def slight_words() -> frozenset[str]:
     return stems("light", "doing", "done-word", "open-word") | frozenset("0123456789")
 
 
-@cache
-def numbered_stems() -> frozenset[str]:
-    """`Phase 3` and `Phase 4` are two things, not two values of one."""
-    return frozenset(map(stem, listed("entry", "step", "other", table="series")))
-
-
-def weight(words: Iterable[str], bands: Bands) -> float:
-    slight = slight_words()
-    # Rounded, since a set's order must not tip a threshold.
-    return round(sum(_SLIGHT if word in slight else _BY_BAND[bands(word)] for word in words), 2)
-
-
-def found_together(short: Wording, long: Wording, bands: Bands) -> frozenset[str]:
-    """The words of `short` that one passage of `long` holds. Scattered words are a coincidence."""
-    shared = short.words & long.words
-    reach = 3 * len(short.terms) + 2
-    if len(long.terms) <= reach:
-        return shared
-    starts = (index for index, term in enumerate(long.terms) if term in shared)
-    passages = (shared.intersection(long.terms[start : start + reach]) for start in starts)
-    return max(passages, key=lambda words: weight(words, bands), default=shared)
-
-
-def identifiers(wording: Wording) -> list[str]:
-    """Names too long and particular to be shared by chance, such as `GaugeReader` or `upload.py`."""
-    return [name for name in wording.names[:8] if len(name) >= 8 and not name[0].isdigit()]
-
-
-def swaps(one: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:
+def _swaps(one: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:
     """Words of their own that the two have in the same place: what precedes, the one's, the other's."""
     before: dict[str, str] = {}
     after: dict[str, str] = {}
@@ -79,7 +60,7 @@ def swaps(one: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:
 
 def words_differ(one: Wording, other: Wording) -> bool:
     """Whether one has a telling word where the other has another."""
-    return any(slight_words().isdisjoint(swap[1:]) for swap in swaps(one, other))
+    return any(slight_words().isdisjoint(swap[1:]) for swap in _swaps(one, other))
 
 
 def names_differ(one: Wording, other: Wording) -> bool:
@@ -91,24 +72,22 @@ def names_differ(one: Wording, other: Wording) -> bool:
         and is_number(mine) == is_number(theirs)
         and slight.isdisjoint((mine, theirs))
         for first, second in ((one, other), (other, one))
-        for _, mine, theirs in swaps(first, second)
+        for _, mine, theirs in _swaps(first, second)
     )
 
 
 def directions_differ(one: Wording, other: Wording) -> bool:
     """Whether one goes from A to B, and the other from B to A."""
-    reversed_ones = {(direction, after, before) for direction, before, after in _directions(one)}
-    return bool(reversed_ones) and not reversed_ones.isdisjoint(_directions(other))
+    reversed_ones = {(direction, after, before) for direction, before, after in directions_in(one)}
+    return bool(reversed_ones) and not reversed_ones.isdisjoint(directions_in(other))
 
 
-def _directions(wording: Wording) -> Iterator[tuple[str, str, str]]:
-    """Each word such as "to" or "instead", with the terms next to it."""
-    text = wording.spelling[:MOST_CHARACTERS]
-    for found in pattern("directions").finditer(text):
-        before = terms_of(text[: found.start()][-_BESIDE:])
-        after = terms_of(text[found.end() :][:_BESIDE])
-        if before and after and before[-1] != after[0]:
-            yield found.group(), before[-1], after[0]
+def _weight(words: Iterable[str], rarity: Rarity) -> float:
+    slight = slight_words()
+    weights = (
+        _WEIGHT_OF_SLIGHT_WORD if word in slight else _WEIGHT_BY_RARITY[rarity(word)] for word in words
+    )
+    return round(sum(weights), 2)  # a set's order must not tip a threshold
 
 
 def _own_terms(wording: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:

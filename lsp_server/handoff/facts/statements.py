@@ -1,26 +1,49 @@
-"""A section as statements: each thing that it says, with what is needed to compare it with another."""
+"""Cut a section into statements: each thing that it says, with what the headings above it add."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.content import Content, Form, content_in, open_or
-from lsp_server.handoff.facts.labelled_values import field_label, values_in
-from lsp_server.handoff.facts.wording import wording_of
+from lsp_server.handoff.facts.content import Content, Form, open_or
+from lsp_server.handoff.facts.labelled_values import (
+    GROWING,
+    Scope,
+    Value,
+    field_label,
+    values_in,
+    values_in_row,
+)
+from lsp_server.handoff.facts.wording import without_brackets, wording_of
+from lsp_server.handoff.model.ages import Age
 from lsp_server.handoff.model.heading import Heading, Serial, heading_of, read_heading
-from lsp_server.handoff.model.outline import title_of
-from lsp_server.handoff.model.state import State, first_word
-from lsp_server.handoff.model.topics import CURRENT_TOPICS, LASTING_TOPICS, LIKELY, OPEN_TOPICS, Topic, clear
+from lsp_server.handoff.model.item import read_item, reading_of
+from lsp_server.handoff.model.labels import lead_in_of
+from lsp_server.handoff.model.outline import own_ages, title_index
+from lsp_server.handoff.model.state import State, first_word, is_reported
+from lsp_server.handoff.model.topics import (
+    CURRENT_TOPICS,
+    LASTING_TOPICS,
+    LIKELY,
+    OPEN_TOPICS,
+    Topic,
+    clear,
+    topics_of_title,
+)
 from lsp_server.language.lexicon import listed, phrases, words
 from lsp_server.language.phrases import fold
 from lsp_server.language.tokens import stems, terms_of
 from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.items import PSEUDO, InternedItem, Item, Kind, SectionBody, interned_items
+
+MOST_ITEMS = 5000
+"""Of one section. A longer list or table is data, and its rest is not compared."""
 
 _VERSION = re.compile(r"\bv?\d+\.\d+\.\d|\bv\d+\.\d")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
@@ -31,30 +54,34 @@ _COMMAND_OR_TEXT = re.compile(
 _OWN_LINE = re.compile(
     r"[\s>]*+(?:[-*+] |\[\d{4}-|[^\w\s]{0,3} ?(?:\*\*)?[A-Z가-힣][\w /-]{1,24}(?:\*\*)?:(?:\*\*)? )"
 )
-_LEAD_IN = 5
-"""A line of fewer words that introduces a list is a heading of sorts, and states nothing."""
+_LONGEST_LEAD_IN = 4
+"""A line of so few terms that introduces a list is a heading of sorts, and states nothing."""
+_STATUS_WITHIN = 4
+"""A `Status:` field among the first items of a section speaks for its heading."""
 _NO_WORDS: frozenset[str] = frozenset()
 _NO_TASKS = LASTING_TOPICS | {Topic.STATE, Topic.STATUS, Topic.REFERENCE}
-_KINDS = CURRENT_TOPICS | OPEN_TOPICS | {Topic.DONE, Topic.LOG, Topic.PAST}
+_KINDS_OF_SECTION = CURRENT_TOPICS | OPEN_TOPICS | {Topic.DONE, Topic.LOG, Topic.PAST, Topic.STATE}
 
 
 class Context(NamedTuple):
-    """What the headings and items above a statement say about it."""
+    """What the file, the headings and the items above a statement say about it."""
 
     role: Role
     title: str = ""
     subject: frozenset[str] = _NO_WORDS
     """What it is about. Empty under headings such as "Notes", which could hold anything."""
     state: State | None = None
-    dated: bool = False
+    is_dated: bool = False
     """In an entry with a date."""
-    past: bool = False
-    """In an entry of a log, dated or not."""
+    is_past: bool = False
+    """In a log, or in any but the newest entry of one."""
+    is_at_hand: bool = False
+    """Under a heading such as "Now" or "Next steps"."""
     serial: Serial | None = None
     """The numbered phase, session or the like that it stands under."""
-    family: tuple[str, int] = ("", 0)
-    """The title above its heading, and its heading's level: equal for sections that are siblings."""
-    nested: bool = False
+    siblings: tuple[str, int] = ("", 0)
+    """The title above its heading, and its heading's level: equal for sections that stand side by side."""
+    is_nested: bool = False
     lists_tasks: bool = True
     """False under a heading such as "Decisions" or "Notes"."""
     label: str = ""
@@ -67,184 +94,266 @@ class Statement:
 
     content: Content
     context: Context
-    state: State | None
-    dated: bool
-    past: bool
+
+    @cached_property
+    def state(self) -> State | None:
+        """Whether the work that it speaks of is open or done."""
+        content, context = self.content, self.context
+        if content.form in (Form.CODE, Form.FIELD):
+            return None
+        worded = content.reading.worded
+        if content.marked or content.form is Form.ROW:
+            return content.marked or worded or context.state
+        # Under "Next steps", `Enhanced logging` is a wish, and `Export, once merged` no report.
+        is_doubtful = context.state is State.OPEN or content.form is Form.HEADING or content.is_labelled_task
+        if worded is State.DONE and is_doubtful and not is_reported(content.reading.text):
+            return State.PARTIAL
+        return worded or (State.OPEN if self._is_task else context.state)
+
+    @property
+    def is_dated(self) -> bool:
+        return self.context.is_dated or self.content.is_dated
+
+    @property
+    def is_past(self) -> bool:
+        return self.context.is_past or self.content.is_dated
+
+    @property
+    def is_record(self) -> bool:
+        """Whether it tells how things stood at some time, rather than how they stand."""
+        return self.is_past or self.context.state is State.DONE
+
+    @cached_property
+    def values(self) -> tuple[Value, ...]:
+        """Those that could contradict another. A numbered part of a plan has its own, and gives none."""
+        content, context, cells = self.content, self.context, self.content.reading.cells
+        is_part = context.serial and context.serial.kind != "entry"
+        if content.form is Form.HEADING or context.role is Role.INBOX or is_part:
+            return ()
+        found = values_in_row(cells) if len(cells) > 2 else values_in(content.label, content.reading.field[1])
+        if not found and context.label and content.form is Form.PROSE and not context.is_nested:
+            found = values_in(context.label, content.text)
+        if not found or not self.is_record:
+            return found
+        return tuple(value for value in found if value.label in GROWING or value.scope is Scope.FILE)
+
+    @property
+    def _is_task(self) -> bool:
+        """An order is still to be carried out, and so is whatever a backlog lists without a state."""
+        content, context = self.content, self.context
+        if content.is_labelled_task:
+            return True
+        if context.state or context.is_past or context.is_nested:
+            return False
+        if content.is_listed and first_word(content.text[:40].lower()) in listed("orders"):
+            return True
+        is_entry = content.is_listed or (content.form is Form.HEADING and bool(content.task_ids))
+        return context.role is Role.BACKLOG and is_entry and context.lists_tasks
 
 
 class Placed(NamedTuple):
+    """A statement and its lines, without those of the items nested in it."""
+
     statement: Statement
     first: int
     last: int
-    """Without the items nested in it."""
-    item: int
-    """The index of the section's outermost item that holds it; -1 for a heading or front matter."""
 
 
-_statements: WeakValueDictionary[tuple[str, Form, Context], Statement] = WeakValueDictionary()
+class SectionKey(NamedTuple):
+    """All that the statements of a section depend on."""
+
+    body: SectionBody
+    above: Context
+    context: Context
+
+
+_statements: WeakValueDictionary[tuple[str, Form, str, Context], Statement] = WeakValueDictionary()
+
+
+def statements_in(document: Document, role: Role, today: date) -> Iterator[tuple[Section, int, Placed]]:
+    """Each with its section and the index of its item there, or -1 for a heading. Lines count in the file."""
+    for section, key in zip(document.sections, section_keys(document, role, today), strict=True):
+        if heading := heading_statement(key):
+            yield section, -1, Placed(heading.statement, section.first, section.first + heading.last)
+        for index, (item, context) in enumerate(items_in_context(key)):
+            start = section.first + section.body.items[index].first
+            for statement, first, last in item_statements(item, context):
+                yield section, index, Placed(statement, start + first, start + last)
 
 
 @cached_on
-def read_section(body: SectionBody, above: Context, is_title: bool) -> tuple[Context, tuple[Placed, ...]]:
-    """The context that a section gives its subsections, and its statements, numbered from its heading."""
-    context = above if is_title else _under_heading(heading_of(body), body.level, above)
-    found: list[Placed] = []
-    introduced = own = context._replace(label=field_label(body.title)) if len(body.items) == 1 else context
-    for index, (item, passage) in enumerate(zip(body.items, interned_items(body), strict=True)):
-        if item.kind is Kind.PARAGRAPH:
-            introduced = own
-        if not (item.kind is Kind.HTML and "<summary" in item.text):
-            found += [
-                Placed(statement, item.first + first, item.first + last, index)
-                for statement, first, last, _ in _in_passage(passage, introduced)
-            ]
-        if item.introduces:
-            if (
-                found
-                and found[-1].item == index
-                and len(found[-1].statement.content.wording.terms) < _LEAD_IN
-            ):
-                found.pop()
-            introduced = _under_heading(read_heading(item.text.rpartition("\n")[2]), PSEUDO + 1, context)
-    if body.title and not is_title:
-        inherited = None if context.dated else above.state
-        status = next(filter(None, (each.statement.content.status for each in found[:4])), inherited)
-        heading = _statement(body.title, Form.HEADING, above._replace(state=status))
-        found.insert(0, Placed(heading, 0, body.heading_lines - 1, -1))
-    return context, tuple(found)
-
-
-def statements_in(document: Document, role: Role) -> Iterator[tuple[Section, Placed]]:
-    contexts: dict[Section | None, Context] = {None: Context(role)}
+def section_keys(document: Document, role: Role, today: date, is_dated: bool = False) -> Sequence[SectionKey]:
+    """One for each section. `is_dated` is for a file that is named after its day."""
+    is_log = role in (Role.RUNS, Role.INBOX)
+    top = Context(role, is_dated=is_dated, is_past=is_log)
+    ages, title = {} if is_log else own_ages(document, today), title_index(document)
+    keys: list[SectionKey] = []
     for section in document.sections:
-        contexts[section], found = read_section(
-            section.body, contexts[section.parent], section is title_of(document)
-        )
-        yield from ((section, placed) for placed in found)
+        above = keys[section.parent.index].context if section.parent else top
+        own = above if section.index == title else _in_section(section.body, above, ages.get(section.index))
+        keys.append(SectionKey(section.body, above, own))
+    return keys
 
 
-def context_of(document: Document, section: Section, role: Role) -> Context:
-    above = context_of(document, section.parent, role) if section.parent else Context(role)
-    return read_section(section.body, above, section is title_of(document))[0]
-
-
-def read_front_matter(text: str, role: Role) -> tuple[Placed, ...]:
-    context = Context(role, title="---")
-    found = (
-        Placed(_statement(line, Form.FIELD, context), number, number, -1)
-        for number, line in enumerate(text.split("\n"))
-        if line[:1].isalpha()
+def heading_statement(key: SectionKey) -> Placed | None:
+    """A heading may be a task too. The file's title is none."""
+    body, above, context = key
+    if not body.title or context is above:
+        return None
+    fields = (
+        each for item in interned_items(body)[:_STATUS_WITHIN] for each in item_statements(item, context)
     )
-    return tuple(found)
+    status = next(filter(None, (each.statement.content.status for each in fields)), None)
+    # Under "Roadmap" a heading merely describes a part; under "Next steps" it is a task.
+    is_described = context.is_dated or (above.state is State.OPEN and not above.is_at_hand)
+    state = status or (None if is_described else above.state)
+    around = above._replace(state=state, is_past=context.is_past, siblings=context.siblings)
+    return Placed(statement_of(body.title, Form.HEADING, around), 0, body.heading_lines - 1)
+
+
+def items_in_context(key: SectionKey) -> list[tuple[InternedItem, Context]]:
+    """The items of a section, each with what the heading and any lead-in say about it."""
+    body, _, context = key
+    current = own = context._replace(label=field_label(body.title)) if len(body.items) == 1 else context
+    found = []
+    for interned in interned_items(body)[:MOST_ITEMS]:
+        if interned.item.kind is Kind.PARAGRAPH:
+            current = own
+        found.append((interned, current))
+        if interned.item.introduces:
+            current = _after_lead_in(interned, context)
+    return found
 
 
 @cached_on
-def _in_passage(passage: InternedItem, context: Context) -> tuple[Placed, ...]:
-    return tuple(_in_item(passage.item, context))
+def item_statements(interned: InternedItem, context: Context) -> tuple[Placed, ...]:
+    """Numbered from the item's first line."""
+    item = interned.item
+    if item.kind is Kind.HTML and "<summary" in item.text:
+        return ()
+    found = tuple(_in_item(item, context))
+    is_lead_in = (
+        item.introduces and found and len(found[-1].statement.content.wording.terms) <= _LONGEST_LEAD_IN
+    )
+    return found[:-1] if is_lead_in else found
+
+
+def front_matter_statements(text: str, role: Role) -> tuple[Placed, ...]:
+    context = Context(role, title="---", is_past=role in (Role.RUNS, Role.INBOX))
+    return tuple(
+        Placed(statement_of(line.strip(), Form.FIELD, context), number, number)
+        for number, line in enumerate(text.split("\n"))
+        if line.lstrip()[:1].isalpha()
+    )
+
+
+def statement_of(source: str, form: Form, context: Context, header: str = "") -> Statement:
+    key = (source, form, header, context)
+    statement = _statements.get(key)
+    if statement is None:
+        statement = _statements[key] = Statement(Content(source, form, header), context)
+    return statement
+
+
+def subjects_differ(first: Statement, second: Statement) -> bool:
+    """Whether they stand under headings about different things."""
+    mine, theirs = first.context.subject, second.context.subject
+    return bool(mine - theirs - second.content.wording.words and theirs - mine - first.content.wording.words)
 
 
 def _in_item(item: Item, context: Context) -> Iterator[Placed]:
     if item.kind is Kind.ROW:
-        yield Placed(_statement(item.text, Form.ROW, context), item.first, item.last, 0)
+        yield Placed(statement_of(item.text, Form.ROW, context, item.header), item.first, item.last)
         return
-    lines = item.text.split("\n")
-    own = lines[: item.children[0].first - item.first] if item.children else lines
-    fence = (
-        0
-        if item.kind is Kind.CODE
-        else next((n for n, line in enumerate(own) if _FENCE.match(line)), len(own))
-    )
+    own = item.text.split("\n")
+    if item.children:
+        own = own[: item.children[0].first - item.first]
+        # A nested `Status: done` speaks for the item.
+        context = context._replace(state=open_or(read_item(item).marked) or context.state)
+    fences = (number for number, line in enumerate(own) if _FENCE.match(line))
+    fence = 0 if item.kind is Kind.CODE else next(fences, len(own))
     starts = [n for n in range(fence) if not n or (item.kind is not Kind.LIST_ITEM and _stands_alone(own, n))]
     below = context
     for start, end in pairwise([*starts, fence]):
         text = "\n".join(own[start:end]).rstrip()
-        statement = _statement(text, Form.PROSE, context)
-        yield Placed(statement, item.first + start, item.first + start + text.count("\n"), 0)
+        statement = statement_of(text, Form.PROSE, context)
+        yield Placed(statement, item.first + start, item.first + start + text.count("\n"))
         below = _under_item(statement) if item.children else context
     for number, line in enumerate(own[fence:], item.first + fence):
         if _COMMAND_OR_TEXT.match(line[:400]):
-            yield Placed(_statement(line.strip(), Form.CODE, context), number, number, 0)
+            yield Placed(statement_of(line.strip(), Form.CODE, context), number, number)
     for child in item.children:
         yield from _in_item(child, below)
 
 
-def _stands_alone(lines: list[str], number: int) -> bool:
+def _stands_alone(lines: Sequence[str], number: int) -> bool:
     """Whether a line of a paragraph begins a statement, rather than going on with a wrapped one."""
     return lines[number - 1].endswith(("  ", "\\")) or bool(_OWN_LINE.match(lines[number]))
 
 
-def _statement(source: str, form: Form, context: Context) -> Statement:
-    key = (source, form, context)
-    statement = _statements.get(key)
-    if statement is None:
-        content = content_in(source, form)
-        if context.label and form is Form.PROSE and not context.nested and not content.values:
-            content = replace(content, values=values_in(context.label, content.text))
-        state = _state(content, context)
-        dated = context.dated or content.dated
-        past = context.past or dated or (form is Form.HEADING and _is_episode(read_heading(source)))
-        statement = _statements[key] = Statement(content, context, state, dated, past)
-    return statement
+@cached_on
+def _in_section(body: SectionBody, above: Context, age: Age | None) -> Context:
+    return _under_heading(heading_of(body), body.level, above, age)
 
 
-def _state(content: Content, context: Context) -> State | None:
-    if content.form in (Form.CODE, Form.FIELD):
-        return None
-    if content.marked or content.form is Form.ROW:
-        return content.marked or content.worded or context.state
-    # Under "Next steps", `Enhanced logging` is a wish, and `Export, once merged` no report.
-    is_doubtful = context.state is State.OPEN or content.form is Form.HEADING
-    if content.worded is State.DONE and is_doubtful and not content.reports:
-        return State.PARTIAL
-    return content.worded or context.state or (State.OPEN if _is_task(content, context) else None)
+@cached_on
+def _after_lead_in(lead_in: InternedItem, above: Context) -> Context:
+    return _under_heading(read_heading(lead_in_of(reading_of(lead_in))), PSEUDO + 1, above, None)
 
 
-def _is_task(content: Content, context: Context) -> bool:
-    """An order is still to be carried out, and so is whatever a backlog lists without saying otherwise."""
-    if context.past or context.nested:
-        return False
-    if content.is_listed and first_word(content.text[:40].lower()) in listed("orders"):
-        return True
-    is_entry = content.is_listed or (content.form is Form.HEADING and bool(content.task_ids))
-    return context.role is Role.BACKLOG and is_entry and context.lists_tasks
-
-
-def _under_heading(heading: Heading, level: int, above: Context) -> Context:
-    state = open_or(heading.state)
+def _under_heading(heading: Heading, level: int, above: Context, age: Age | None) -> Context:
+    state, topics = None if _is_decorated(heading) else open_or(heading.state), clear(heading.topics)
     # "Next steps (agreed on 3 May)" is a list of tasks; "3 May: what comes next" is an entry of a log.
     is_dated = bool(heading.date) and not (state is State.OPEN and heading.opening_topics)
+    is_present = age is Age.NEWEST or not CURRENT_TOPICS.isdisjoint(heading.opening_topics)
+    is_entry = is_dated or (state is not State.OPEN and _is_history(heading))
     inherited = state or above.state
+    is_general = heading.names_entry or (
+        not heading.value and not _KINDS_OF_SECTION.isdisjoint(heading.opening_topics)
+    )
     return Context(
         above.role,
         heading.text,
-        _subject(heading) or above.subject,
+        (_NO_WORDS if is_general else _subject(heading)) or above.subject,
         None if is_dated and inherited is State.OPEN else inherited,
-        dated=above.dated or is_dated,
-        past=above.past or is_dated or (state is not State.OPEN and _is_episode(heading)),
+        is_dated=above.is_dated or is_dated,
+        is_past=above.is_past or age is Age.OLDER or (is_entry and not is_present),
+        is_at_hand=not CURRENT_TOPICS.isdisjoint(topics) if topics else above.is_at_hand,
         serial=heading.serial or above.serial,
-        family=(above.title, level),
-        lists_tasks=_NO_TASKS.isdisjoint(clear(heading.topics))
-        and not any(words("notes").within(fold(heading.text))),
+        siblings=(above.title, level),
+        lists_tasks=_NO_TASKS.isdisjoint(topics) and not any(words("notes").within(fold(heading.text))),
     )
 
 
 def _subject(heading: Heading) -> frozenset[str]:
     """Its words, but for those that name a kind of section."""
     folded = fold(heading.text)
-    kinds = (folded[start:end] for (key, _), start, end in phrases("titles").within(folded) if key in _KINDS)
+    matches = phrases("titles").within(folded)
+    kinds = (folded[start:end] for (key, _), start, end in matches if key in _KINDS_OF_SECTION)
     general = stems("section-words", "light").union(*map(terms_of, kinds))
-    return wording_of(heading.text.lstrip("0123456789.) ")).words - general or _NO_WORDS
+    return wording_of(without_brackets(heading.text).lstrip("0123456789.) ")).words - general or _NO_WORDS
 
 
-def _is_episode(heading: Heading) -> bool:
-    """`Session 12`, `v1.4.0` and `Previous context` speak of their own time."""
-    is_history = max(heading.topics.get(Topic.PAST, 0), heading.topics.get(Topic.LOG, 0)) > LIKELY
-    return bool(is_history or heading.serial or _VERSION.search(heading.text))
+def _is_decorated(heading: Heading) -> bool:
+    """In `🏗️ Architecture` the symbol is an icon, and says of no work that it is under way."""
+    if heading.state is not State.ACTIVE or heading.serial or heading.id:
+        return False
+    return CURRENT_TOPICS.isdisjoint(topics_of_title(heading.text))
+
+
+def _is_history(heading: Heading) -> bool:
+    """`Session 12`, `v1.4.0` and `Previous context` speak of their own time. `Phase 3` may be a plan."""
+    if max(heading.topics.get(Topic.PAST, 0), heading.topics.get(Topic.LOG, 0)) > LIKELY:
+        return True
+    return bool(_VERSION.search(heading.text) or (heading.serial and heading.serial.kind == "entry"))
 
 
 def _under_item(parent: Statement) -> Context:
-    context, content = parent.context, parent.content
-    head = read_heading(content.head)
-    subject = context.subject | _subject(head)
-    state = content.marked or open_or(head.state) or parent.state
-    return context._replace(subject=subject, state=state, dated=parent.dated, past=parent.past, nested=True)
+    context, head = parent.context, read_heading(parent.content.title)
+    return context._replace(
+        subject=context.subject | _subject(head),
+        state=parent.content.marked or open_or(head.state) or parent.state,
+        is_dated=parent.is_dated,
+        is_past=parent.is_past,
+        is_nested=True,
+    )

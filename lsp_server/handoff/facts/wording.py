@@ -1,17 +1,21 @@
 """The words of a piece of text, in the form in which they are compared."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lsp_server.language.dates import dates_in
-from lsp_server.language.lexicon import listed
-from lsp_server.language.tokens import sentences_of, spelling_of, terms_in_token, tokens_of
+from lsp_server.language.lexicon import listed, pattern
+from lsp_server.language.tokens import sentences_of, spelling_of, terms_in_token, terms_of, tokens_of
 
 MOST_CHARACTERS = 4000
 """Of one statement, beyond which only a verbatim copy is recognised."""
 
 _LINK_TARGET = re.compile(r"\]\([^()\s]{0,500}\)")
-_SENTENCE_WORDS = 7
+_IN_BRACKETS = re.compile(r"\([^()]*\)")
+_SHORTEST_IDENTIFIER = 8
+_MOST_IDENTIFIERS = 8
+_BESIDE = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +28,8 @@ class Wording:
     names: tuple[str, ...]
     """Terms that are written like a name, an identifier or a number."""
     negated: bool
-    dated: bool
-    """It holds a date."""
     sentences: tuple[str, ...]
-    """The spelling of each long sentence, if there are several."""
+    """The spelling of each long sentence, in it."""
 
 
 def wording_of(text: str) -> Wording:
@@ -48,8 +50,26 @@ def wording_of(text: str) -> Wording:
         elif is_name or (terms and token[0].isupper()):
             names += found
         terms += found
-    spellings = map(spelling_of, sentences_of(text)) if len(terms) > _SENTENCE_WORDS else ()
-    sentences = tuple(each for each in spellings if each.count(" ") >= _SENTENCE_WORDS)
-    return Wording(
-        spelling_of(text), tuple(terms), frozenset(terms), tuple(names), negated, bool(dates), sentences
-    )
+    sentences = tuple(map(spelling_of, sentences_of(text)))
+    spelling = " ".join(filter(None, sentences))
+    return Wording(spelling, tuple(terms), frozenset(terms), tuple(names), negated, sentences)
+
+
+def without_brackets(text: str) -> str:
+    return _IN_BRACKETS.sub("", text)
+
+
+def identifiers(wording: Wording) -> list[str]:
+    """Names too long and particular to be shared by chance, such as `GaugeReader` or `upload.py`."""
+    names = wording.names[:_MOST_IDENTIFIERS]
+    return [name for name in names if len(name) >= _SHORTEST_IDENTIFIER and not name[0].isdigit()]
+
+
+def directions_in(wording: Wording) -> Iterator[tuple[str, str, str]]:
+    """Each word such as "to" or "instead", with the terms before and after it."""
+    text = wording.spelling[:MOST_CHARACTERS]
+    for found in pattern("directions").finditer(text):
+        before = terms_of(text[: found.start()][-_BESIDE:])
+        after = terms_of(text[found.end() :][:_BESIDE])
+        if before and after and before[-1] != after[0]:
+            yield found.group(), before[-1], after[0]

@@ -1,9 +1,7 @@
 """The IDs that no file of a set has used."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
@@ -12,23 +10,21 @@ from lsp_server.handoff.brief.listed_entries import ListedEntry
 from lsp_server.handoff.loop.draft import Draft
 from lsp_server.handoff.loop.slots import mission_slot
 from lsp_server.handoff.pointers.backlog_ids import id_of_line
-from lsp_server.language.ids import mentions_in
+from lsp_server.language.ids import stem_and_number, unused_ids
 
 _FIRST_ID = "B-1"
-# `BL-2026-004` counts on in its last number. `B-7.2` and `B-7a` are parts of B-7.
-_COUNTED = re.compile(r"(?P<stem>.*-)(?P<number>\d+)")
 
 
 def free_ids(draft: Draft, entries: Sequence[ListedEntry]) -> Iterator[str]:
     """In the backlog's usual series and padding, from above the highest that any file mentions."""
     files = _files_to_search(draft)
     own = [each.entry.id for each in entries if each.entry.id] or _ids_that_left(draft, files) or [_FIRST_ID]
-    stem = Counter(stem for stem, _ in map(_parted, reversed(own))).most_common(1)[0][0]
-    mentioned = (_parted(found.id) for file in files if stem in file.text for found in mentions_in(file.text))
-    highest = max((int(number) for its_stem, number in mentioned if its_stem == stem), default=0)
-    padded = (number for its_stem, number in map(_parted, own) if its_stem == stem and number[0] == "0")
+    stem = Counter(stem for stem, _ in map(stem_and_number, reversed(own))).most_common(1)[0][0]
+    padded = (
+        number for its_stem, number in map(stem_and_number, own) if its_stem == stem and number[0] == "0"
+    )
     width = max(map(len, padded), default=1)
-    return (f"{stem}{number:0{width}}" for number in count(highest + 1))
+    return unused_ids(stem, width, (file.text for file in files))
 
 
 def _files_to_search(draft: Draft) -> list[File]:
@@ -53,9 +49,3 @@ def _ids_that_left(draft: Draft, files: Sequence[File]) -> list[str]:
     ticked = (id_of_line(line) for file in history for line in file.lines if "[x]" in line[:12])
     slot = mission_slot(draft.workspace.file(draft.path_of(Role.SESSION)), draft.options)
     return list(filter(None, [*ticked, slot and slot.task and slot.task.id]))
-
-
-def _parted(backlog_id: str) -> tuple[str, str]:
-    parts = _COUNTED.match(backlog_id)
-    assert parts, "every ID has a dash and a number"
-    return parts["stem"], parts["number"]

@@ -108,6 +108,7 @@ def worded_state(text: str) -> State | None:
     is_done = (
         any(_is_predicate(rest, found) for found in pattern("done-word").finditer(rest))
         or first in listed("past-opening")
+        or _is_perfect(rest)
         or (first.endswith(past_suffixes()) and first not in listed("not-past"))
         or rest.rstrip("*_ ").endswith(tuple(listed("past-ending")))
     )
@@ -116,6 +117,14 @@ def worded_state(text: str) -> State | None:
         return State.PARTIAL if is_qualified else State.DONE
     is_under_way = first.endswith("ing") and stem(first) in stems("doing")
     return State.OPEN if is_open or is_labelled or is_under_way else None
+
+
+def is_reported(text: str) -> bool:
+    """Whether it says outright that work is done, and is not merely in the past tense."""
+    clause = _CLAUSE_END.split(_CODE.sub(" ", text[:_LONGEST_CLAUSE].lower()), maxsplit=1)[0]
+    title, said = _REMARK.split(clause, maxsplit=1)[0].split(), clause.split()
+    ends = " ".join(said[:1] + title[-1:] + said[-1:])
+    return bool(pattern("done-word").search(ends)) or _is_perfect(clause)
 
 
 def first_word(lower: str) -> str:
@@ -136,6 +145,13 @@ def _is_predicate(clause: str, word: re.Match[str]) -> bool:
         return True
     before = clause[: word.start()].split()
     return not before or not before[-1].isalpha() or before[-1] in listed("stop") - listed("determiner")
+
+
+def _is_perfect(clause: str) -> bool:
+    """`The file has been renamed`."""
+    found = pattern("perfect").search(clause)
+    verb = first_word(clause[found.end() :]) if found else ""
+    return verb.endswith(past_suffixes()) and verb not in listed("not-past")
 
 
 def _is_negated(clause: str) -> bool:

@@ -6,15 +6,14 @@ a move adds no second copy, and drops no word.
 
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from lsp_server.core.file import File
-from lsp_server.core.vocabulary import LINTED_ROLES, Role
+from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.facts.fact_index import fact_indexes
+from lsp_server.handoff.facts.fact_index import cases_of
 from lsp_server.handoff.facts.wording import MOST_CHARACTERS, Wording, wording_of
 from lsp_server.handoff.model.item import read_item
 from lsp_server.handoff.model.options import options_of
@@ -97,10 +96,9 @@ def _duplicates(
 ) -> dict[int, list[_Place]]:
     """From lines of the source to their copies in these files, whichever of the two is reported."""
     linked: dict[int, list[_Place]] = {}
-    for _, index in fact_indexes(replace(workspace, sets=(homes,))):
-        reported = (path for path in (source, *paths) if homes.members[path] in LINTED_ROLES)
-        for case in (case for path in reported for case in index.duplicates_in(path)):
-            entries = (case.entry, *case.others)
+    for path, cases in cases_of(workspace, homes, Code.DUPLICATE_FACT):
+        for case in cases if path == source or path in paths else ():
+            entries = (case.here, *case.others)
             theirs = [(each.path, each.first) for each in entries if each.path in paths]
             for ours in (each for each in entries if each.path == source and theirs):
                 linked.setdefault(ours.first, []).extend(theirs)

@@ -12,6 +12,7 @@ from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.model.item import id_defined_by, read_text
 from lsp_server.handoff.pointers.targets import prose_lines
 from lsp_server.language.ids import mentions_in, own_id, plain_id
+from lsp_server.language.lexicon import pattern
 from lsp_server.language.tokens import terms_of
 from lsp_server.markdown.document import Document, document_of
 from lsp_server.markdown.items import SectionBody
@@ -28,6 +29,8 @@ class Uses(NamedTuple):
     """The line opens with the ID, or ends with it in brackets."""
     described: frozenset[str]
     """Those entries that say what the task is, and do not merely point to it."""
+    listed: frozenset[str]
+    """Those that a line names for their own sake, and not as a condition or a place to look."""
     mentions: Mapping[str, int]
     """Any use."""
 
@@ -37,7 +40,7 @@ class Place(NamedTuple):
     span: Span
 
 
-_NO_USES = Uses({}, frozenset(), {})
+_NO_USES = Uses({}, frozenset(), frozenset(), {})
 _BEST_FIRST = (Role.BACKLOG, Role.STATUS, Role.SESSION, Role.RUNS, Role.INBOX, Role.RULES)
 
 
@@ -52,7 +55,7 @@ def definition_of(workspace: Workspace, homes: HomeSet, backlog_id: str) -> Plac
     for path in (path for role in _BEST_FIRST for path in homes.paths(role)):
         file = workspace.file(path)
         for section in document_of(file).sections:
-            entries, described, _ = uses_in(section.body)
+            entries, described, _, _ = uses_in(section.body)
             if backlog_id in (entries if homes.members[path] is Role.BACKLOG else described):
                 return next(places_on(file, section.first + entries[backlog_id], backlog_id), None)
     return None
@@ -82,8 +85,8 @@ def id_of_line(line: str) -> str | None:
 def known_ids(document: Document, role: Role) -> frozenset[str]:
     """The IDs that this file shows to exist. A log does so by naming them at all."""
     uses = (uses_in(section.body) for section in document.sections)
-    if role is Role.BACKLOG:
-        return frozenset().union(*(each.entries for each in uses))
+    if role in (Role.BACKLOG, Role.STATUS, Role.RULES):
+        return frozenset().union(*(each.listed.union(each.entries) for each in uses))
     return frozenset().union(*(each.mentions if role is Role.RUNS else each.described for each in uses))
 
 
@@ -92,19 +95,29 @@ def uses_in(body: SectionBody) -> Uses:
     entries: dict[str, int] = {}
     mentions: dict[str, int] = {}
     described = set()
+    listed: set[str] = set()
     for number, line in prose_lines(body):
         found = mentions_in(_ELSEWHERE.sub(" ", line) if "://" in line or "<!--" in line else line)
         if not found:
             continue
         for mention in found:
             mentions.setdefault(plain_id(mention.id), number)
+        listed.update(plain_id(each.id) for each in found if not _refers(line[: each.start], line))
         if opening := id_defined_by(line):
             entries.setdefault(plain_id(opening), number)
             if ".md" not in line and len(terms_of(line[:200])) > 2:
                 described.add(plain_id(opening))
         elif (tag := _TAG.search(line[-50:])) and tag[1] == found[-1].id:
             entries.setdefault(plain_id(tag[1]), number)
-    return Uses(entries, frozenset(described), mentions) if mentions or entries else _NO_USES
+    return (
+        Uses(entries, frozenset(described), frozenset(listed), mentions) if mentions or entries else _NO_USES
+    )
+
+
+def _refers(before: str, line: str) -> bool:
+    return ".md" in line or bool(
+        pattern("dependence", "condition-label", "pointing").search(before[-200:].lower())
+    )
 
 
 def _span(line: int, start: int, end: int) -> Span:

@@ -15,14 +15,14 @@ from lsp_server.core.spelling import closest
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts.content import open_or
-from lsp_server.handoff.facts.statements import context_of
+from lsp_server.handoff.facts.content import Form, open_or
+from lsp_server.handoff.facts.statements import Context, section_keys, statement_of
 from lsp_server.handoff.homes.names import NAMES, plain_name
 from lsp_server.handoff.model.item import read_text
 from lsp_server.handoff.model.state import CLOSED, State
 from lsp_server.handoff.pointers.backlog_ids import known_ids, places_on, uses_in
 from lsp_server.handoff.pointers.targets import Pointer, has_anchor, pointers_in
-from lsp_server.language.ids import plain_id, series_of
+from lsp_server.language.ids import plain_id, series_of, stem_and_number
 from lsp_server.language.lexicon import pattern
 from lsp_server.markdown.anchors import anchors_of
 from lsp_server.markdown.document import Document, Section, document_of
@@ -83,6 +83,9 @@ class _View:
                 continue
             text = self._file.lines[line]
             if self._is_past(section, line) or pattern("unassigned").search(text[:400].lower()):
+                continue
+            # A lower number was probably finished and deleted. It is missed only if work still hangs on it.
+            if _number_of(name) < self._highest[series_of(name)] and not self._is_needed(section, line, name):
                 continue
             homes = " or ".join(map(self._workspace.name_of, self._backlogs))
             for _, span in list(places_on(self._file, line, name))[:1]:
@@ -161,14 +164,30 @@ class _View:
         anchor = "".join(pointer.written.partition("#")[1:])
         return link_to(paths[0], self._file.path) + anchor if len(paths) == 1 else None
 
+    def _is_needed(self, section: Section, line: int, name: str) -> bool:
+        """Whether the line asks for that task, or sends the reader to it."""
+        text = unicodedata.normalize("NFC", self._file.lines[line][:400])
+        task = statement_of(text, Form.PROSE, self._context(section))
+        is_about_it = any(each.name == name for each in task.content.task_ids)
+        return (is_about_it and task.state is State.OPEN) or bool(task.content.refers_to)
+
+    def _context(self, section: Section) -> Context:
+        role, today = self._members[self._file.path], self._workspace.now.date()
+        return section_keys(document_of(self._file), role, today, False)[section.index].context
+
     def _is_past(self, section: Section, line: int) -> bool:
-        context = context_of(document_of(self._file), section, self._members[self._file.path])
+        context = self._context(section)
         text = unicodedata.normalize("NFC", self._file.lines[line][:400])
         state = open_or(read_text(text).state) or context.state
-        return state in CLOSED or (context.past and state is not State.OPEN)
+        return state in CLOSED or ((context.is_past or context.is_dated) and state is not State.OPEN)
 
     def _document(self, path: Path) -> Document:
         return document_of(self._workspace.file(path))
+
+    @cached_property
+    def _highest(self) -> dict[str, int]:
+        """The highest number that the set knows in each series."""
+        return {series_of(name): _number_of(name) for name in sorted(self.ids, key=_number_of)}
 
     @cached_property
     def _backlogs(self) -> Sequence[Path]:
@@ -209,3 +228,7 @@ def span_of(file: File, line: int, written: str) -> Span:
 def _closest_heading(file: File, pointer: Pointer) -> str | None:
     close = closest(pointer.anchor, chain.from_iterable(anchors_of(file).values()))
     return f"{pointer.written.partition('#')[0]}#{close}" if close else None
+
+
+def _number_of(backlog_id: str) -> int:
+    return int(stem_and_number(backlog_id)[1])

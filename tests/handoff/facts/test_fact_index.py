@@ -4,10 +4,9 @@ import random
 
 import pytest
 
-from lsp_server.core.vocabulary import Role
+from lsp_server.core.vocabulary import Code, Role
 from lsp_server.handoff.facts.fact_index import FactIndex
-from lsp_server.handoff.facts.file_index import Source
-from lsp_server.handoff.placement.classify import classify
+from lsp_server.handoff.facts.file_index import FileVersion
 from lsp_server.markdown.document import parse
 from tests.inline import OPTIONS, ROOT
 
@@ -34,7 +33,16 @@ FIXED = [
         "",
         "```",
     ),
-    *("## 2026-08-19", "- Version: 1.2", "- Version: 1.3", "## 1. Tide gauge export", "**Status:** done"),
+    *(
+        "## 2026-08-19",
+        "- Version: 1.2",
+        "- Version: 1.3",
+        "- Tests: 40 passing",
+        "- Tests: 52 passing",
+        "Next:",
+        "## 1. Tide gauge export",
+        "**Status:** done",
+    ),
 ]
 
 
@@ -55,16 +63,16 @@ def edit(chance, lines, others):
         lines[place:place] = cut
 
 
-def source_of(lines, role):
-    document = parse("\n".join(lines))
-    return Source(document, role, () if role is Role.RUNS else classify(document, role, OPTIONS))
+def version_of(lines, role):
+    return FileVersion(parse("\n".join(lines)), role, OPTIONS.today)
 
 
-def cases_in(index, paths):
+def cases_in(index):
     return [
-        (link, [(each.path, each.first, each.last) for each in (entry, *others)])
-        for path in paths
-        for entry, link, others in index.duplicates_in(path) + index.conflicts_in(path)
+        (link, [(each.path, each.first, each.last) for each in (here, *others)])
+        for code in (Code.DUPLICATE_FACT, Code.STALE_FACT, Code.DUPLICATE_ID)
+        for _, cases in sorted(index.cases(code).items())
+        for here, link, others in cases
     ]
 
 
@@ -72,16 +80,16 @@ def cases_in(index, paths):
 def test_a_followed_index_equals_a_new_one(seed):
     chance = random.Random(seed)
     texts = {path: [] for path in ROLES}
-    sources = {path: source_of([], role) for path, role in ROLES.items()}
+    versions = {path: version_of([], role) for path, role in ROLES.items()}
     followed, seen = FactIndex(), 0
     for _ in range(80):
         path, other = chance.choices(list(ROLES), k=2)
         edit(chance, texts[path], texts[other])
-        sources[path] = source_of(texts[path], ROLES[path])
-        present = {path: source for path, source in sources.items() if chance.random() < 0.97}
+        versions[path] = version_of(texts[path], ROLES[path])
+        present = {path: version for path, version in versions.items() if chance.random() < 0.97}
         new = FactIndex()
-        followed.follow(present)
-        new.follow(present)
-        assert cases_in(followed, present) == cases_in(new, present)
-        seen += len(cases_in(new, present))
+        followed.update(present)
+        new.update(present)
+        assert cases_in(followed) == cases_in(new)
+        seen += len(cases_in(new))
     assert seen

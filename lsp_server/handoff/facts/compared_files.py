@@ -1,0 +1,52 @@
+"""Which files of a set are compared. Of a log that has grown for years, most days no longer matter."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lsp_server.core.file import File
+from lsp_server.core.memo import cached_on
+from lsp_server.core.vocabulary import LINTED_ROLES, Role
+from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.model.heading import heading_of
+from lsp_server.handoff.model.item import readings_of
+from lsp_server.handoff.model.state import CLOSED
+from lsp_server.language.dates import date_in
+from lsp_server.language.ids import ids_in, plain_id
+from lsp_server.markdown.document import document_of
+from lsp_server.markdown.items import SectionBody
+
+RECENT_RUNS = 30
+"""So many of the files in `runs/` that are named after their day are always compared: about a month's."""
+
+
+def compared_files(workspace: Workspace, homes: HomeSet) -> Iterator[tuple[File, Role]]:
+    """All but the older days of the log. Of those, only the ones that name an entry which is still open."""
+    current, old = _by_age(homes)
+    files = [(workspace.file(path), role) for path, role in current]
+    yield from files
+    linted = (document_of(file) for file, role in files if old and role in LINTED_ROLES)
+    wanted = frozenset().union(*(_open_ids(section.body) for each in linted for section in each.sections))
+    for file in map(workspace.file, old if wanted else ()):
+        if not wanted.isdisjoint(_ids_named(file)):
+            yield file, Role.RUNS
+
+
+@cached_on
+def _by_age(homes: HomeSet) -> tuple[Sequence[tuple[Path, Role]], Sequence[Path]]:
+    runs = homes.paths(Role.RUNS)
+    days = sorted(
+        (day, str(path), path) for path in runs if len(runs) > RECENT_RUNS and (day := date_in(path.stem))
+    )
+    old = dict.fromkeys(path for _, _, path in days[:-RECENT_RUNS])
+    return [(path, role) for path, role in homes.members.items() if path not in old], list(old)
+
+
+@cached_on
+def _open_ids(body: SectionBody) -> frozenset[str]:
+    ids = [heading_of(body).id, *(each.id for each in readings_of(body) if each.marked not in CLOSED)]
+    return frozenset(map(plain_id, filter(None, ids)))
+
+
+@cached_on
+def _ids_named(file: File) -> frozenset[str]:
+    return frozenset(map(plain_id, ids_in(file.text)))
