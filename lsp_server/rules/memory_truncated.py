@@ -116,8 +116,8 @@ def _finding(
         title = f"Move the oldest {counted(len(archived.taken), 'note')} to {archive_name()}"
         advice, fixes = "Archive the oldest days.", [Fix(title, request)]
     message = (
-        f"The memory of `{shortened(record.name, 60)}` is at {usage_words(memory)}. APX keeps "
-        f"its start, so no run sees {dropped_words(memory)}. {advice}"
+        f"No run of `{shortened(record.name, 60)}` sees {dropped_words(memory)} of its memory, "
+        f"at {usage_words(memory)}. {advice}"
     )
     return Finding(
         Code.MEMORY_TRUNCATED, Severity.WARNING, message, path, span, None, related, dimmed, lambda: fixes

@@ -21,11 +21,11 @@ def hover(texts, word="standup", name=DEFINITIONS):
 def test_a_stored_routine():
     state = {"last_run_at": "2026-08-20T09:00:00Z", "last_status": "error", "last_error": "no network"}
     assert hover(project(routine(), stored(**state), NOTES)) == (
-        "**Routine** `standup` · `r_aaaaaa` · `super_agent`  \n"
-        "**Schedule:** At 09:00 every day · `0 9 * * *`  \n"
+        "**Routine** `standup` · `r_aaaaaa` · `super_agent` · At 09:00 every day  \n"
         f"**What the next run receives:** [memory.md]({path_of(MEMORY).as_uri()}) · "
         "▰▱▱▱▱▱▱▱▱▱ 60 of 1,500 units (4%)\n\n"
         "```text\n# Routine memory — standup\n\n## 2026-08-19\n- The van is back.\n```\n\n"
+        "**Schedule:** At 09:00 every day · `0 9 * * *`  \n"
         "**Next run:** Fri 2026-08-21 09:00 UTC (in 21 hours)  \n"
         "**Last run:** Thu 2026-08-20 09:00 UTC (3 hours ago) · `error: no network`"
     )

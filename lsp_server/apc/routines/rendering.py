@@ -19,10 +19,10 @@ def as_markdown(report: RoutineReport) -> str:
     if not report.excerpts:
         return "  \n".join([title, *map(_row, report.rows)])
     received, *dropped = report.excerpts
-    rows = {row.label: row for row in report.rows if row.label in ("Schedule", "Memory")}
-    memory = _row(rows["Memory"]._replace(label=received.heading))
-    top = [title, *([_row(rows["Schedule"])] if "Schedule" in rows else []), memory]
-    rest = [_row(row) for row in report.rows if row.label not in rows]
+    schedule = [_part(row.parts[0]) for row in report.rows if row.label == "Schedule"]
+    memory = [_row(row._replace(label=received.heading)) for row in report.rows if row.label == "Memory"]
+    top = [" · ".join([title, *schedule]), *memory]
+    rest = [_row(row) for row in report.rows if row.label != "Memory"]
     below = (f"**{excerpt.heading}:**\n\n{_fenced(excerpt)}" for excerpt in dropped)
     return "\n\n".join(["  \n".join(top), _fenced(received), *below, "  \n".join(rest)])
 
