@@ -1,17 +1,26 @@
 """`onehome init`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from lsp_server.cli.terminal import print_line
 from lsp_server.cli.writing import terminal_frontend
+from lsp_server.core.agent_tools import agent_tools
 from lsp_server.operations.init import init
 
 
 @click.command("init")
 @click.option("--language", type=click.Choice(["en", "ko"]), help="Default: that of the files already there.")
+@click.option(
+    "--agent",
+    "agents",
+    type=click.Choice(list(agent_tools()), case_sensitive=False),
+    multiple=True,
+    help="Also add this tool's hooks, its MCP entry and a few lines in its rules file. May be repeated.",
+)
 @click.option("--hook", is_flag=True, help="Also add `onehome hook` to .claude/settings.json.")
-def command(language: str | None, hook: bool) -> None:
+def command(language: str | None, agents: Sequence[str], hook: bool) -> None:
     """Create the missing homes. Nothing is overwritten."""
-    print_line(init(Path.cwd(), language, terminal_frontend(), hook=hook).message)
+    print_line(init(Path.cwd(), language, terminal_frontend(), hook=hook, agents=agents).message)

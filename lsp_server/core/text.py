@@ -70,6 +70,13 @@ def newline_of(text: str) -> str:
     return first.group() if first else "\n"
 
 
+def with_paragraph(text: str, paragraph: str) -> str:
+    """The text, a blank line unless it ends in one, and then the paragraph in the text's line endings."""
+    ending = with_lf(text[-4:])
+    gap = "" if not text or ending.endswith("\n\n") else "\n" if ending.endswith("\n") else "\n\n"
+    return text + (gap + paragraph).replace("\n", newline_of(text))
+
+
 def span_of_lines(lines: Sequence[str], first: int, last: int) -> Span:
     """From the first character that shows on line `first` to the last on line `last`."""
     if not lines:

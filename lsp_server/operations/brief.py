@@ -3,11 +3,9 @@
 from pathlib import Path
 
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import escape_controls
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import git
 from lsp_server.disk.loading import absolute, load_workspace
-from lsp_server.handoff.brief.forms import as_text
 from lsp_server.handoff.brief.staleness import lines_behind, with_staleness
 from lsp_server.handoff.brief.summary import Brief, Git, set_meant, summarise
 from lsp_server.operations.history import with_history
@@ -29,17 +27,6 @@ def brief(path: Path, workspace: Workspace | None = None) -> Brief:
     lines = lines_behind(result, workspace.file(homes.session))
     workspace = with_history(workspace, [homes.session], age_only=not lines)
     return with_staleness(result, workspace, homes, lines)
-
-
-def brief_at_start(folder: Path) -> str:
-    """Return the brief as text, or why the session file gives none. Refuses if there is no such file."""
-    workspace = load_workspace(folder)
-    try:
-        return as_text(brief(folder, workspace))
-    except Refusal as refusal:
-        if not any(homes.session for homes in workspace.sets):
-            raise
-        return f"onehome has no brief for this session: {escape_controls(refusal.with_commands)}"
 
 
 def _git_state(folder: Path) -> Git | None:

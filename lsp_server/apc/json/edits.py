@@ -10,7 +10,8 @@ from lsp_server.apc.json.tree import JsonTree, Node
 from lsp_server.core.text import Edit, newline_of
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-_INDENT = re.compile(r"[\r\n]([ \t]+)\S")
+_INDENT = re.compile(r"[\r\n]([ \t]+)[^\s*]")  # the stars of a block comment are no indentation
+_COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 
 
 def removals(tree: JsonTree, container: Node, unwanted: Collection[Node]) -> list[Edit]:
@@ -37,17 +38,22 @@ def replacement(tree: JsonTree, node: Node, value: Any) -> Edit:
 
 
 def addition(tree: JsonTree, container: Node, new: Sequence[Any] | Mapping[str, Any]) -> Edit:
-    """Add items to the end of an array, or members to the end of an object."""
-    if not container.children:
+    """Add items to the end of an array, or members to the end of an object, after any comments there."""
+    last = container.children[-1] if container.children else None
+    start = last.end if last else container.start + 1
+    tail = "" if container.broken else tree.text[start : container.end - 1].rstrip()
+    if not last and not tail:
         return replacement(tree, container, new)
-    last = container.children[-1]
-    if tree.position(last.outer_start).line == tree.position(container.start).line:
-        return Edit(tree.span(last.end, last.end), ", " + dumps(new, None)[1:-1])
+    # A file that ends its lists with a comma keeps that habit.
+    before, after = ("", ",") if "," in _COMMENT.sub("", tail) else ("," if last else "", "")
     step = _indent_unit(tree)
-    inner = dumps(new, step)[1:-2].replace("\n" + step, "\n")
-    return Edit(
-        tree.span(last.end, last.end), "," + _indented(tree, inner, _indent_at(tree, last.outer_start))
-    )
+    is_inline = last and tree.position(last.outer_start).line == tree.position(container.start).line
+    if is_inline and "//" not in tail:
+        added = " " + dumps(new, None)[1:-1]
+    else:
+        indent = _indent_at(tree, last.outer_start) if last else _indent_at(tree, container.start) + step
+        added = _indented(tree, dumps(new, step)[1:-2].replace("\n" + step, "\n"), indent)
+    return Edit(tree.span(start, start + len(tail)), before + tail + added + after)
 
 
 def dumps(value: Any, indent: str | None = "  ") -> str:

@@ -1,5 +1,6 @@
 """Plan the homes that a workspace does not have yet."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from lsp_server.core.plan import Change, Refusal
@@ -11,23 +12,30 @@ from lsp_server.handoff.homes.sets import form_sets
 from lsp_server.language.lexicon import language_of, languages
 
 
-def missing_homes(workspace: Workspace, folder: Path, language: str | None) -> tuple[Change, ...]:
-    """With no language given, that of the files which are there."""
-    homes = _set_for(workspace, folder)
-    templates = {code: each["templates"] for code, each in languages().items() if "templates" in each}
+def missing_homes(workspace: Workspace, homes: HomeSet, templates: Mapping[str, str]) -> dict[Role, Change]:
+    """Return the file to create for each role whose home is not there."""
+    # A layout may keep two roles in one file.
+    roles = {destination: role for role, destination in reversed(list(homes.destinations.items()))}
+    return {
+        role: Change(path / "README.md" if is_folder else path, None, templates[role])
+        for role, (path, is_folder) in homes.destinations.items()
+        if roles[homes.destinations[role]] is role and not workspace.disk.exists(path)
+    }
+
+
+def templates_for(workspace: Workspace, homes: HomeSet, language: str | None) -> Mapping[str, str]:
+    """Return the texts that `init` writes: with no language given, in that of the files which are there."""
+    templates: dict[str, Mapping[str, str]] = {
+        code: each["templates"] for code, each in languages().items() if "templates" in each
+    }
     language = language or language_of("".join(workspace.file(path).text[:2000] for path in homes.members))
     if language not in templates:
         raise Refusal(f"There are templates in {' and '.join(templates)}, but none in `{language}`.")
-    # A layout may keep two roles in one file.
-    roles = {destination: role for role, destination in reversed(list(homes.destinations.items()))}
-    return tuple(
-        Change(path / "README.md" if is_folder else path, None, templates[language][role])
-        for role, (path, is_folder) in homes.destinations.items()
-        if roles[homes.destinations[role]] is role and not workspace.disk.exists(path)
-    )
+    return templates[language]
 
 
-def _set_for(workspace: Workspace, folder: Path) -> HomeSet:
+def set_to_complete(workspace: Workspace, folder: Path) -> HomeSet:
+    """Return the folder's set, or the one that it will have once there is a session file."""
     led = [homes for homes in workspace.sets if homes.session and homes.session.is_relative_to(folder)]
     if led:
         return min(led, key=lambda homes: len(next(iter(homes.members)).parts))

@@ -1,0 +1,1 @@
+"""The edge for agents: their hooks, and the MCP server."""
