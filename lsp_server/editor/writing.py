@@ -93,7 +93,7 @@ async def perform(
                 continue
             return Reply(done=False, message=str(refusal))
         except (Refusal, OSError) as refusal:
-            if not _is_second_click(server, request):
+            if isinstance(refusal, Unfinished) or not _is_second_click(server, request):
                 server.spawn(_offer_way_out(server, path, refusal))
             return Reply(done=False, message=str(refusal))
         else:
