@@ -34,7 +34,7 @@ from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.model.state import checkbox_in
-from lsp_server.handoff.move.requests import move_request
+from lsp_server.handoff.move.requests import move_request, with_extent
 from lsp_server.handoff.outdated.age import age_of
 from lsp_server.handoff.outdated.claims import Subject
 from lsp_server.handoff.outdated.disproofs import Disproof, disproofs_in
@@ -115,4 +115,5 @@ def _fixes(file: File, homes: HomeSet, group: Sequence[Disproof]) -> Iterator[Fi
     if subject is Subject.TASK and (box := checkbox_in(file.lines[line])):
         yield Fix("Mark as done", (Edit(Span(Position(line, box.start), Position(line, box.end)), "x"),))
     elif subject in _BECOME_HISTORY and (block := block_at(document_of(file), line)):
-        yield Fix(homes.destinations[Role.RUNS].title, move_request(file, *block, Role.RUNS))
+        title = with_extent(homes.destinations[Role.RUNS].title, *block)
+        yield Fix(title, move_request(file, *block, Role.RUNS))
