@@ -30,6 +30,7 @@ _COMMANDS = (
     "set",
     "routines",
     "hook",
+    "mcp",
     "init",
     "rule",
     "server",

@@ -10,6 +10,7 @@ from lsp_server.core.patterns import matcher
 from lsp_server.core.settings import CONFIG_NAMES, Settings
 from lsp_server.core.vocabulary import Role
 from lsp_server.disk import git
+from lsp_server.disk.bounds import is_out_of_bounds
 from lsp_server.disk.reading import read_file
 from lsp_server.handoff.homes.names import NAMES, configured_role, may_be_home
 from lsp_server.handoff.homes.paths import fixed_part, project_of
@@ -68,7 +69,7 @@ def configured_files(settings: Settings) -> Iterator[Path]:
 
 
 def files_under(folder: Path, depth: int | None = None) -> Iterator[Path]:
-    for inner, folders, names in os.walk(folder):
+    for inner, folders, names in () if is_out_of_bounds(folder) else os.walk(folder):
         deep_enough = depth is not None and len(Path(inner).parts) - len(folder.parts) >= depth
         folders[:] = [] if deep_enough else sorted(name for name in folders if name not in _FOREIGN)
         yield from (Path(inner, name) for name in sorted(names))
@@ -85,7 +86,7 @@ def holds_notes(folder_name: str) -> bool:
 
 def names_in(folder: Path) -> list[str]:
     try:
-        return os.listdir(folder)  # noqa: PTH208
+        return [] if is_out_of_bounds(folder) else os.listdir(folder)  # noqa: PTH208
     except OSError:
         return []
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.workspace import Ends
+from lsp_server.disk.bounds import is_out_of_bounds
 from lsp_server.disk.encoding import decode
 
 MOST_BYTES = 5 * 1024 * 1024
@@ -18,6 +19,9 @@ Stamp = tuple[int, ...] | None
 def read_file(path: Path) -> File | None:
     """None if there is nothing at the path. A file that cannot be used says why in its `problem`."""
     try:
+        if is_out_of_bounds(path):
+            problem = "It lies outside the workspace, where an agent's tools do not read."
+            return File(path, problem=problem) if os.path.lexists(path) else None
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
@@ -45,7 +49,7 @@ def read_head(path: Path, size: int) -> bytes:
 def read_ends(file: File) -> Ends | None:
     try:
         status = file.path.stat()
-        if not stat.S_ISREG(status.st_mode):
+        if not stat.S_ISREG(status.st_mode) or is_out_of_bounds(file.path):
             return None
         if status.st_size <= 2 * _END_BYTES:
             return Ends(read_head(file.path, 2 * _END_BYTES), b"", status.st_size)

@@ -19,11 +19,12 @@ from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.split.proposal import DISCARD, KEEP
 from lsp_server.handoff.split.review import doubtful_first, is_doubtful
 from lsp_server.operations.change import Frontend
-from lsp_server.operations.split import ProposedSplit, apply_split, preview_split, propose
+from lsp_server.operations.split import ProposedSplit, apply_split, preview_split, propose_for_review
 
 
 async def confirm_and_split(server: Session, path: Path, _arguments: Arguments) -> Reply:
-    split = await asyncio.to_thread(propose, path, _reader(server, path))
+    split = await asyncio.to_thread(propose_for_review, path, _reader(server, path))
+    path = split.proposal.file.path
     proposal, name, labels = split.proposal, split.workspace.name_of(path), _labels(split)
     by_hand = f"To choose each block's home, run `onehome split {name} --plan PLAN`."
     leaving = Counter(block.choice for block in proposal.blocks if block.choice != KEEP)
@@ -60,11 +61,12 @@ def _reader(server: Session, path: Path) -> Frontend:
 
 
 def _proposal(path: Path, frontend: Frontend) -> Json:
-    split = propose(path, frontend)
+    split = propose_for_review(path, frontend)
     (file, _, sha256, blocks), _, workspace = split
     return {
-        "path": str(path),
-        "name": workspace.name_of(path),
+        "path": str(file.path),
+        "plan": None if file.path == path else str(path),
+        "name": workspace.name_of(file.path),
         "sha256": sha256,
         "lines": len(file.lines),
         "choices": _labels(split),

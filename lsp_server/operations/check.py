@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsp_server.core.finding import Finding
 from lsp_server.core.plan import Refusal
@@ -10,7 +10,9 @@ from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import absolute, load_workspaces
 from lsp_server.disk.undo import interruptions
+from lsp_server.operations.advice import fix_of
 from lsp_server.operations.history import dated_files, with_history
+from lsp_server.operations.paths import shown_path
 from lsp_server.rules.check import check
 
 
@@ -59,6 +61,30 @@ def check_paths(paths: Sequence[Path]) -> CheckResult:
         )
         has_apc = has_apc or any(_within(path, wanted) for path in workspace.apc_folders)
     return CheckResult(findings, list(dict.fromkeys(files)), has_apc or bool(files), failures, interrupted)
+
+
+def finding_as_json(finding: Finding, workspace: Workspace) -> dict[str, Any]:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "message": finding.message,
+        "path": shown_path(finding.path),
+        "line": finding.span.start.line + 1,
+        "column": finding.span.start.column + 1,
+        "end_line": finding.span.end.line + 1,
+        "end_column": finding.span.end.column + 1,
+        "home": finding.home,
+        "fix": fix_of(finding, workspace),
+        "related": [
+            {
+                "path": shown_path(path),
+                "line": start.line + 1,
+                "end_line": end.line + 1,
+                "message": message,
+            }
+            for path, (start, end), message in finding.related
+        ],
+    }
 
 
 def _concerns(finding: Finding, wanted: set[Path], workspace: Workspace) -> bool:

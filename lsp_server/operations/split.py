@@ -1,8 +1,9 @@
 """Propose a home for every block of a file, and carry the proposal out."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,9 +22,10 @@ from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.move.extract.extraction import extract
 from lsp_server.handoff.move.preconditions import homes_of
 from lsp_server.handoff.placement.budget import Use, budget_use
+from lsp_server.handoff.split.judgement import judged
 from lsp_server.handoff.split.overflow import SectionUse, section_uses
-from lsp_server.handoff.split.plan_file import is_for, is_plan, plan_text, read_plan
-from lsp_server.handoff.split.planner import plan_split
+from lsp_server.handoff.split.plan_file import is_for, is_plan, plan_text, read_plan, source_of
+from lsp_server.handoff.split.planner import ensure_unchanged, plan_split
 from lsp_server.handoff.split.proposal import KEEP, Proposal, propose_split
 from lsp_server.handoff.split.review import doubtful_first, is_doubtful, leaving, with_what_must_stay
 from lsp_server.operations.advice import place_of
@@ -110,6 +112,37 @@ def propose(path: Path, frontend: Frontend) -> ProposedSplit:
         return ProposedSplit(with_what_must_stay(workspace, homes, proposal), homes, workspace)
     finally:
         frontend.progress("")
+
+
+def propose_with(path: Path, sha256: str, homes: Mapping[str, str], frontend: Frontend) -> ProposedSplit:
+    """The proposal with a reader's homes for ranges of lines, of the version of the file with that hash."""
+    split = propose(path, frontend)
+    ensure_unchanged(split.proposal.file, sha256)
+    return split._replace(proposal=judged(split.proposal, homes))
+
+
+def propose_for_review(path: Path, frontend: Frontend) -> ProposedSplit:
+    """The proposal for a hand-off file or, if `path` is a plan, the split that it describes."""
+    workspace = frontend.load(path)
+    plan = workspace.file(path)
+    if not is_plan(plan):
+        return propose(path, frontend)
+    name = source_of(plan) or ""
+    sources = [absolute(folder / name) for folder in (workspace.root, *path.parents)]
+    source = next((each for each in sources if each.is_file()), None)
+    if source is None:
+        raise Refusal(f"{path.name} is a plan for `{name}`, which is not in this workspace.")
+    split = propose(source, frontend)
+    return split._replace(proposal=judged(split.proposal, read_plan(plan, split.proposal.file, path.name)))
+
+
+def write_plan_beside(split: ProposedSplit) -> Path:
+    """Write the split as `NAME.plan` beside its file, or `NAME-2.plan` if that name is taken."""
+    source = split.proposal.file.path
+    names = (f"{source.stem}{f'-{number}' * (number > 1)}.plan" for number in count(1))
+    path = next(each for each in map(source.with_name, names) if not os.path.lexists(each))
+    write_plan_file(path, split)
+    return path
 
 
 def preview_split(path: Path, sha256: str, choices: Mapping[str, str], frontend: Frontend) -> SplitPreview:

@@ -139,17 +139,23 @@ def _covers(place: Finding, path: str, line: int) -> bool:
 
 
 def _score_homes(score: Score, path: str, findings: list[Finding]) -> None:
-    lines, judged, sums = score.workspace.lines(path), score.workspace.judged(path), score.sums
+    judged = score.workspace.judged(path)
     misplaced = [finding for finding in findings if finding["code"] == "misplaced-item"]
     flagged = {
         line: finding["home"] for line in judged for finding in misplaced if _covers(finding, path, line)
     }
-    planned = _planned_homes(path)
+    score_split(score, path, _planned_homes(path), flagged=flagged)
+
+
+def score_split(score: Score, path: str, planned: dict[int, str], **others: dict[int, str]) -> None:
+    """`planned` has the home of each line that the split moves. `others` are scored alike, by their names."""
+    lines, judged, sums = score.workspace.lines(path), score.workspace.judged(path), score.sums
     for line, kind in judged.items():
         weight = 1 / len(judged)
         sums["must leave"] += weight * (kind in MUST_LEAVE)
         sums["current"] += weight * (kind == "current")
-        for how, home in (("flagged", flagged.get(line)), ("split", planned.get(line))):
+        for how, homes in {**others, "split": planned}.items():
+            home = homes.get(line)
             right = home in RIGHT_HOMES[kind]
             sums[how] += weight * (home is not None)
             sums[f"{how} right"] += weight * right

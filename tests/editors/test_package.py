@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from elftools.elf.elffile import ELFFile
 from lsprotocol import types
+from mcp import Client, StdioServerParameters
 from pytest_lsp import ClientServerConfig
 
 from lsp_server import __version__
@@ -81,6 +82,14 @@ async def test_the_server_moves_an_item(server, tmp_path):
     await client.shutdown_session()
     await client.stop()
     assert ITEM in text_of(tmp_path / "BACKLOG.md")
+
+
+async def test_the_server_speaks_mcp(server, tmp_path):
+    write_files(tmp_path, HOMES)
+    parameters = StdioServerParameters(command=str(server), args=["mcp"], cwd=tmp_path, env=dict(os.environ))
+    async with Client(parameters) as client:
+        added = await client.call_tool("add", {"text": "Water the ferns"})
+    assert f"{added.structured_content['id']} Water the ferns" in text_of(tmp_path / "BACKLOG.md")
 
 
 @needs("micromamba")

@@ -1,5 +1,6 @@
 """The packaged extension in one window of a real VS Code. Each test has a folder of its own in it."""
 
+import hashlib
 import json
 import re
 import shutil
@@ -436,3 +437,41 @@ def test_a_file_moved_to_apx_storage_does_not_replace_the_one_there(window, star
     stored = home / ".apx" / samples.STORAGE / name
     assert text_of(stored) == "The stored session.\n"
     assert "The stray session.\n" in map(text_of, [stray, *stored.parent.iterdir()])
+
+
+def test_entries_get_ids_and_one_is_started_and_finished(window, start):
+    files = {
+        "BACKLOG.md": "# Backlog\n\n- [ ] Warm the cache\n- [ ] Drop the index\n",
+        "SESSION_STATE.md": NOW,
+    }
+    backlog, session = start(files)
+    window.open_actions("Warm", "Give IDs to 2 entries")
+    window.page.screenshot(path=window.root.parent / "backlog_actions.png")
+    window.page.keyboard.press("Enter")
+    eventually(lambda: "- [ ] B-1 Warm the cache\n- [ ] B-2 Drop" in text_of(backlog), "the IDs")
+    window.act("Drop", "Make this the current mission")
+    eventually(lambda: "B-2" not in text_of(backlog) and "B-3" in text_of(backlog), "the swap")
+    window.open(session)
+    window.act("Drop", "Record the mission as done")
+    eventually(lambda: "Choose the next task" in text_of(session), "the end of the mission")
+    assert "- [x] B-2 Drop the index" in text_of(next(session.parent.glob("runs/*.md")))
+    window.run("onehome: Add Task")
+    for step, answer in (("1/2", "Tell the users"), ("2/2", "B-1 is done")):
+        expect(window.page.locator(".quick-input-title")).to_contain_text(step)
+        window.page.keyboard.insert_text(answer)
+        window.page.keyboard.press("Enter")
+    eventually(lambda: "B-4 Tell the users\n  - Start condition: B-1 is done" in text_of(backlog), "the task")
+
+
+def test_a_plan_that_an_agent_wrote_is_reviewed_and_applied(window, start):
+    text = "# Session\n\n- Current mission: Ship it\n- The staging box is called otter\n"
+    digest = hashlib.sha256(text.removesuffix("\n").encode()).hexdigest()
+    plan = f"onehome plan 1\nsource: SESSION_STATE.md\nsha256: {digest}\n\nrules 4\n"
+    _, session = start({"SESSION_STATE.plan": plan, "SESSION_STATE.md": text})
+    window.run("onehome: Review Split Plan")
+    page = window.webview
+    expect(page.locator(".block", has_text="otter").locator("select")).to_have_value("rules")
+    window.page.screenshot(path=window.root.parent / "plan_review.png")
+    page.get_by_role("button", name="Apply Split").click()
+    eventually(lambda: "otter" not in text_of(session), "the split")
+    assert "otter" in text_of(session.with_name("AGENTS.md"))

@@ -18,6 +18,7 @@ from lsp_server import __version__
 
 CLIENT = Path(__file__).resolve().parent.parent
 REPOSITORY = CLIENT.parent
+_OLD_WHEELS_ONLY = "def manylinux_compatible(major, minor, arch):\n    return (major, minor) <= (2, 28)\n"
 _PYTHON = "python=3.11"
 _IMAGE = re.compile(r"^(!\[.*\])\(\.\./(docs/images/.+)\)\n\n", re.MULTILINE)
 
@@ -96,6 +97,8 @@ def _portable_python() -> Path | None:
     if not (prefix / "bin/pip").exists():
         channel = ["--override-channels", "--channel", "conda-forge"]
         _run("micromamba", "create", "--yes", "--prefix", prefix, *channel, _PYTHON, "pip", cwd=REPOSITORY)
+    # pip asks this module (PEP 600), and would otherwise take wheels for this machine's newer glibc.
+    (next(prefix.glob("lib/python3.*/site-packages")) / "_manylinux.py").write_text(_OLD_WHEELS_ONLY)
     _run(prefix / "bin/python", "-I", "-m", "pip", "install", *requirements, cwd=prefix)
     return prefix
 

@@ -31,10 +31,10 @@ analysis = Analysis(
     pathex=[str(repository)],
     hiddenimports=modules,
     datas=[(str(repository / "lsp_server/data"), "lsp_server/data"), *licences],
-    # Optional imports of our dependencies. The server has no terminal and makes no network call.
+    # Optional imports of our dependencies. The server has no terminal. The MCP SDK cannot load without `ssl`.
     excludes=[
         *("hypothesis", "mypy", "psutil", "pygments", "pytest", "rich", "setuptools", "websockets"),
-        *("_curses", "_ssl", "readline", "ssl", "tkinter"),
+        *("_curses", "readline", "tkinter"),
     ],
     optimize=0,  # a rule's docstring is its manual
 )

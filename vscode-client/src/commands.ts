@@ -15,6 +15,12 @@ export function registerCommands(server: Server, pages: Pages, extensionUri: vsc
       const file = place?.path ?? (await chooseFileToSplit(server));
       if (file) reviewSplit(file, server, pages, extensionUri);
     },
+    reviewPlan: async (uri?: vscode.Uri) => {
+      const plan = uri ?? (await choosePlan());
+      if (plan) reviewSplit(plan.fsPath, server, pages, extensionUri);
+    },
+    newTask: () => inChosenFolder((place) => newTask(server, place)),
+    editField: () => inChosenFolder((place) => editField(server, place)),
     undoLastMove: () => inChosenFolder((place) => server.execute("onehome.undo", place)),
     showHistory: (place?: Partial<ChangePlace>) =>
       place?.path
@@ -39,6 +45,33 @@ async function checkWorkspace(server: Server): Promise<void> {
   const { message, counts = {} } = await server.execute("onehome.check", {});
   void vscode.window.showInformationMessage(message);
   if (Object.keys(counts).length) await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
+}
+
+async function newTask(server: Server, place: Place): Promise<void> {
+  const text = await vscode.window.showInputBox({ title: "Add a Task (1/2)", prompt: "What is to be done?" });
+  if (!text) return;
+  const prompt = "What must be true first? Leave this empty if it can start now.";
+  const when = await vscode.window.showInputBox({ title: "Add a Task (2/2)", prompt });
+  if (when !== undefined) await server.execute("onehome.addTask", { ...place, text, when });
+}
+
+async function editField(server: Server, place: Place): Promise<void> {
+  const fields = [
+    { label: "Current mission", field: "mission" },
+    { label: "Next gate", field: "gate", description: "The approval or check that comes next" },
+    { label: "Status", field: "status", description: "Active, paused or done" },
+  ];
+  const chosen = await vscode.window.showQuickPick(fields, { placeHolder: "The field to replace" });
+  const text = chosen && (await vscode.window.showInputBox({ title: chosen.label, prompt: "The new text." }));
+  if (chosen && text) await server.execute("onehome.setField", { ...place, field: chosen.field, text });
+}
+
+/** The file being edited if it is a plan, else one that the user picks. */
+async function choosePlan(): Promise<vscode.Uri | undefined> {
+  const active = vscode.window.activeTextEditor?.document;
+  if (active && /^\s*onehome\s+plan\b/im.test(active.getText(new vscode.Range(0, 0, 20, 0))))
+    return active.uri;
+  return (await vscode.window.showOpenDialog({ title: "The plan to review" }))?.[0];
 }
 
 async function showBrief(server: Server, pages: Pages, place: Place): Promise<void> {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { whenOurFilesAppear } from "./activation";
 import { registerCommands } from "./commands";
+import { offerMcpServer } from "./mcp";
 import { Pages } from "./pages";
 import { restoreReviews } from "./review";
 import { Server } from "./server";
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showViews(server, log),
     registerCommands(server, pages, context.extensionUri),
     restoreReviews(server, pages, context.extensionUri),
+    offerMcpServer(server, (context.extension.packageJSON as { version: string }).version),
     vscode.commands.registerCommand("onehome.showLog", () => log.show()),
     vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
     vscode.workspace.onDidChangeConfiguration((change) =>

@@ -3,9 +3,12 @@
 
 export interface Commands {
   "onehome.overview": (argument: object) => Overview;
+  /** For a hand-off file, or for a plan, whose choices the proposal then has. */
   "onehome.proposeSplit": (argument: Place) => Proposal | Refusal;
   "onehome.previewSplit": (argument: Decision) => Preview | Refusal;
   "onehome.applySplit": (argument: Decision) => Outcome;
+  "onehome.addTask": (argument: Place & { text: string; when: string }) => Outcome;
+  "onehome.setField": (argument: Place & { field: string; text: string }) => Outcome;
   "onehome.undo": (argument: ChangePlace) => Outcome;
   "onehome.log": (argument: ChangePlace) => { changes?: LoggedChange[] };
   "onehome.init": (argument: Place & { language: string }) => Outcome;
@@ -111,6 +114,8 @@ export interface Routine {
 
 export interface Proposal {
   path: string;
+  /** The plan that the choices come from, if any. */
+  plan: string | null;
   name: string;
   sha256: string;
   lines: number;

@@ -40,6 +40,8 @@ export function restoreReviews(server: Server, pages: Pages, extensionUri: vscod
 
 class Review {
   private readonly diff: SplitDiff;
+  /** The file that is split. It differs from `path` if that is a plan. */
+  private source: string;
   private closed = false;
   /** The choices on the page. Answers about earlier ones are dropped. */
   private latest: Decision | undefined;
@@ -56,6 +58,7 @@ class Review {
     const assets = vscode.Uri.joinPath(extensionUri, "out");
     panels.get(key)?.dispose();
     panels.set(key, panel);
+    this.source = path;
     this.diff = new SplitDiff(path, pages);
     this.panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
     this.panel.iconPath = vscode.Uri.joinPath(assets, "../media/icon.png");
@@ -89,13 +92,17 @@ class Review {
       case "propose": {
         this.latest = undefined;
         const proposal = await this.server.execute("onehome.proposeSplit", { path: this.path });
-        if ("refusal" in proposal) this.complain(proposal.refusal);
-        else this.tell({ kind: "proposal", proposal });
+        if ("refusal" in proposal) {
+          this.complain(proposal.refusal);
+        } else {
+          this.source = proposal.path;
+          this.tell({ kind: "proposal", proposal });
+        }
         return;
       }
       case "reveal": {
         const selection = new vscode.Range(message.first, 0, message.last + 1, 0);
-        return open(this.path, { selection, viewColumn: vscode.ViewColumn.Beside });
+        return open(this.source, { selection, viewColumn: vscode.ViewColumn.Beside });
       }
       case "preview":
         await this.preview(message.decision);
@@ -135,7 +142,7 @@ class Review {
     }
     await this.diff.close();
     this.panel.dispose();
-    await open(this.path);
+    await open(this.source);
   }
 
   private complain(message: string): void {

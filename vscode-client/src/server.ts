@@ -29,6 +29,10 @@ export class Server {
   private readonly changes = new vscode.EventEmitter<void>();
   /** The server has started or stopped, or what it would answer has changed. */
   readonly onDidChange = this.changes.event;
+  /** The program that runs as the server, once it has been looked for. */
+  program: string | undefined;
+  private readonly searches = new vscode.EventEmitter<void>();
+  readonly onDidFindProgram = this.searches.event;
 
   constructor(
     private readonly extensionPath: string,
@@ -81,7 +85,8 @@ export class Server {
 
   private async launch(): Promise<void> {
     void vscode.commands.executeCommand("setContext", "onehome.started", true);
-    const command = await findServer(this.extensionPath, this.log);
+    const command = (this.program = await findServer(this.extensionPath, this.log));
+    this.searches.fire();
     if (!command) {
       this.announce("stopped");
       void this.offerRestart(NO_SERVER);

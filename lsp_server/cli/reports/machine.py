@@ -12,36 +12,13 @@ from lsp_server.core.finding import Finding
 from lsp_server.core.text import Span, escape_controls
 from lsp_server.core.vocabulary import Severity
 from lsp_server.core.workspace import Workspace
-from lsp_server.operations.advice import fix_of
+from lsp_server.operations.check import finding_as_json
 from lsp_server.operations.paths import shown_path
 from lsp_server.rules.manual import explanation, summary
 
 
 def as_json(findings: Mapping[Finding, Workspace]) -> str:
-    rows = [
-        {
-            "code": finding.code,
-            "severity": finding.severity,
-            "message": finding.message,
-            "path": shown_path(finding.path),
-            "line": finding.span.start.line + 1,
-            "column": finding.span.start.column + 1,
-            "end_line": finding.span.end.line + 1,
-            "end_column": finding.span.end.column + 1,
-            "home": finding.home,
-            "fix": fix_of(finding, workspace),
-            "related": [
-                {
-                    "path": shown_path(path),
-                    "line": start.line + 1,
-                    "end_line": end.line + 1,
-                    "message": message,
-                }
-                for path, (start, end), message in finding.related
-            ],
-        }
-        for finding, workspace in findings.items()
-    ]
+    rows = [finding_as_json(finding, workspace) for finding, workspace in findings.items()]
     return json_text({"findings": rows})
 
 

@@ -35,6 +35,11 @@ def is_for(plan: File, source: File) -> bool:
     return _fields(plan).get("sha256", "").lower() == version_of(source)
 
 
+def source_of(plan: File) -> str | None:
+    """The file that the plan is for, as a path from the workspace's root."""
+    return _fields(plan).get("source")
+
+
 def read_plan(plan: File, source: File, name: str) -> dict[str, str]:
     """The plan's choices. `name` is what messages call it."""
     _check_head(plan, source, name)

@@ -29,7 +29,7 @@ from lsp_server.handoff.split.proposal import (
 )
 from lsp_server.handoff.split.receipt import receipt_for
 from lsp_server.markdown.document import document_of
-from lsp_server.markdown.ranges import items_touching, sections_touching
+from lsp_server.markdown.ranges import items_touching, sections_touching, with_nested
 
 CHOICES = (KEEP, *Role, DISCARD)
 
@@ -83,19 +83,26 @@ def known_choice(word: str) -> str:
     return word.lower()
 
 
-def block_named(file: File, lines: str) -> tuple[int, int]:
-    """From `12` or `12-18` to the first and last line, which must hold whole items."""
+def lines_named(file: File, lines: str) -> tuple[int, int]:
+    """From `12` or `12-18` to the first and last line, counted from 0."""
     found = _LINES.fullmatch(lines)
     if not found:
         raise Refusal(f"`{lines[:40]}` is not a line or a range of lines, such as 12 or 12-18.")
     first, last = int(found[1]) - 1, int(found[2] or found[1]) - 1
     if not 0 <= first <= last < len(file.lines):
         raise Refusal(f"{file.path.name} has no lines {lines}: its last is {len(file.lines)}.")
+    return first, last
+
+
+def block_named(file: File, lines: str) -> tuple[int, int]:
+    """As `lines_named`, for lines that hold whole items, or one that is nested."""
+    first, last = lines_named(file, lines)
     document = document_of(file)
     sections = sections_touching(document, first, last)
     items = [item for section in sections for item in items_touching(section.items, first, last)]
     for item in items:
-        if item.first < first or last < item.last:
+        is_nested = any((child.first, child.last) == (first, last) for child in with_nested(item.children))
+        if (item.first < first or last < item.last) and not is_nested:
             raise Refusal(
                 f"{lines} takes only a part of the item on lines {lines_label(item.first, item.last)}."
             )

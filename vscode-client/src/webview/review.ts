@@ -142,7 +142,7 @@ function choicesChanged(): void {
       return total;
     }),
   );
-  if (proposal) host.setState({ path: proposal.path, overrides: [...overrides] });
+  if (proposal) host.setState({ path: proposal.plan ?? proposal.path, overrides: [...overrides] });
   send("preview");
 }
 
