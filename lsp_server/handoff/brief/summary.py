@@ -85,7 +85,7 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
     # With no next step either, "Next gate: none" is an answer.
     gates = fields_of(document, options, frozenset({Name.GATE, Name.WAITING}))
     gate = best_field(document, options, GATE_NAMES) or next(gates, None)
-    statuses = (status_of(_readable(workspace, path)) for path in _own(homes, Role.STATUS))
+    statuses = (status_of(_readable(workspace, path)) for path in _status_files(homes))
     status = next(filter(None, statuses), None)
     return Brief(
         location=workspace.root,
@@ -185,6 +185,12 @@ def _own(homes: HomeSet, role: Role) -> list[Path]:
     return [
         path for path in homes.paths(role) if role in homes.settings.files or _is_beside(homes, role, path)
     ]
+
+
+def _status_files(homes: HomeSet) -> list[Path]:
+    """A layout may keep the status in a file with another role."""
+    kept_in = homes.destinations[Role.STATUS].path
+    return _own(homes, Role.STATUS) or [kept_in] * (kept_in in homes.members)
 
 
 def _is_beside(homes: HomeSet, role: Role, path: Path) -> bool:

@@ -35,7 +35,6 @@ from lsp_server.handoff.model.item import id_defined_by
 from lsp_server.handoff.model.state import CLOSED
 from lsp_server.handoff.move.planners.move_or_discard import quoted
 from lsp_server.language.ids import plain_id
-from lsp_server.language.lexicon import phrases
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.inline import plain
 
@@ -144,8 +143,7 @@ def plan_set(workspace: Workspace, homes: HomeSet, name: FieldName, what: str | 
     if slot and list(slot.value.lines) == list(task.lines):
         return draft.plan("set", f"The {name} in {where} is {quoted(task.name)} already", id=task.id)
     summary, old = f"Set the {name} in {where} to {quoted(task.name)}", slot and slot.task
-    is_one_word = old and len(old.lines) == 1 and phrases("workspace").key_of(fold(old.name))
-    if old and not (name is FieldName.STATUS and is_one_word):
+    if old:
         recorded = draft.record(_previous(draft, name, old), old.origin)
         summary += f". The previous one is in {workspace.name_of(recorded)}"
     _put(draft, name, task, loses_text=bool(old))

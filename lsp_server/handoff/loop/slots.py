@@ -23,7 +23,7 @@ from lsp_server.handoff.move.context.heading_path import without_numbering
 from lsp_server.handoff.move.context.language import in_every_language
 from lsp_server.handoff.move.render.list_style import style_of_file
 from lsp_server.handoff.move.render.rendering import definition_lines
-from lsp_server.language.lexicon import languages
+from lsp_server.language.lexicon import languages, listed
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.editing import Gap, InsertedLines, edit_lines
 from lsp_server.markdown.items import Item, Kind
@@ -79,7 +79,7 @@ class Slot(NamedTuple):
 def mission_slot(file: File, options: Options) -> Slot | None:
     """The mission that the brief gives. None if that is only a stand-in, or a list of several tasks."""
     fields = fields_of(document_of(file), options, frozenset({Name.MISSION, Name.GOAL}))
-    return _best_slot(file, list(fields), Topic.MISSION)
+    return _best_slot(file, [each for each in fields if not _names_a_stage(each)], Topic.MISSION)
 
 
 def gate_slot(file: File, options: Options) -> Slot | None:
@@ -127,6 +127,13 @@ def with_new_field(file: File, label: str, task: Task, below: Slot | None = None
     at, gap = _top_of(file)
     new = _inserted(task.as_item(f"{_bullet(file)}{label}: "), Shape(Kind.LIST_ITEM))
     return _edited(file, (), at, [new._replace(gap=Gap.BLANK)], gap, definitions)
+
+
+def _names_a_stage(field: Field) -> bool:
+    """A task cannot be the value of "Current phase" or of "Task 2"."""
+    label = without_numbering(field.label).partition("(")[0].lower()
+    is_stage = any(map(str.isdigit, label)) or not listed("stages").isdisjoint(label.split())
+    return field.name is Name.GOAL and is_stage
 
 
 def _best_slot(file: File, fields: Sequence[Field], topic: Topic) -> Slot | None:
@@ -222,7 +229,7 @@ def _of_heading(file: File, section: Section, topic: Topic | None) -> Slot | Non
         )
     first = own[0]
     is_list = first.kind is not Kind.PARAGRAPH and any(item.group == first.group for item in own[1:])
-    if is_list and topic not in clear(heading.topics):
+    if is_list and (topic not in clear(heading.topics) or first.text[0].isdigit()):
         return None  # "In progress" or "Open gates" lists several, and none of them is the one
     own = own[:1] if section is title_of(document) else own
     lines, task = range(first.first, own[-1].last + 1), task_on(file, first.first, own[-1].last)

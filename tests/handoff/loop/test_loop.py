@@ -284,6 +284,29 @@ def test_a_list_of_several_things_is_never_taken_for_the_one_field():
     assert result == {SESSION: session.replace("# S\n", "# S\n\n- Current mission: M\n- Next gate: G\n")}
 
 
+@pytest.mark.parametrize(
+    "session", ["**Current phase:** 2\n", "## Task 1: Audit\n\nText.\n", "## Mission\n\n1. Port\n2. Test\n"]
+)
+def test_a_stage_or_a_procedure_is_left_alone(session):
+    result = run({SESSION: f"# S\n\n{session}"}, plan_set, FieldName.MISSION, "M")
+    assert result == {SESSION: f"# S\n\n- Current mission: M\n\n{session}"}
+
+
+def test_a_layout_keeps_the_backlog_and_the_status_where_its_tool_does():
+    files = {
+        "memory-bank/activeContext.md": "# Active\n\n## Current focus\n\nNone\n",
+        "memory-bank/progress.md": "# Progress\n\n## What works\n\n- Login\n",
+    }
+    files = run(files, plan_add, "Export")
+    assert (
+        "B-1 Export" in files["memory-bank/progress.md"] and brief_of(run(files, plan_start, "B-1")).mission
+    )
+    files = run(
+        {".planning/STATE.md": "# State\n\nCurrent focus: Export\n"}, plan_set, FieldName.STATUS, "paused"
+    )
+    assert brief_of(files).status == "paused"
+
+
 def test_korean_files_keep_their_labels_and_line_endings_whatever_their_composition():
     session = unicodedata.normalize(
         "NFD", "# 세션\r\n\r\n- 현재 임무: 문서 변환 검증\r\n- 다음 관문: 오너 확인\r\n"
@@ -297,7 +320,7 @@ def test_korean_files_keep_their_labels_and_line_endings_whatever_their_composit
     ("status", "expected", "recorded"),
     [
         (None, "# Status\n\n- Status: paused\n", None),
-        ("# P\n\nStatus: active\n", "# P\n\nStatus: paused\n", None),
+        ("# P\n\nStatus: active\n", "# P\n\nStatus: paused\n", "active"),
         (
             "# P\n\n## Status\n\nActive until May.\n\nMore.\n",
             "# P\n\n## Status\n\npaused\n\nMore.\n",
