@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lsp_server.core.layout import FoundLayout
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.homes import content
+from lsp_server.handoff.homes import text_signs
 from lsp_server.handoff.homes.layouts import files_of
 from lsp_server.handoff.homes.named import named_by_rules
 from lsp_server.handoff.homes.names import (
@@ -150,13 +150,13 @@ def _companion_role(survey: Survey, path: Path, *, is_beside: bool) -> Named | N
     # `status.md` is the one name of its own that manuals use too.
     is_plain = own and (is_beside or own.role is not Role.STATUS)
     if is_about_handoffs(relative_to(path, survey.root)) or not (
-        is_plain or survey.stands_out(path) or content.signs_of_work(survey.file(path))
+        is_plain or survey.stands_out(path) or text_signs.signs_of_work(survey.file(path))
     ):
         return None
     if Role.RUNS not in roles or own:
         return next(iter(roles.values()))
     file = survey.file(path)
-    if content.is_log(file) and not content.is_release_changelog(file):
+    if text_signs.is_log(file) and not text_signs.is_release_changelog(file):
         is_public = plain_name(path.name) == "changelog.md" and not path.parent.name.startswith(".")
         return None if is_public else roles[Role.RUNS]
     return roles.get(Role.STATUS)

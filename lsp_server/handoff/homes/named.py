@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.homes import content
+from lsp_server.handoff.homes import text_signs
 from lsp_server.handoff.homes.mentions import Mention, mentions_in, with_imports
 from lsp_server.handoff.homes.names import (
     common_roles,
@@ -80,7 +80,7 @@ def _role_given(survey: Survey, path: Path, mention: Mention, claim: Claim | Non
     roles = (hinted - {Role.SESSION}) or mention.roles & {Role.RUNS, Role.BACKLOG}
     if len(roles) != 1 or path.name.lower() == "readme.md":
         return None
-    return None if content.is_release_changelog(survey.file(path)) else min(roles)
+    return None if text_signs.is_release_changelog(survey.file(path)) else min(roles)
 
 
 def _is_named_session(survey: Survey, path: Path, mention: Mention) -> bool:

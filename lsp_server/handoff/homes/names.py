@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,9 +39,7 @@ def may_be_home(relative: str) -> bool:
     if relative[-3:].lower() != ".md":
         return False
     folder, _, name = relative.lower().rpartition("/")
-    if "runs" in folder or "inbox" in folder or _base_name(name) in _every_name():
-        return True
-    return _words("last-resort").search(plain_name(f"{folder.rpartition('/')[2]}/{name}")) is not None
+    return "runs" in folder or "inbox" in folder or _may_count(name) or _may_count(folder.rpartition("/")[2])
 
 
 def configured_role(path: Path, settings: Settings) -> Named | None:
@@ -103,6 +101,12 @@ def hinted_roles(name: str) -> set[Role]:
 def is_in_capitals(name: str) -> bool:
     """People write `STATUS.md` for the project's own, and `status.md` for a page about something's status."""
     return not any(map(str.islower, _SUFFIX.sub(".md", name).rpartition(".")[0]))
+
+
+@lru_cache(maxsize=8192)
+def _may_count(name: str) -> bool:
+    """For the name of a file or folder. Large manuals have the same names in each translation."""
+    return _base_name(name) in _every_name() or _words("last-resort").search(plain_name(name)) is not None
 
 
 def _base_name(name: str) -> str:

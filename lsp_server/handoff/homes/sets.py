@@ -8,12 +8,12 @@ from lsp_server.core.settings import Settings
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Destination, Files, HomeSet
 from lsp_server.handoff.homes.claims import find_claims
-from lsp_server.handoff.homes.content import written_on
 from lsp_server.handoff.homes.destinations import destinations_for, distance, stands_alone
 from lsp_server.handoff.homes.layouts import find_layouts
 from lsp_server.handoff.homes.names import own_role, plain_name
 from lsp_server.handoff.homes.paths import is_near_top, relative_to
 from lsp_server.handoff.homes.survey import Basis, Claim, Survey
+from lsp_server.handoff.homes.text_signs import written_on
 
 
 def form_sets(

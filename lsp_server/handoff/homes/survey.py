@@ -9,14 +9,14 @@ from lsp_server.core.file import File
 from lsp_server.core.settings import Settings, nearest_settings
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Files
-from lsp_server.handoff.homes import content
+from lsp_server.handoff.homes import text_signs
 from lsp_server.handoff.homes.names import (
     is_in_capitals,
     is_telling,
 )
 from lsp_server.handoff.homes.paths import is_excluded, project_of
 
-# How many signs of work in hand a text must show: see `content.signs_of_work`.
+# How many signs of work in hand a text must show: see `text_signs.signs_of_work`.
 _SIGNS_FOR_A_TELLING_NAME = 1
 _SIGNS_FOR_A_NAME = 2
 _SIGNS_FOR_A_GUESS = 3
@@ -76,7 +76,7 @@ class Survey(NamedTuple):
     def content_agrees(self, path: Path, *, is_likely: bool) -> bool:
         """Whether the text is that of a hand-off. The less likely the file, the more it has to show."""
         needed = _SIGNS_FOR_A_NAME if is_likely or self.stands_out(path) else _SIGNS_FOR_A_GUESS
-        return content.signs_of_work(self.file(path)) >= (
+        return text_signs.signs_of_work(self.file(path)) >= (
             _SIGNS_FOR_A_TELLING_NAME if is_telling(path.name) else needed
         )
 
