@@ -35,6 +35,8 @@ class HomeSet:
     """The session file that is in use here: `session`, unless that is a tool's and has been left behind."""
     rivals: tuple[Path, ...]
     """The other session files of the same project, whichever set they are in."""
+    said_of_session: tuple[str, ...]
+    """The sentences in which the rules files speak of `session`, folded."""
     members: Mapping[Path, Role]
     """Nearest first, within each role."""
     reasons: Mapping[Path, str]

@@ -85,7 +85,8 @@ def find(workspace: Workspace) -> Iterator[Finding]:
 def _leaving(workspace: Workspace, homes: HomeSet, file: File, role: Role) -> list[tuple[int, Role]]:
     """How many lines a split would send to each home, most first."""
     document = document_of(file)
-    if owned_in(file, homes).lines:
+    ownership = owned_in(file, homes)
+    if ownership.lines or (ownership.named and len(file.lines) <= _SHORT_FILE):
         return _leaving_by_proposal(workspace, homes, file)
     counts = line_counts(document, role, options_of(workspace, homes))
     leaving = [

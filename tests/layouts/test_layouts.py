@@ -137,3 +137,16 @@ def test_each_layout_owns_and_budgets_only_files_that_it_has(key):
     layout = layouts()[key]
     assert {*layout.budgets, *(each.role for each in layout.owned)} <= set(layout.files)
     assert next(iter(layout.files)) in (Role.SESSION, Role.RULES)
+
+
+def test_a_section_that_the_rules_name_stays_and_loses_only_history():
+    text = (
+        "# Now\n- Current mission: Ship the export\n\n"
+        "## Backlog\n- [x] Fixed the login redirect\n- [ ] Translate the footer, some day\n\n"
+        "## Completed work\n- [x] Wrote the importer\n"
+    )
+    assert "footer" not in split({"HANDOFF.md": text}, "HANDOFF.md")["HANDOFF.md"]
+    files = {"HANDOFF.md": text, "CLAUDE.md": "Keep the backlog and the completed work in `HANDOFF.md`.\n"}
+    left = split(files, "HANDOFF.md")["HANDOFF.md"]
+    assert left.endswith("## Backlog\n- [ ] Translate the footer, some day\n\n## Completed work\n")
+    assert {each.home for each in findings_of(files, "misplaced-item")} == {Role.RUNS}

@@ -138,3 +138,11 @@ async def test_only_a_client_with_views_hears_of_changes(editor, views):
     await editor.squiggles("SESSION_STATE.md", "misplaced-item")
     await run(editor, "overview")
     assert bool(heard) == views
+
+
+async def test_a_repository_within_the_folder_is_a_project_of_its_own(editor):
+    await editor.start({"SESSION_STATE.md": NOW, "till/.git/HEAD": "", "till/notes/HANDOFF.md": SESSION})
+    await editor.until(lambda: editor.diagnostics("till/notes/HANDOFF.md", "misplaced-item"))
+    outer, inner = await projects_of(editor)
+    assert (outer["name"], inner["name"]) == (editor.folder.name, "till/notes")
+    assert (inner["homes"][0]["name"], inner["homes"][0]["reason"]) == ("notes/HANDOFF.md", "of its name")

@@ -40,6 +40,8 @@ class Mention(NamedTuple):
     """Likewise, in words such as "history" that are said of other files too."""
     is_kept_up: bool
     """The agent is to read it at the start, or to update it."""
+    words: str
+    """The rest of the sentence, folded."""
 
 
 @cached_on
@@ -82,9 +84,10 @@ def _mentions(sentence: str, line: int) -> Iterator[Mention]:
     if not paths:
         return
     around = [fold(part) for part in _PATH.split(sentence)]
-    if any(words("disused").within(" ".join(around))):
+    rest = " ".join(filter(None, around))
+    if any(words("disused").within(rest)):
         return
-    is_kept_up = f"@{paths[0]}" in sentence or any(words("upkeep").within(" ".join(around)))
+    is_kept_up = f"@{paths[0]}" in sentence or any(words("upkeep").within(rest))
     # Of several files, each is described by the words after it, unless the sentence ends with a file.
     before = [" ".join(part.split()[-_WORDS_AROUND:]) for part in around[:-1]]
     after = [" ".join(part.split()[:_WORDS_AROUND]) for part in around[1:]]
@@ -92,4 +95,4 @@ def _mentions(sentence: str, line: int) -> Iterator[Mention]:
     for path, text in zip(paths, describing, strict=True):
         cues = [match.cue for match in phrases("holdings").within(text) if match.cue.key != "none"]
         roles = frozenset(Role(cue.key) for cue in cues if not cue.is_weak)
-        yield Mention(path, line, roles, frozenset(Role(cue.key) for cue in cues), is_kept_up)
+        yield Mention(path, line, roles, frozenset(Role(cue.key) for cue in cues), is_kept_up, rest)

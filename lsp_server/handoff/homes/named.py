@@ -24,8 +24,9 @@ def named_by_rules(
     by_name: dict[str, list[Path]] = {}
     for each in paths:
         by_name.setdefault(each.name.casefold(), []).append(each)
-    for holder, mention in _telling_mentions(survey, claims):
-        path = _resolved(survey, holder, mention.path, by_name)
+    for holder, mention in _all_mentions(survey, claims):
+        is_telling = mention.vague_roles or mention.is_kept_up
+        path = _resolved(survey, holder, mention.path, by_name) if is_telling else None
         if path and (role := _role_given(survey, path, mention, claims.get(path))):
             reason = f"{relative_to(holder, survey.root)} says so on line {mention.line + 1}"
             claim = claims.get(path, Claim(role, Basis.NAME, LAST_RANK, reason))
@@ -36,13 +37,20 @@ def named_by_rules(
             yield path, claim
 
 
-def _telling_mentions(survey: Survey, claims: Mapping[Path, Claim]) -> Iterator[tuple[Path, Mention]]:
-    """Those in the rules files, and in the rules that they import, which say something about a role."""
+def said_of(survey: Survey, path: Path, claims: Mapping[Path, Claim]) -> tuple[str, ...]:
+    """The words of each sentence of the rules that names this file."""
+    name = path.name.casefold()
+    mentions = (mention for _, mention in _all_mentions(survey, claims))
+    return tuple(each.words for each in mentions if each.path.rpartition("/")[2].casefold() == name)
+
+
+def _all_mentions(survey: Survey, claims: Mapping[Path, Claim]) -> Iterator[tuple[Path, Mention]]:
+    """Those in the rules files, and in the rules that they import."""
     rules = [path for path, claim in claims.items() if claim.role is Role.RULES and own_role(path.name)]
     files = {file.path: file for path in rules for file in with_imports(path, survey.root, survey.disk)}
     for path, file in files.items():
         if path not in claims or claims[path].role is Role.RULES:
-            yield from ((path, each) for each in mentions_in(file) if each.vague_roles or each.is_kept_up)
+            yield from ((path, each) for each in mentions_in(file))
 
 
 def _resolved(survey: Survey, holder: Path, written: str, by_name: Mapping[str, list[Path]]) -> Path | None:

@@ -1,4 +1,4 @@
-"""The lines of a file that its tool owns, and the old entries among them that can leave."""
+"""The lines of a file that its tool owns or its project's rules rely on, and which of them can leave."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,11 +16,12 @@ from lsp_server.handoff.homes.budgets import budget_for
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import Reading, readings_of
 from lsp_server.handoff.model.labels import labelled_in
+from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.model.state import CLOSED
 from lsp_server.language.dates import WrittenDate
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document, Section, document_of
-from lsp_server.markdown.items import PSEUDO, Item, Kind
+from lsp_server.markdown.items import PSEUDO, Item, Kind, SectionBody
 from lsp_server.markdown.ranges import lines_of
 from lsp_server.markdown.suppression import is_ignored
 
@@ -30,7 +31,7 @@ _STRUCK = re.compile(r"\W*~~.+~~")
 
 class Ownership(NamedTuple):
     owner: str = ""
-    """The name of the layout."""
+    """Who looks for these lines: the name of the layout, as a rule."""
     lines: frozenset[int] = frozenset()
     """All that the tool owns, old entries included. No finding advises changing them."""
     frame: frozenset[int] = frozenset()
@@ -39,6 +40,8 @@ class Ownership(NamedTuple):
     """Likewise the lines that it finds by their labels."""
     old: tuple[range, ...] = ()
     """The lines of each entry that can go to the tool's archive."""
+    named: frozenset[int] = frozenset()
+    """The lines of the sections that the rules file sends the agent to. Only history leaves them."""
 
 
 class _Entry(NamedTuple):
@@ -48,10 +51,11 @@ class _Entry(NamedTuple):
 
 
 def owned_in(file: File, homes: HomeSet) -> Ownership:
-    """Nothing, for a file that no tool keeps."""
+    """Nothing, for a file that no tool keeps and none of whose sections the rules name."""
     found = homes.layouts.get(file.path)
     if found is None or not found.layout.owned:
-        return Ownership()
+        is_spoken_of = file.path == homes.session and homes.said_of_session
+        return _named_sections(document_of(file), homes.said_of_session) if is_spoken_of else Ownership()
     budget = budget_for(homes, file.path)
     is_over = bool(budget and budget.lines and len(file.lines) > budget.lines)
     return _ownership(document_of(file), found.layout, homes.members[file.path], is_over)
@@ -100,6 +104,40 @@ def _ownership(document: Document, layout: Layout, role: Role, is_over: bool) ->
     ]
     frame.difference_update(*old)
     return Ownership(layout.name, frozenset(lines), frozenset(frame), field_lines, tuple(old))
+
+
+@cached_on
+def _named_sections(document: Document, sentences: tuple[str, ...]) -> Ownership:
+    """Those that a sentence such as "Work through the task queue in HANDOFF.md" names."""
+    found: dict[str, Section] = {}
+    for section in document.sections:
+        name = _section_name(section.body)
+        if (
+            name
+            and section is not title_of(document)
+            and any(f" {name} " in f" {each} " for each in sentences)
+        ):
+            found.setdefault(name, section)  # a log may repeat a heading in each entry
+    current = [section for section in found.values() if not _is_in_entry(section)]
+    frame = frozenset(line for section in current for line in _heading_lines(section))
+    named = frozenset(
+        line for section in current for line in range(section.first, document.last_line(section) + 1)
+    )
+    return Ownership("the rules file", frame=frame, named=named)
+
+
+@cached_on
+def _section_name(body: SectionBody) -> str:
+    """Its title without a number, and without a remark in brackets."""
+    return _NUMBERING.sub("", fold(heading_of(body).text.partition("(")[0])) if body.level < PSEUDO else ""
+
+
+def _is_in_entry(section: Section | None) -> bool:
+    return (
+        section is not None
+        and section.parent is not None
+        and (heading_of(section.body).is_entry or _is_in_entry(section.parent))
+    )
 
 
 def _opens_with_any(title: str, headings: Sequence[str]) -> bool:

@@ -10,6 +10,7 @@ from lsp_server.core.workspace import Destination, Files, HomeSet
 from lsp_server.handoff.homes.claims import find_claims
 from lsp_server.handoff.homes.destinations import destinations_for, distance, stands_alone
 from lsp_server.handoff.homes.layouts import find_layouts
+from lsp_server.handoff.homes.named import said_of
 from lsp_server.handoff.homes.names import own_role, plain_name
 from lsp_server.handoff.homes.paths import is_near_top, relative_to
 from lsp_server.handoff.homes.survey import Basis, Claim, Survey
@@ -147,6 +148,7 @@ def _home_set(
         session=leader if claims[leader].role is Role.SESSION else None,
         live=live,
         rivals=tuple(path for path in rivals if path != leader),
+        said_of_session=said_of(survey, leader, held) if live else (),
         members={path: claim.role for path, claim in members.items()},
         reasons={path: claim.reason for path, claim in members.items()},
         layouts=of_layouts,

@@ -13,28 +13,35 @@ from lsp_server.markdown.ranges import items_touching, sections_touching
 
 
 def outside_layout(blocks: Iterable[Block], file: File, homes: HomeSet) -> Iterable[Block]:
-    """The blocks without what the file's tool owns."""
-    owned = owned_in(file, homes).lines
-    if not owned:
+    """The blocks without what the file's tool owns, or its project's rules rely on."""
+    ownership, document = owned_in(file, homes), document_of(file)
+    if not (ownership.lines or ownership.frame):
         return blocks
-    return [part for block in blocks for part in _without(document_of(file), block, owned)]
+    for_history = ownership.lines | ownership.frame
+    for_others = for_history | ownership.named
+    return [
+        part
+        for block in blocks
+        for part in _without(document, block, for_history if block.home is Role.RUNS else for_others)
+    ]
 
 
 def within_layout(blocks: Iterable[Block], file: File, homes: HomeSet) -> Iterable[Block]:
-    """For a split, whose blocks hold every item: what the tool owns gets blocks of its own, in file order."""
-    ownership, document = owned_in(file, homes), document_of(file)
-    if not ownership.lines:
+    """For a split, whose blocks hold every item: what must stay gets blocks of its own, in file order."""
+    ownership = owned_in(file, homes)
+    if not (ownership.lines or ownership.frame):
         return blocks
-    old = [Block(each[0], each[-1], Role.RUNS, "an old entry", 1.0) for each in ownership.old]
-    staying = ownership.lines.difference(*ownership.old)
-    reason = f"{ownership.owner} keeps it here"
+    old = (Block(each[0], each[-1], Role.RUNS, "an old entry", 1.0) for each in ownership.old)
+    others = [*outside_layout(blocks, file, homes), *old]
+    placed = {line for block in others for line in range(block.first, block.last + 1)}
+    reason = f"{ownership.owner} looks for it here"
     kept = [
         Block(run[0].first, run[-1].last, homes.members[file.path], reason, 1.0)
-        for section in document.sections
-        for stays, items in groupby(section.items, key=lambda item: item.first in staying)
-        if stays and (run := list(items))
+        for section in document_of(file).sections
+        for is_placed, items in groupby(section.items, key=lambda item: item.first in placed)
+        if not is_placed and (run := list(items))
     ]
-    return sorted([*outside_layout(blocks, file, homes), *old, *kept], key=lambda block: block.first)
+    return sorted([*others, *kept], key=lambda block: block.first)
 
 
 def _without(document: Document, block: Block, owned: frozenset[int]) -> Iterator[Block]:

@@ -30,7 +30,8 @@ class SectionUse(NamedTuple):
 
 def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list[SectionUse]:
     """The outermost sections, largest first. None could go that holds current state, or that a tool owns."""
-    role, owned = homes.members[file.path], owned_in(file, homes).lines
+    role, ownership = homes.members[file.path], owned_in(file, homes)
+    owned = ownership.lines | ownership.frame
     document, meanings = document_of(file), HeadingMeanings(options)
     mission = best_field(document, options, MISSION_NAMES) if role is Role.SESSION else None
     sized = [
