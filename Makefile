@@ -8,7 +8,7 @@ VENV := .venv/.installed
 NODE_MODULES := vscode-client/node_modules/.installed
 GSD := tests/layouts/node_modules/.installed
 
-.PHONY: help demo test lint vsix docs screenshots bench accuracy clean
+.PHONY: help demo test lint vsix docs screenshots bench accuracy fit clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -41,6 +41,10 @@ bench: $(VENV) ## Time the server against rumdl's
 
 accuracy: $(VENV) ## Score against labelled files: CORPUS='DIR ...', or else the written sample
 	$(BIN)/python -m tests.accuracy $(CORPUS) $(ACCURACY_FLAGS)
+
+fit: $(VENV) ## Fit the placement weights to labelled files: CORPUS='DIR ...'
+	$(PIP) --editable '.[fit]'
+	$(BIN)/python -m tests.accuracy.fit $(CORPUS) $(FIT_FLAGS)
 
 clean: ## Remove all that the other targets made
 	rm -rf .venv dist vscode-client/node_modules vscode-client/out tests/layouts/node_modules

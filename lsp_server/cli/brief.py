@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from lsp_server.cli.terminal import json_text
+from lsp_server.core.plan import Refusal
 from lsp_server.handoff.brief.forms import as_json, as_text
 from lsp_server.operations.brief import brief
 
@@ -19,3 +20,5 @@ def command(path: Path, output_format: str) -> None:
     """
     result = brief(path)
     click.echo(as_text(result) if output_format == "text" else json_text(as_json(result)))
+    if result.missing:
+        raise Refusal(result.missing)

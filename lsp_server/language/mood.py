@@ -38,7 +38,7 @@ _LATER_CLAUSE = 0.3
 _FIRST_PHRASE = 0.45
 _FURTHER_PHRASE = 0.3
 
-_CLAUSE_END = re.compile(r"[.!?;:。](?:\s|$)|[—–|→]|\n[ \t]*(?:[-*+]|\d+[.)]) ")
+_CLAUSE_END = re.compile(r"[.!?;:](?:\s|$)|[—–|→。！？；：]|\n[ \t]*(?:[-*+]|\d+[.)]) ")
 _NUMBERING = re.compile(r"(?:(?:[a-z]{1,5} )?\d+ )+")
 _ASIDE = re.compile(r"\([^()]*\)")
 _MOST_CLAUSES = 6

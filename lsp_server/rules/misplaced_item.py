@@ -13,8 +13,12 @@ nothing is deleted.
 - [ ] Ask Operations to deploy   <- current state: stays
 ```
 
-The verdict weighs headings, labels, marks, dates, tense and the neighbouring items, and only a confident
-one is shown; `onehome split` also offers the rest. A run of like items is one finding. An ignore comment
+Plain cases are always found: a ticked box, an older entry of a log, a heading such as "Done" or "Later". In
+a session file the rest is weighed by a model that was fitted to real files, from the heading, the label,
+the wording and the neighbours. Only a confident verdict is shown; `onehome split` also offers the others,
+and reference material. A table, a numbered list and a lead-in with its list are judged as one.
+
+A run of like items is one finding. An ignore comment
 before its first line silences the run, and one further down takes just that item out of it. Add words of
 your own under `[cues]` in the configuration.
 

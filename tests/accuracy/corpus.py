@@ -14,7 +14,7 @@ from pathlib import Path
 
 REAL = Path(__file__).parent / "real"
 SAMPLE = Path(__file__).parent / "sample"
-PARTS = ("first", "tune", "check")
+PARTS = ("first", "tune", "fit", "check")
 
 RIGHT_HOMES = {
     "history": {"runs"},
@@ -44,11 +44,7 @@ def read_corpus(folders: Iterable[Path]) -> list[LabelledWorkspace]:
             workspace = LabelledWorkspace(
                 name=name,
                 folder=folder.absolute() / "workspaces" / name,
-                part="first"
-                if name not in missions
-                else "check"
-                if zlib.crc32(name.encode()) % 5 < 2
-                else "tune",
+                part=rows[0].get("part") or _part_of(name, name in missions),
                 sources=rows,
                 labels=labels.get(name, []),
                 pairs=pairs.get(name, []),
@@ -112,6 +108,12 @@ class LabelledWorkspace:
             paths[source["role"]].append(source["path"])
         entries = [f"{role} = {json.dumps(found, ensure_ascii=False)}" for role, found in paths.items()]
         (root / "onehome.toml").write_text("\n".join(["[files]", *entries, ""]), encoding="utf-8")
+
+
+def _part_of(name: str, has_mission_row: bool) -> str:
+    if not has_mission_row:
+        return "first"
+    return "check" if zlib.crc32(name.encode()) % 5 < 2 else "tune"
 
 
 def _read_table(path: Path) -> dict[str, list[Row]]:

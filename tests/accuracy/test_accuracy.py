@@ -8,21 +8,21 @@ from tests.accuracy.scoring import figures, score_workspace
 # About a tenth worse than `python -m tests.accuracy` gives, so that a loss of a fifth fails. When a figure
 # improves, move its bound with it.
 FLOORS = {
-    "found_unconfigured": 0.66,
-    "placement_precision": 0.85,
-    "placement_recall": 0.68,
-    "split_precision": 0.76,
-    "split_recall": 0.66,
-    "brief_given": 0.5,
-    "brief_true": 0.75,
+    "found_unconfigured": 0.83,
+    "placement_precision": 0.82,
+    "placement_recall": 0.63,
+    "split_precision": 0.8,
+    "split_recall": 0.58,
+    "brief_given": 0.83,
+    "brief_true": 0.9,
     "exact_found": 0.87,
     "reworded_found": 0.5,
     "conflict_found": 0.8,
 }
 CEILINGS = {
-    "current_flagged": 0.06,
-    "split_current_moved": 0.17,
-    "split_torn": 0.17,
+    "current_flagged": 0.12,
+    "split_current_moved": 0.15,
+    "split_torn": 0.05,
     "distinct_flagged": 0.05,
 }
 

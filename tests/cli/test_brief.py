@@ -39,5 +39,7 @@ def test_the_state_of_the_repository(onehome, tmp_path):
 def test_without_a_mission_it_stops_and_says_what_to_add(onehome, tmp_path):
     write_files(tmp_path, {"SESSION_STATE.md": "# Notes\n"})
     done = onehome("brief")
-    assert (done.returncode, done.stdout) == (2, "")
+    assert done.returncode == 2
+    assert "Current mission: not stated." in done.stdout
+    assert "Session state: SESSION_STATE.md" in done.stdout
     assert "- Current mission:" in done.stderr

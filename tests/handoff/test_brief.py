@@ -104,8 +104,6 @@ def test_which_entries_can_start(entry, is_ready):
     ("files", "advice"),
     [
         ({"BACKLOG.md": ""}, "no session file"),
-        ({"SESSION_STATE.md": "# Current state\n## Done\n- Widgets\n"}, "Current mission: …"),
-        ({"SESSION_STATE.md": "- Current mission: TBD\n"}, "Current mission: …"),
         ({"a/HANDOFF.md": SESSION, "b/HANDOFF.md": SESSION}, "a/HANDOFF.md, b/HANDOFF.md. Set `session`"),
         ({"docs/HANDOFF.md": SESSION, ".planning/STATE.md": SESSION}, "Several"),
     ],
@@ -126,3 +124,46 @@ def test_an_entry_that_the_log_calls_finished_is_not_offered():
     backlog = "- [ ] B-5 Orders (start condition: now)\n- [ ] B-6 Filters (start condition: B-5)\n"
     assert brief_of({"BACKLOG.md": backlog, "runs/a.md": "- Finished B-5.\n"}).work.ready_ids == ("B-6",)
     assert brief_of({"BACKLOG.md": backlog, "runs/a.md": "- Filed B-5.\n"}).work.ready_ids == ("B-5",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Current state\n## Done\n- Widgets\n",
+        "- Current mission: TBD\n",
+        "- Current mission: ✅ Ship the export\n",
+        "## Current status\nPhase 3 complete.\n## Next steps\n- [x] Ship the export\n",
+        "# Handoff\n## Overview\nA small tool that converts invoices.\n",
+    ],
+)
+def test_neither_finished_work_nor_a_description_is_a_mission(text):
+    brief = brief_of({"SESSION_STATE.md": text})
+    assert brief.mission is None
+    assert "- Current mission: …" in brief.missing
+
+
+@pytest.mark.parametrize(
+    ("text", "mission"),
+    [
+        ("## Next steps\nSome context.\n\n1. ✅ Write it\n2. Ship it\n", "[Next steps] Ship it"),
+        ("## Current state\nThe parser was rewritten.\n## Next\n- Ship it\n", "[Next] Ship it"),
+        ("## 다음 할 일\n- 배포 검증\n", "[다음 할 일] 배포 검증"),
+        ("## 次にやること\n- リリースを確認する\n", "[次にやること] リリースを確認する"),
+        ("## 2026-08-01\nNext: Write it\n## 2026-08-13\nNext: Ship it\n", "[Next] Ship it"),
+        (
+            "# Handoff\n\nStill waiting for a review.\n",
+            "[Handoff] Still waiting for a review.",
+        ),
+    ],
+)
+def test_the_next_action_stands_in_under_its_own_label(text, mission):
+    assert brief_of({"SESSION_STATE.md": text}).mission == mission
+
+
+def test_it_says_when_the_file_gives_several_phases():
+    text = "---\ncurrent_phase: 6\ntotal_phases: 8\n---\n# State\n\nCurrent focus: Phase 5\n\nPhase: 4 of 8\n"
+    assert brief_of({"SESSION_STATE.md": text}).warnings == (
+        "The session file disagrees with itself about the current phase: "
+        "6 on line 2, 5 on line 7, 4 on line 9.",
+    )
+    assert brief_of({"SESSION_STATE.md": text.replace("6", "4").replace("5", "4")}).warnings == ()

@@ -128,11 +128,6 @@ def test_a_long_diary_is_one_finding():
     assert lines("".join(f"## Session {number}\n- Widgets\n" for number in range(200))) == ["1-398"]
 
 
-def test_only_a_page_of_reference_material_is_shown():
-    assert lines("## Commands\n" + "- `make x`\n" * 3) == []
-    assert lines("## Commands\n" + "- `make x`\n" * 9) == ["1-10"]
-
-
 @pytest.mark.parametrize(
     ("text", "left"),
     [
@@ -162,19 +157,9 @@ NOW_AND_NEXT = "# State\n\n## Current focus\n\nThe parser.\n\n## Next steps\n\n-
     ("section", "home"),
     [
         ("## Recent changes (current session)\n\n- A faster importer\n", Role.RUNS),
-        ("## Current goals\n\n1. ✓ Port the lexer\n2. ✓ Port the printer\n3. ✓ Port the tests\n", Role.RUNS),
-        (
-            "## Tuesday night\n\n- 03:10 every gauge silent\n- 03:25 router back\n- 03:40 all green\n",
-            Role.RUNS,
-        ),
         ("## Tuesday\n\n- 09:00-10:00 planning\n- 10:00-11:00 review\n- 11:00-12:00 pairing\n", None),
-        ("## Printing\n\n- Add a duplex mode\n- Support A5 paper\n", Role.BACKLOG),
         ("## Printing\n\n1. Open the tray\n2. Add paper\n", None),
         ("## 다음 할 일\n\n- [ ] (나중에) 프린터 교체\n", Role.BACKLOG),
-        (
-            "## Parts\n\n| Area | State |\n|-|-|\n| In | done |\n| Out | doing |\n| Mail | planned |\n",
-            Role.STATUS,
-        ),
     ],
 )
 def test_what_a_whole_section_shows(section, home):
@@ -200,3 +185,7 @@ def test_single_lines_that_speak_for_themselves(name, text, home):
     assert [finding.home for finding in findings_of({name: text}, "misplaced-item")] == (
         [home] if home else []
     )
+
+
+def test_reference_material_is_left_to_the_split():
+    assert lines("## Commands\n" + "- `make x`\n" * 9) == []

@@ -6,17 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
-from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.conditions import condition_in, is_condition_label, is_met
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import Reading, read_text, readings_of
 from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.model.outline import outline_of
 from lsp_server.handoff.model.state import CLOSED, State, named_state
-from lsp_server.handoff.model.topics import CLEAR
-from lsp_server.handoff.placement.classify import CONFIDENT, EMPTY, POINTER, Verdict, verdicts_of
-from lsp_server.handoff.placement.outline import contexts_of
-from lsp_server.handoff.placement.signs import Sign
-from lsp_server.handoff.placement.titles import LASTING_SIGNS, Clues
+from lsp_server.handoff.model.topics import LASTING_TOPICS, Topic, clear, topics_of_label
 from lsp_server.language.ids import own_id
 from lsp_server.language.lexicon import words
 from lsp_server.language.phrases import fold
@@ -47,16 +43,16 @@ class Entries(NamedTuple):
 
 
 _DETAIL_LABELS = ("condition-label", "status-label", "estimate-label", "detail-label")
-_NO_TASKS = LASTING_SIGNS | {Sign.REFERENCE, Sign.STATUS, Sign.STATE, Sign.MISSION}
+_NO_TASK_LABELS = LASTING_TOPICS | {Topic.MISSION, Topic.GATE}
+_NO_TASKS = LASTING_TOPICS | {Topic.REFERENCE, Topic.STATUS, Topic.STATE, Topic.MISSION}
 
 
 @cached_on
 def entries_by_section(document: Document, options: Options) -> Sequence[Entries]:
     found: list[Entries] = []
     owners: dict[int, int] = {}  # for each section within an entry, the section that heads that entry
-    contexts = contexts_of(document, Role.BACKLOG, options)
-    for section, context in zip(document.sections, contexts, strict=True):
-        own = _entries(section.body, options, context)
+    for section, inherited in zip(document.sections, outline_of(document, options.today), strict=True):
+        own = _entries(section.body, heading_of(section.body).clear_topics or inherited.topics)
         owner = owners.get(section.parent.index) if owners and section.parent else None
         if owner is not None and (_lists_needs(section.body) or not any(entry.id for entry in own.entries)):
             owners[section.index], own = owner, Entries()
@@ -78,38 +74,35 @@ def can_start(entry: Entry, finished: Collection[str], today: date) -> bool:
 
 
 @cached_on
-def _entries(body: SectionBody, options: Options, context: Clues) -> Entries:
-    wordings = readings_of(body)
-    signs = {clue.sign for clue in context if clue.strength >= CLEAR}
-    inherited = State.DONE if signs & {Sign.DONE, Sign.PAST, Sign.LOG} else None
-    inherited = inherited or (State.WAITING if signs & {Sign.BLOCKER, Sign.WAITING} else None)
-    if _is_entry_heading(body, wordings):
+def _entries(body: SectionBody, topics: frozenset[Topic]) -> Entries:
+    readings = readings_of(body)
+    inherited = State.DONE if topics & {Topic.DONE, Topic.PAST, Topic.LOG} else None
+    inherited = inherited or (State.WAITING if topics & {Topic.BLOCKER, Topic.WAITING} else None)
+    if _is_entry_heading(body, readings):
         title = read_text(body.title[:400])
         entry = Entry(0, 0, heading_of(body).id, title.marked or inherited, condition_in(title))
-        for wording in wordings:
-            entry = _with_detail(entry, wording)
+        for reading in readings:
+            entry = _with_detail(entry, reading)
         return _counted([entry], is_heading=True)
     title_words = fold(body.title[:200])
     if any(words("put-off").within(title_words)):
         inherited = inherited or State.PARKED
     shared = plain(body.title[:200]) if _is_condition_title(title_words) else None
     entries: list[Entry] = []
-    verdicts = verdicts_of(body, Role.BACKLOG, options, context)
-    for item, wording, verdict in zip(body.items, wordings, verdicts, strict=True):
-        entry_id = wording.id
-        if not entry_id and _is_detail(wording):
-            entries[-1:] = [_with_detail(entry, wording)._replace(last=item.last) for entry in entries[-1:]]
-        elif entry_id or (_is_task(item, verdict) and not signs & _NO_TASKS):
-            is_done = verdict.home is Role.RUNS and verdict.confidence >= CONFIDENT
-            marked = State.DONE if is_done and wording.marked is not State.DROPPED else wording.marked
+    for item, reading in zip(body.items, readings, strict=True):
+        entry_id = reading.id
+        if not entry_id and _is_detail(reading):
+            entries[-1:] = [_with_detail(entry, reading)._replace(last=item.last) for entry in entries[-1:]]
+        elif entry_id or (_is_task(item, reading) and not topics & _NO_TASKS):
+            marked = reading.marked
             progress = (
                 inherited
                 if marked is None or (marked is State.OPEN and inherited is not State.DONE)
                 else marked
             )
-            entry_id = entry_id or (own_id(wording.value) if wording.label else None)
+            entry_id = entry_id or (own_id(reading.value) if reading.label else None)
             entries.append(
-                Entry(item.first, item.last, entry_id, progress, condition_in(wording, item.header))
+                Entry(item.first, item.last, entry_id, progress, condition_in(reading, item.header))
             )
     return _counted([entry._replace(condition=entry.condition or shared) for entry in entries])
 
@@ -129,18 +122,21 @@ def _lacking(entries: Sequence[Entry]) -> Iterator[tuple[int, int, int]]:
             yield run[0].first, run[-1].last, len(run)
 
 
-def _is_task(item: Item, verdict: Verdict) -> bool:
-    is_elsewhere = verdict.home not in (None, Role.BACKLOG, Role.RUNS) and verdict.confidence >= CONFIDENT
-    return item.kind in (Kind.LIST_ITEM, Kind.ROW) and verdict not in (EMPTY, POINTER) and not is_elsewhere
+def _is_task(item: Item, reading: Reading) -> bool:
+    is_other_field = bool(reading.label) and not _NO_TASK_LABELS.isdisjoint(
+        clear(topics_of_label(reading.label))
+    )
+    says_nothing = reading.is_placeholder or reading.is_pointer
+    return item.kind in (Kind.LIST_ITEM, Kind.ROW) and not says_nothing and not is_other_field
 
 
-def _is_entry_heading(body: SectionBody, wordings: Sequence[Reading]) -> bool:
+def _is_entry_heading(body: SectionBody, readings: Sequence[Reading]) -> bool:
     """It has an ID, or opens with fields that belong to no item."""
-    listed = [each for item, each in zip(body.items, wordings, strict=True) if item.kind is Kind.LIST_ITEM]
-    if not body.title or any(wording.id for wording in listed):
+    listed = [each for item, each in zip(body.items, readings, strict=True) if item.kind is Kind.LIST_ITEM]
+    if not body.title or any(reading.id for reading in listed):
         return False
-    opens_with_field = any(map(_is_detail, (*wordings[:1], *listed[:1]))) or (
-        not listed and any(map(_is_detail, wordings))
+    opens_with_field = any(map(_is_detail, (*readings[:1], *listed[:1]))) or (
+        not listed and any(map(_is_detail, readings))
     )
     return bool(heading_of(body).id) or (body.level > 1 and opens_with_field)
 
@@ -151,20 +147,20 @@ def _is_condition_title(title: str) -> bool:
     return bool(words("condition-met").key_of(title) or links.opening(title) or links.ending(title))
 
 
-def _is_detail(wording: Reading) -> bool:
+def _is_detail(reading: Reading) -> bool:
     """A field that qualifies the entry above it, as `- Start condition: …` does below `- Task: …`."""
     return (
-        bool(wording.label)
-        and not wording.checkbox
-        and any(words(name).key_of(fold(wording.label)) for name in _DETAIL_LABELS)
+        bool(reading.label)
+        and not reading.checkbox
+        and any(words(name).key_of(fold(reading.label)) for name in _DETAIL_LABELS)
     )
 
 
-def _with_detail(entry: Entry, wording: Reading) -> Entry:
-    is_status = wording.label and words("status-label").key_of(fold(wording.label))
-    conditions = (entry.condition, condition_in(wording, in_prose=False))
+def _with_detail(entry: Entry, reading: Reading) -> Entry:
+    is_status = reading.label and words("status-label").key_of(fold(reading.label))
+    conditions = (entry.condition, condition_in(reading, in_prose=False))
     return entry._replace(
-        progress=(is_status and named_state(wording.value)) or entry.progress,
+        progress=(is_status and named_state(reading.value)) or entry.progress,
         condition=", ".join(filter(None, conditions))[:1000] or None,
     )
 
@@ -175,7 +171,7 @@ def _lists_needs(body: SectionBody) -> bool:
 
 def _condition_under(body: SectionBody) -> str | None:
     """Of a subsection of an entry: its text if it is titled as a condition, else any such field."""
-    wordings = readings_of(body)
+    readings = readings_of(body)
     if _lists_needs(body):
-        return ", ".join(wording.text for wording in wordings[:20]) or None
-    return next(filter(None, (condition_in(wording, in_prose=False) for wording in wordings)), None)
+        return ", ".join(reading.text for reading in readings[:20]) or None
+    return next(filter(None, (condition_in(reading, in_prose=False) for reading in readings)), None)

@@ -30,7 +30,7 @@ def as_text(brief: Brief) -> str:
         f"Git: {_git_state(brief.git) if brief.git else brief.git_failure or 'no repository'}",
         *([f"State: {brief.age}"] if brief.age else []),
         f"Status: {brief.status or 'not stated'}",
-        f"Current mission: {brief.mission}",
+        f"Current mission: {brief.mission or f'not stated. {brief.missing}'}",
         f"Next gate: {brief.gate or 'not stated'}",
         f"Can start now: {_ready(brief)}",
     ]

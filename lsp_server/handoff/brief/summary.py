@@ -1,4 +1,4 @@
-"""The brief: what an agent needs to know at the start of a session. It does not guess."""
+"""The brief: what an agent needs to know at the start of a session."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,14 +10,11 @@ from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.brief.backlog import can_start
 from lsp_server.handoff.brief.fields import (
-    GATE_NAMES,
-    MISSION_NAMES,
     Field,
     Name,
-    best_field,
-    fields_of,
 )
 from lsp_server.handoff.brief.listed_entries import ListedEntry, listed_entries
+from lsp_server.handoff.brief.mission import disagreements, gate_of, mission_of
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.facts.finished_work import backlog_ids_finished_in, finished_mission_warnings
 from lsp_server.handoff.homes.names import NAMES
@@ -32,6 +29,11 @@ from lsp_server.markdown.conflicts import first_sides
 from lsp_server.markdown.document import Document, conflicts_in, document_of, parse
 
 LONGEST_VALUE = 180
+
+_NO_MISSION = (
+    "{} states no current mission. Add a line such as `- Current mission: …` "
+    "(or `- 현재 임무: …`), or a heading of that name."
+)
 
 
 class Git(NamedTuple):
@@ -57,7 +59,7 @@ class Brief(NamedTuple):
     location: Path
     git: Git | None
     status: str | None
-    mission: str
+    mission: str | None
     gate: str | None
     work: OpenWork
     details: Mapping[Role, str]
@@ -68,36 +70,31 @@ class Brief(NamedTuple):
     """Why `git` is None although there is a repository."""
     age: FileAge | None = None
     """Of the session file."""
+    missing: str | None = None
+    """What to add to the session file, if it gives no mission."""
 
 
 def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
     """For the set that is meant from `start`, a folder or one of the set's files."""
     homes = set_meant(workspace, start)
     assert homes.session
-    name, document = workspace.name_of(homes.session), _readable(workspace, homes.session)
-    options = options_of(workspace, homes)
-    mission = best_field(document, options, MISSION_NAMES)
-    if mission is None:
-        raise Refusal(
-            f"{name} states no current mission. Add a line such as `- Current mission: …` "
-            "(or `- 현재 임무: …`), or a heading of that name."
-        )
-    # With no next step either, "Next gate: none" is an answer.
-    gates = fields_of(document, options, frozenset({Name.GATE, Name.WAITING}))
-    gate = best_field(document, options, GATE_NAMES) or next(gates, None)
+    document, options = _readable(workspace, homes.session), options_of(workspace, homes)
+    mission, gate = mission_of(document, options), gate_of(document, options)
     statuses = (status_of(_readable(workspace, path)) for path in _status_files(homes))
     status = next(filter(None, statuses), None)
     return Brief(
         location=workspace.root,
         git=git,
         status=shortened(status.text, LONGEST_VALUE) if status else None,
-        mission=_worded(mission),
-        gate=_worded(gate) if gate else None,
+        mission=_worded(mission, Name.MISSION, Name.GOAL) if mission else None,
+        gate=_worded(gate, Name.GATE, Name.WAITING, Name.NEXT) if gate else None,
         work=open_work(workspace, homes),
+        missing=None if mission else _NO_MISSION.format(workspace.name_of(homes.session)),
         details=dict(_details(workspace, homes)),
         warnings=(
             *_conflict_warnings(workspace, homes),
-            *finished_mission_warnings(workspace, homes, mission.value),
+            *(finished_mission_warnings(workspace, homes, mission.value) if mission else ()),
+            *disagreements(document, options),
             *_other_sessions(workspace, homes),
         ),
     )
@@ -190,7 +187,7 @@ def _own(homes: HomeSet, role: Role) -> list[Path]:
 def _status_files(homes: HomeSet) -> list[Path]:
     """A layout may keep the status in a file with another role."""
     kept_in = homes.destinations[Role.STATUS].path
-    return _own(homes, Role.STATUS) or [kept_in] * (kept_in in homes.members)
+    return _status_files(homes) or [kept_in] * (kept_in in homes.members)
 
 
 def _is_beside(homes: HomeSet, role: Role, path: Path) -> bool:
@@ -226,11 +223,12 @@ def _reported_finished(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
         yield from backlog_ids_finished_in(workspace.file(path), workspace.now.date())
 
 
-def _worded(field: Field) -> str:
+def _worded(field: Field, *expected: Name) -> str:
     """A stand-in keeps its own label, so that nobody takes a status line for a stated mission."""
-    stands_in = field.name in (Name.POSITION, Name.BLOCKER, Name.REMAINING)
     label = field.label.lstrip("0123456789. ")
-    return shortened(f"[{label}] {field.value}" if stands_in else field.value, LONGEST_VALUE)
+    return shortened(
+        f"[{label}] {field.value}" if label and field.name not in expected else field.value, LONGEST_VALUE
+    )
 
 
 def _details(workspace: Workspace, homes: HomeSet) -> Iterator[tuple[Role, str]]:

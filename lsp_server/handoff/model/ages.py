@@ -64,6 +64,11 @@ def ages_of_items(readings: Sequence[Reading], today: date) -> dict[int, Age]:
     return ages
 
 
+def _is_step(heading: Heading) -> bool:
+    """Of a plan, whatever its remark says: "Phase 1 (this session)"."""
+    return heading.serial is not None and heading.serial.kind == "step"
+
+
 def _full_date(heading: Heading) -> date | None:
     return heading.date.day if heading.date and heading.date.precision is Precision.FULL else None
 
@@ -98,7 +103,7 @@ def _by_number(
     is_log = (
         first.time
         or precision not in (None, Precision.FULL)
-        or any(each.heading.names_entry for each in entries)
+        or any(each.heading.names_entry and not _is_step(each.heading) for each in entries)
     )
     # A plan counts up; only a log counts down.
     if is_log or (len(numbers) > 2 and numbers[0] == highest):

@@ -62,6 +62,9 @@ class Heading:
     value: str
     """`Status: active` is a label and a value. Most headings are only a label."""
     topics: Topics
+    topic: Topic | None
+    """The strongest, if it is at least likely."""
+    clear_topics: frozenset[Topic]
     opening_topics: frozenset[Topic]
     """Those that are clear before any number or remark: "Next steps (1 May)", but not "1 May: next steps"."""
     state: State | None
@@ -96,6 +99,8 @@ def read_heading(title: str) -> Heading:
         label=label.strip(),
         value="".join(value).strip(),
         topics=topics,
+        topic=max((each for each in topics if topics[each] >= LIKELY), key=topics.__getitem__, default=None),
+        clear_topics=clear(topics),
         opening_topics=clear(topics if opening == text else topics_of_title(opening)),
         state=_state(title, topics),
         id=id_defined_by(title),

@@ -1,7 +1,7 @@
 """What one item says: its checkbox, label, cells, ID, date and state."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,11 +18,11 @@ from lsp_server.handoff.model.state import (
     worded_state,
 )
 from lsp_server.language.dates import WrittenDate, any_date_in
-from lsp_server.language.ids import own_id
+from lsp_server.language.ids import mentions_in, own_id
 from lsp_server.language.lexicon import words
-from lsp_server.language.mood import without_asides
+from lsp_server.language.mood import Mood, moods_of, without_asides
 from lsp_server.language.phrases import fold
-from lsp_server.markdown.inline import cells_of, plain
+from lsp_server.markdown.inline import cells_of, plain, prose
 from lsp_server.markdown.items import InternedItem, Item, Kind, SectionBody, interned_items
 
 LONGEST_LEAD = 24
@@ -38,7 +38,10 @@ _LABEL = re.compile(
 _BOLD_LABEL = re.compile(r"[^\w*]{0,4}(\*\*|__)(?P<name>[^*\n]{1,40})\1 ?(?:[—–-] |\n|$)\s*")
 _BEFORE_TAG = re.compile(r"[—–(\[→|]|: | - ")
 _REMARK = re.compile(r"[.—–]| [-(]")
+_BETWEEN_CHOICES = re.compile(r"[·,/]| \| |→")
 _OPENING_WORDS = 80
+_DOCUMENT = re.compile(r"`?[^\s`]{1,200}(?:\.md|\.log|/(?!\w))(?:#[^\s`]*)?`?\.?|<?https?://\S+")
+_LONGEST_POINTER = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,8 @@ class Reading:
         line = self.text.partition("\n")[0]
         if not self.checkbox and self.label and words("condition-label").key_of(fold(self.label)):
             return None  # "Start condition: B-1 ✅" speaks of another task
+        if not self.checkbox and not self.cells and _is_legend(self.value):
+            return None
         tagged = next(filter(None, map(named_state, self._tags(line))), None)
         if self.checkbox:
             # No checkbox says "dropped", and few people know one for "later".
@@ -106,6 +111,33 @@ class Reading:
     def opening_date(self) -> WrittenDate | None:
         """A date that says when the item was written, and is not merely mentioned in it."""
         return self.date if self.date and self.date.start <= (1 if self.cells else LONGEST_LEAD) else None
+
+    @property
+    def prose(self) -> str:
+        """`text` without its opening date, its code spans and its URLs."""
+        dated = self.opening_date
+        return prose(self.text[dated.end :] if dated else self.text)
+
+    @cached_property
+    def moods(self) -> Mapping[Mood, float]:
+        return moods_of(self.prose, has_lead=bool(self.label or self.cells or self.opening_date))
+
+    @property
+    def is_placeholder(self) -> bool:
+        """`None`, or `Blockers: none`."""
+        return bool(self.text) and is_placeholder(self.value if self.label else self.text)
+
+    @cached_property
+    def is_pointer(self) -> bool:
+        """`See BACKLOG.md`, `History: runs/`, `Later: B-4, B-7`: it says only where something is."""
+        if len(self.text) > _LONGEST_POINTER or self.checkbox:
+            return False
+        if self.label and (_DOCUMENT.fullmatch(self.value) or _is_only_ids(self.value)):
+            return True
+        if Mood.POINTER not in self.moods:
+            return False
+        plain_moods = {mood for mood, strength in self.moods.items() if strength >= 1}
+        return plain_moods == {Mood.POINTER} or bool(_DOCUMENT.search(self.text))
 
     @property
     def field(self) -> tuple[str, str]:
@@ -176,3 +208,14 @@ def is_placeholder(text: str) -> bool:
     opening = text[:_OPENING_WORDS]
     first_words = fold(_REMARK.split(opening, maxsplit=1)[0])
     return bool(words("placeholder").key_of(first_words)) or not any(map(str.isalnum, opening))
+
+
+def _is_legend(text: str) -> bool:
+    """`READY · BLOCKED · DONE` names the states that there are."""
+    parts = _BETWEEN_CHOICES.split(text[:_LONGEST_POINTER])
+    return len(parts) > 2 and len({named_state(part) for part in parts} - {None}) > 2
+
+
+def _is_only_ids(text: str) -> bool:
+    ids = mentions_in(text)
+    return bool(ids) and sum(map(str.isalnum, text)) < sum(found.end - found.start for found in ids)

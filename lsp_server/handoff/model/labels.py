@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from lsp_server.core.memo import cached_on
 from lsp_server.handoff.model.item import Reading, read_text, readings_of
-from lsp_server.handoff.model.state import State
+from lsp_server.handoff.model.state import State, named_state
+from lsp_server.language.lexicon import words
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.inline import cells_of
 from lsp_server.markdown.items import Kind, SectionBody
 
 _CHILD = re.compile(r"(:?) ?\n ?(?:[-*+]|\d+[.)]) (?:\[.\] )?")
 _BLANKS = re.compile(r"[ \t]+")
+_FIELDS_UNDER_A_HEADING = 8
 _MOST_LINES = 60
 _LONGEST_LINE = 400
 _LONGEST_LEAD_IN = 100
@@ -45,6 +49,24 @@ def labelled_lines(lines: Sequence[str], first: int = 0) -> Iterator[Labelled]:
             reading := read_text(line[:_LONGEST_LINE])
         ).label:
             yield Labelled(reading.label, reading.value.strip("\"'"), number)
+
+
+def stated_state(body: SectionBody) -> State | None:
+    """What a field such as `Status: done`, right under a heading, says of the whole section."""
+    fields = (each for each in readings_of(body)[:_FIELDS_UNDER_A_HEADING] if each.label)
+    states = (named_state(each.value) for each in fields if words("status-label").key_of(fold(each.label)))
+    return next(filter(None, states), None)
+
+
+@cached_on
+def lead_ins_of(body: SectionBody) -> tuple[str, ...]:
+    """For each item, the words of the lead-in that it is or that introduces it. Empty if there is none."""
+    found: list[str] = []
+    for index, (item, reading) in enumerate(zip(body.items, readings_of(body), strict=True)):
+        before = body.items[index - 1]
+        is_introduced = index > 0 and (before.introduces or before.group == item.group)
+        found.append(lead_in_of(reading) if item.introduces else found[-1] if is_introduced else "")
+    return tuple(found)
 
 
 def lead_in_of(reading: Reading) -> str:

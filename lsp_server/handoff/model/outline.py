@@ -31,6 +31,9 @@ class Inherited(NamedTuple):
     date: WrittenDate | None = None
     age: Age | None = None
     state: State | None = None
+    topic: Topic | None = None
+    topics: frozenset[Topic] = frozenset()
+    """All that are clear in any of those headings."""
 
 
 @cached_on
@@ -43,7 +46,14 @@ def outline_of(document: Document, today: date) -> Sequence[Inherited]:
         heading, age = heading_of(section.body), ages.get(section.index)
         # A part of an older entry is old, however it is numbered. Only a date of its own says otherwise.
         age = above.age if not age or (above.age is Age.OLDER and not heading.date) else age
-        own = Inherited(heading.date or above.date, age, heading.state or above.state)
+        topics = above.topics | heading.clear_topics if above.topics else heading.clear_topics
+        own = Inherited(
+            heading.date or above.date,
+            age,
+            heading.state or above.state,
+            heading.topic or above.topic,
+            topics,
+        )
         outline.append(above if section.index == title else own)
     return outline
 

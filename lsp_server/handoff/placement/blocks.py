@@ -8,15 +8,10 @@ from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_index
-from lsp_server.handoff.placement.classify import classify, verdicts_of
-from lsp_server.handoff.placement.outline import contexts_of
+from lsp_server.handoff.placement.classify import Verdict, classify
 from lsp_server.handoff.placement.runs import KEPT, Block, ignored_lines, kept, likely_runs, sure_runs
-from lsp_server.handoff.placement.signs import WEIGHTS
-from lsp_server.handoff.placement.titles import Clues
 from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.items import SectionBody
-
-__all__ = ["Block", "line_counts", "misplaced_blocks", "proposed_blocks"]
 
 Runs = tuple[Block, ...]
 
@@ -35,7 +30,7 @@ def proposed_blocks(document: Document, role: Role, options: Options) -> Sequenc
         if keeps:
             pairs = zip(section.items, verdicts, strict=True)
             verdicts = tuple(KEPT if _holds(keeps, item.first) else verdict for item, verdict in pairs)
-        runs.append(likely_runs(section.body, verdicts, role))
+        runs.append(likely_runs(section.body, verdicts))
     blocks: list[Block] = []
     for block, follows_sibling in _with_headings(document, runs, role, ignored=frozenset()):
         # A plan keeps unlike sections apart, so that each can be sent elsewhere.
@@ -50,18 +45,15 @@ def proposed_blocks(document: Document, role: Role, options: Options) -> Sequenc
 def line_counts(document: Document, role: Role, options: Options) -> Mapping[Role | None, int]:
     """How many lines, blank ones and headings included, a split would send to each home."""
     counts: dict[Role | None, int] = {}
-    if role in WEIGHTS:
-        for section, context in zip(document.sections, contexts_of(document, role, options), strict=True):
-            for home, lines in _line_counts(section.body, role, options, context):
-                counts[home] = counts.get(home, 0) + lines
+    for section, verdicts in zip(document.sections, classify(document, role, options), strict=True):
+        for home, lines in _line_counts(section.body, verdicts):
+            counts[home] = counts.get(home, 0) + lines
     return counts
 
 
 @cached_on
-def _line_counts(
-    body: SectionBody, role: Role, options: Options, context: Clues
-) -> tuple[tuple[Role | None, int], ...]:
-    runs = likely_runs(body, verdicts_of(body, role, options, context), role)
+def _line_counts(body: SectionBody, verdicts: tuple[Verdict, ...]) -> tuple[tuple[Role | None, int], ...]:
+    runs = likely_runs(body, verdicts)
     if len(runs) < 2:
         return ((runs[0].home if runs else None, body.length),)
     counts: Counter[Role | None] = Counter({None: runs[0].first})
@@ -70,16 +62,9 @@ def _line_counts(
     return tuple(counts.items())
 
 
-@cached_on
-def _sure_runs(body: SectionBody, role: Role, options: Options, context: Clues) -> Runs:
-    return sure_runs(body, verdicts_of(body, role, options, context), role)
-
-
 def _sure_or_kept(document: Document, role: Role, options: Options) -> list[Block]:
-    if role not in WEIGHTS:
-        return []
-    pairs = zip(document.sections, contexts_of(document, role, options), strict=True)
-    runs = [_sure_runs(section.body, role, options, context) for section, context in pairs]
+    pairs = zip(document.sections, classify(document, role, options), strict=True)
+    runs = [sure_runs(section.body, verdicts, role) for section, verdicts in pairs]
     ignored = frozenset(
         section.first + line
         for section in document.sections

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.options import Options
-from lsp_server.handoff.placement.blocks import Block, misplaced_blocks
+from lsp_server.handoff.placement.blocks import misplaced_blocks
+from lsp_server.handoff.placement.runs import Block
 from lsp_server.markdown.document import Document
 from lsp_server.markdown.ranges import items_touching, sections_touching
 

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Code, Role
-from lsp_server.handoff.placement.classify import CONFIDENT, POINTER, UNKNOWN, Verdict
+from lsp_server.handoff.placement.classify import Verdict
 from lsp_server.markdown.items import Item, Kind, SectionBody
 
 Key = TypeVar("Key")
@@ -23,26 +24,20 @@ class Block(NamedTuple):
 
 KEPT = Verdict(None, 1.0, "kept here by an ignore comment")
 
-_LIKELY = 0.55
-_WIDEST_GAP = 2
-# A few lines of paths or commands serve the work at hand. A page of them is a manual.
-_LEAST_REFERENCE_LINES = 8
 
-
-def likely_runs(body: SectionBody, verdicts: Sequence[Verdict], role: Role) -> tuple[Block, ...]:
+def likely_runs(body: SectionBody, verdicts: Sequence[Verdict]) -> tuple[Block, ...]:
     """Every item, under its best guess."""
-    homes = _bridged([verdict.home for verdict in verdicts], verdicts, role)
-    keys = [KEPT if verdict is KEPT else home for home, verdict in zip(homes, verdicts, strict=True)]
+    keys = [KEPT if verdict is KEPT else verdict.home for verdict in verdicts]
     return tuple(_block(body, verdicts, indexes) for _, indexes in _groups(keys))
 
 
-def sure_runs(body: SectionBody, verdicts: Sequence[Verdict], role: Role) -> tuple[Block, ...]:
+@cached_on
+def sure_runs(body: SectionBody, verdicts: tuple[Verdict, ...], role: Role) -> tuple[Block, ...]:
     """The runs that surely belong elsewhere, and what ignore comments keep of them."""
-    homes = _bridged([v.home if v.confidence >= _LIKELY else None for v in verdicts], verdicts, role)
     ignored = ignored_lines(body)
     runs: list[Block] = []
-    for home, indexes in _groups(homes):
-        if home not in (None, role) and _is_sure(body, verdicts, indexes):
+    for home, indexes in _groups([each.home if each.is_shown else None for each in verdicts]):
+        if home not in (None, role):
             runs += _around_ignored(body, verdicts, indexes, ignored)
         elif ignored:
             items = (body.items[index] for index in indexes)
@@ -60,28 +55,6 @@ def ignored_lines(body: SectionBody) -> frozenset[int]:
         for line, whole_file, codes in body.directives
         if not whole_file and (not codes or Code.MISPLACED_ITEM in codes)
     )
-
-
-def _bridged(homes: list[Role | None], verdicts: Sequence[Verdict], role: Role) -> list[Role | None]:
-    """An item or two with nothing against it, between like items, is like them."""
-    groups = list(_groups(homes))
-    for (before, _), (home, gap), (after, _) in zip(groups, groups[1:], groups[2:], strict=False):
-        is_gap = home is None and len(gap) <= _WIDEST_GAP and before is after and before is not role
-        if is_gap and all(
-            verdicts[index] in (UNKNOWN, POINTER) or verdicts[index].home is before for index in gap
-        ):
-            homes[gap.start : gap.stop] = [before] * len(gap)
-    return homes
-
-
-def _is_sure(body: SectionBody, verdicts: Sequence[Verdict], indexes: range) -> bool:
-    sure = [index for index in indexes if verdicts[index].confidence >= CONFIDENT]
-    if all(verdicts[index].is_reference for index in sure):
-        return (
-            sum(body.items[index].last - body.items[index].first + 1 for index in sure)
-            >= _LEAST_REFERENCE_LINES
-        )
-    return 4 * len(sure) >= len(indexes)
 
 
 def _around_ignored(
@@ -111,7 +84,7 @@ def _is_ignored(item: Item, ignored: Collection[int]) -> bool:
 def _block(body: SectionBody, verdicts: Sequence[Verdict], indexes: range) -> Block:
     surest = max((verdicts[index] for index in indexes), key=lambda verdict: verdict.confidence)
     first, last = body.items[indexes.start].first, body.items[indexes[-1]].last
-    reasons = [verdicts[index].reason for index in indexes if verdicts[index].home is surest.home]
+    reasons = [verdicts[index].reason for index in indexes]
     return Block(first, last, surest.home, Counter(reasons).most_common(1)[0][0], surest.confidence)
 
 

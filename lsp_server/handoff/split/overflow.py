@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet
-from lsp_server.handoff.brief.fields import MISSION_NAMES, best_field
+from lsp_server.handoff.brief.mission import mission_of
 from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_of
@@ -33,7 +33,7 @@ def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list
     role, ownership = homes.members[file.path], owned_in(file, homes)
     owned = ownership.lines | ownership.frame
     document, meanings = document_of(file), HeadingMeanings(options)
-    mission = best_field(document, options, MISSION_NAMES) if role is Role.SESSION else None
+    mission = mission_of(document, options) if role is Role.SESSION else None
     sized = [
         (size_of(file.lines[each.first : document.subtree(each)[-1].end], use.unit), each)
         for each in _outermost(document, title_of(document), len(file.lines))

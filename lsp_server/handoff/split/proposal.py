@@ -1,7 +1,5 @@
 """A file as a list of blocks, each with the home that a split would give it."""
 
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -18,12 +16,13 @@ from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.context.heading_path import path_to
 from lsp_server.handoff.move.preconditions import homes_of, readable
 from lsp_server.handoff.placement.blocks import proposed_blocks
-from lsp_server.handoff.placement.classify import CONFIDENT, classify
+from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.owned_blocks import within_layout
 from lsp_server.handoff.placement.runs import KEPT, Block
+from lsp_server.handoff.placement.wholes import wholes_of
 from lsp_server.language.dates import date_in
 from lsp_server.markdown.document import Document, Section, document_of
-from lsp_server.markdown.items import Item, Kind
+from lsp_server.markdown.items import Kind
 from lsp_server.markdown.lists import content_of
 from lsp_server.markdown.ranges import is_bare, items_touching, sections_touching, tags_opened_by
 
@@ -33,8 +32,9 @@ DISCARD = "discard"
 # Up to this many items, each gets a line. A longer file lists its history and knowledge by section.
 _MOST_LISTED_SINGLY = 100
 _ALWAYS_SINGLY = (Role.BACKLOG, Role.RULES)
-_READ_AS_A_WHOLE = (Role.RUNS, Role.INBOX)
 _TEXT_WIDTH = 100
+_MOST_RULE_LINES = 15
+_TOO_MANY_RULES = "standing rules, but too many to add unasked to a file that every run loads"
 
 
 class ProposedBlock(NamedTuple):
@@ -80,19 +80,18 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
     verdicts = {
         item.first: each for section, own in judged for item, each in zip(section.items, own, strict=True)
     }
-    runs = list(_with_their_sections(file, proposed_blocks(document, role, options), role))
-    for run in within_layout(_with_lead_ins(file, runs, role), file, homes):
+    for run in within_layout(proposed_blocks(document, role, options), file, homes):
         stays = run.home in (None, role) or (run.home and homes.destinations[run.home].path == path)
         by_section = is_long and (stays or run.home not in _ALWAYS_SINGLY)
-        for first, last in _sections(file, run) if by_section else _single_items(file, run):
+        for first, last in _sections(file, run) if by_section else _wholes(file, run):
             text, headings = label_of(file, first)
             choice = KEEP if stays else str(run.home)
             own = None if by_section or run.reason == KEPT.reason else verdicts.get(first)
-            reason = own.reason if own and own.home is run.home else run.reason
-            blocks.append(
-                ProposedBlock(first, last, text, headings, run.home, choice, reason, run.confidence)
+            reason, confidence = (
+                (own.reason, own.confidence) if own and own.home is run.home else (run.reason, run.confidence)
             )
-    return Proposal(file, role, version_of(file), _with_folds_whole(file, blocks))
+            blocks.append(ProposedBlock(first, last, text, headings, run.home, choice, reason, confidence))
+    return Proposal(file, role, version_of(file), list(_with_few_rules(_with_folds_whole(file, blocks))))
 
 
 def lines_label(first: int, last: int) -> str:
@@ -115,37 +114,17 @@ def label_of(file: File, line: int) -> tuple[str, tuple[str, ...]]:
     return shortened(text, _TEXT_WIDTH), headings
 
 
-def _with_their_sections(file: File, runs: Sequence[Block], role: Role) -> Iterator[Block]:
-    """When most of a section is history, or knowledge, the odd line makes no sense apart from it."""
-    document = document_of(file)
-    for section, members in groupby(runs, key=lambda run: document.section_at(run.first)):
-        own = list(members)
-        sizes: Counter[Role | None] = Counter()
-        for run in own:
-            sizes[run.home] += run.last - run.first + 1
-        home = max(_READ_AS_A_WHOLE, key=sizes.__getitem__)
-        has_heading = section is not None and section.body.title and section is not title_of(document)
-        holds_together = has_heading and not sizes[role] and 2 * sizes[home] >= sizes.total()
-        for run in own:
-            is_weak = run.home in (None, *_READ_AS_A_WHOLE) and run.confidence < CONFIDENT
-            if holds_together and is_weak and run.home is not home:
-                run = run._replace(home=home, reason="goes with the rest of its section")
-            yield run
-
-
-def _with_lead_ins(file: File, runs: Sequence[Block], role: Role) -> Iterator[Block]:
-    """A lone `Still to do:` goes where its list begins to go, if none of the list stays."""
-    document = document_of(file)
-    for index, run in enumerate(runs):
-        section = document.section_at(run.last)
-        items = items_touching(section.items, run.first, section.end) if section else ()
-        if run.home is None and len(items) > 1 and items[0][1:3] == run[:2] and items[0].introduces:
-            end = max(item.last for item in items if item.group == items[1].group)
-            stop = bisect_right(runs, end, key=lambda each: each.first)
-            homes = [each.home for each in runs[index + 1 : stop]]
-            if homes and None not in homes and role not in homes:
-                run = run._replace(home=homes[0], reason="introduces what follows")
-        yield run
+def _with_few_rules(blocks: Sequence[ProposedBlock]) -> Iterator[ProposedBlock]:
+    """The rules under one heading go together, while they fit into what a split may add to a rules file."""
+    room = _MOST_RULE_LINES
+    for (choice, _), members in groupby(blocks, key=lambda block: (block.choice, block.headings)):
+        alike = list(members)
+        lines = sum(block.last - block.first + 1 for block in alike) if choice == Role.RULES else 0
+        if lines > room:
+            yield from (block._replace(choice=KEEP, reason=_TOO_MANY_RULES) for block in alike)
+        else:
+            room -= lines
+            yield from alike
 
 
 def _with_folds_whole(file: File, blocks: Sequence[ProposedBlock]) -> list[ProposedBlock]:
@@ -190,22 +169,12 @@ def _holds_entries(document: Document, section: Section) -> bool:
     return any(dated) and not dated[0]
 
 
-def _single_items(file: File, run: Block) -> Iterator[tuple[int, int]]:
+def _wholes(file: File, run: Block) -> Iterator[tuple[int, int]]:
+    """Each whole of the run, or as much of it as the run takes, and each heading that owns nothing."""
     document = document_of(file)
     for section in sections_touching(document, run.first, run.last):
         if is_bare(document, section) and run.first <= section.first:
             yield section.first, section.first + section.body.heading_lines - 1
-        for unit in _units(items_touching(section.items, run.first, run.last)):
-            yield unit[0].first, unit[-1].last
-
-
-def _units(items: Sequence[Item]) -> list[list[Item]]:
-    """Code stays with the text above it, and a lead-in with all that it introduces."""
-    units: list[list[Item]] = []
-    for _, members in groupby(items, key=lambda item: item.group):
-        group = list(members)
-        if units and (units[-1][-1].introduces or group[0].kind is Kind.CODE):
-            units[-1] += group
-        else:
-            units += [[item] for item in group]
-    return units
+        for whole in wholes_of(section.body):
+            if items := items_touching(section.items[whole.start : whole.stop], run.first, run.last):
+                yield items[0].first, items[-1].last

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.brief.fields import MISSION_NAMES, best_field
+from lsp_server.handoff.brief.mission import mission_of
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.move.extract.moved_item import Choice
 from lsp_server.handoff.move.known_copies import known_copies, without_items
@@ -56,7 +56,7 @@ def _mission_line(workspace: Workspace, homes: HomeSet, proposal: Proposal) -> i
     if proposal.role is not Role.SESSION:
         return None
     document = document_of(proposal.file)
-    mission = best_field(document, options_of(workspace, homes), MISSION_NAMES)
+    mission = mission_of(document, options_of(workspace, homes))
     return mission and next(
         (item.first for item in document.items if item.last >= mission.line), mission.line
     )

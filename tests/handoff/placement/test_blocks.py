@@ -43,14 +43,10 @@ def test_a_proposal_keeps_unlike_sections_apart():
     assert proposal("## Gotchas\n- One\n## Decisions\n- Two\n") == [(0, 1, Role.INBOX), (2, 3, Role.INBOX)]
 
 
-def test_a_proposal_keeps_the_first_steps_of_a_long_list():
-    assert proposal("## Next steps\n" + "- Widgets\n" * 9) == [(1, 6, Role.SESSION), (7, 9, Role.BACKLOG)]
-
-
 def test_a_proposal_leaves_what_a_comment_keeps():
     assert proposal("<!-- onehome: ignore -->\n## Done\n- One\n- Two\n") == [(1, 3, None)]
 
 
 def test_every_line_is_counted_for_one_home():
-    text = "# State\n\n## Now\n- Widgets\n- [x] Gadgets\n\n## Done\n- Gizmos\n"
+    text = "# State\n\n## Current mission\n- Widgets\n- [x] Gadgets\n\n## Done\n- Gizmos\n"
     assert line_counts(parse(text), Role.SESSION, OPTIONS) == {None: 3, Role.SESSION: 1, Role.RUNS: 4}

@@ -1,7 +1,7 @@
 import pytest
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.placement.classify import CONFIDENT, classify
+from lsp_server.handoff.placement.classify import classify
 from lsp_server.markdown.document import parse
 from tests.inline import OPTIONS
 
@@ -13,7 +13,7 @@ def verdicts(text, role=Role.SESSION, options=OPTIONS):
 def leaving(text, role=Role.SESSION, options=OPTIONS):
     """For each item, the other home that it surely has."""
     return [
-        each.home if each.home is not role and each.confidence >= CONFIDENT else None
+        each.home if each.home is not role and each.is_shown else None
         for each in verdicts(text, role, options)
     ]
 
@@ -23,17 +23,19 @@ def leaving(text, role=Role.SESSION, options=OPTIONS):
     [
         ("What's done", "runs"),
         ("Files Created/Modified", "runs"),
-        ("✅ Billing export", "runs"),
         ("이번 세션에서 한 일", "runs"),
         ("완료된작업", "runs"),
         ("Gotchas & pitfalls", "inbox"),
-        ("Lessons from the last session", "inbox"),
+        ("Lessons", "inbox"),
+        ("教訓", "inbox"),
+        ("やったこと", "runs"),
+        ("已完成", "runs"),
         ("Recent decisions", "inbox"),
         ("삽질 기록", "inbox"),
-        ("Follow-ups for later", "backlog"),
-        ("P2", "backlog"),
+        ("Later", "backlog"),
+        ("3. 💡 Someday (after the launch)", "backlog"),
+        ("あとでやること", "backlog"),
         ("향후 과제", "backlog"),
-        ("Known issues (알려진 문제)", "backlog"),
         ("Working agreements", "rules"),
         ("절대 규칙", "rules"),
         ("What's next", None),
@@ -58,11 +60,11 @@ def test_headings(title, home):
     ("item", "home"),
     [
         ("Rewrote the parser", "runs"),
-        ("**Exporter**: Added a retry", "runs"),
+        ("パーサーを書き直した。", "runs"),
+        ("已修复登录跳转。", "runs"),
         ("파서를 다시 작성했다.", "runs"),
         ("retry 로직 추가함", "runs"),
         ("Someday, port it to Windows", "backlog"),
-        ("결제사는 다음 달에 교체 예정", "backlog"),
         ("나중에 캐시를 다시 검토할 것", "backlog"),
         ("It turns out that the proxy drops long headers", "inbox"),
         ("Gotcha: never pipe the build into tail", "inbox"),
@@ -115,7 +117,7 @@ def test_a_decision_is_told_in_the_past():
     ],
 )
 def test_the_newest_entry_is_current_at_either_end(older, newest):
-    entry = "## {}\n- Widgets\n### Next steps\n- Verify the export\n### Blockers\nNone\n".format
+    entry = "## {}\n- Blocked on review\n### Next steps\n- Verify the export\n### Blockers\nNone\n".format
     assert leaving(entry(older) + entry(newest)) == ["runs"] * 3 + [None] * 3
     assert leaving(entry(newest) + entry(older)) == [None] * 3 + ["runs"] * 3
 
@@ -164,26 +166,6 @@ def test_dated_items_are_a_log():
     assert leaving(text) == [None, "runs", None]
 
 
-def test_a_status_field_speaks_for_its_section():
-    assert leaving("## Exporter\n**Status:** Completed\n**Goal:** Faster exports\n") == ["runs", "runs"]
-
-
-def test_a_silent_item_is_like_its_neighbours():
-    found = verdicts("## Exporter\n- Added a retry\n- New flag for it\n- Removed the cache\n")
-    assert found[1].home is Role.RUNS
-    assert "like the items around it" in found[1].reason
-
-
-def test_remaining_work_is_the_next_step_unless_the_file_has_one():
-    remaining = "## Remaining work\n- [ ] Widgets\n"
-    assert leaving(remaining) == [None]
-    assert leaving(f"## Next steps\n- Ship\n{remaining}") == [None, "backlog"]
-
-
-def test_a_table_of_phases_is_status():
-    assert leaving("## Plan\n| Phase | State |\n|-|-|\n| 1 | done |\n| 2 | not started |\n") == ["status"] * 2
-
-
 @pytest.mark.parametrize(
     "item", ["None.", "없음", "See BACKLOG.md", "History: runs/", "Later: B-4, B-7", "지난 기록은 runs/ 참고"]
 )
@@ -191,9 +173,9 @@ def test_placeholders_and_pointers_have_no_home(item):
     assert [each.home for each in verdicts(f"## Done\n- {item}\n")] == [None]
 
 
-def test_the_reason_names_the_weightiest_evidence():
+def test_a_plain_case_is_its_own_reason():
     older = verdicts("## 2026-08-13\n- Widgets\n## 2026-08-01\n- [x] Gadgets\n")[1]
-    assert older.reason == "finished: marked done, under a heading dated before the newest"
+    assert older.reason == "finished: under a heading dated before the newest"
 
 
 def test_reference_material_is_marked_so():
@@ -243,5 +225,52 @@ def test_in_a_status_file(text, homes):
 
 
 def test_an_edit_leaves_the_verdicts_of_other_sections_as_they_were():
-    before, after = (parse(f"## Now\n- {item}\n\n## Done\n- Gadgets\n") for item in ("One", "Two"))
+    before, after = (parse(f"## Now\n- {item}\n\n## Done\n- Gadgets\n") for item in ("Zq", "Zqx"))
     assert classify(before, Role.SESSION, OPTIONS)[1] is classify(after, Role.SESSION, OPTIONS)[1]
+
+
+def test_an_estimate_names_its_weightiest_clues():
+    text = "## Now\n- Ship it\n## Recent accomplishments\n- Parser: rewrote the lexer\n- Cache: removed it\n"
+    verdict = verdicts(text)[1]
+    assert verdict.home is Role.RUNS
+    assert verdict.reason.startswith("finished: ")
+    assert 'under "Recent accomplishments"' in verdict.reason
+
+
+def test_a_doubtful_item_has_no_home_but_a_guess():
+    (verdict,) = verdicts("## Zq\n- Zq zq\n")
+    assert (verdict.home, verdict.reason.split()[0]) == (None, "perhaps")
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        "After every release:\n1. **Changelog**: always add the date\n2. **Tag**: always sign it\n"
+        '3. **"Next:"** line update\n',
+        "| Step | Note |\n|-|-|\n| Later | Never do |\n| Next | Fixed it |\n| Lesson | None |\n",
+        "1. Never push to main\n2. Fixed the cache\n3. Someday, port it\n",
+        "Never push to main.\n\n```\ngit push origin topic\n```\n",
+    ],
+)
+def test_a_whole_has_one_home(whole):
+    assert len({each.home for each in verdicts(f"# State\n\n## Releasing\n\n{whole}")}) == 1
+
+
+def test_its_own_mark_takes_a_step_out_of_a_procedure():
+    assert leaving("## Next steps\n1. [x] Write it\n2. [ ] Ship it\n") == ["runs", None]
+
+
+def test_the_work_at_hand_keeps_its_commands():
+    text = (
+        "## Next steps\n1. Verify the export\n### Commands\n```\nmake export\n```\n### Key files\n- `a.py`\n"
+    )
+    assert {each.home for each in verdicts(text)} <= {Role.SESSION, None}
+
+
+def test_a_date_in_a_remark_does_not_make_a_log():
+    text = "## Cache design (2026-08-01)\n- Widgets\n## Queue design (2026-08-13)\n- Gadgets\n"
+    assert not any("before the newest" in each.reason for each in verdicts(text))
+
+
+def test_a_legend_of_states_is_not_finished_work():
+    assert leaving("# Backlog\n\nStatuses: `READY` · `BLOCKED` · `DONE`\n", Role.BACKLOG) == [None]

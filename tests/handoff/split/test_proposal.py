@@ -82,3 +82,11 @@ def test_children_that_joined_an_entry_are_audited():
     assert audit(workspace_of(after(files, plan)), plan.receipt, ())[0].result == "ok"
     damaged = after(files, plan) | {"BACKLOG.md": files["BACKLOG.md"]}
     assert audit(workspace_of(damaged), plan.receipt, ())[0].result == "missing"
+
+
+def test_little_goes_unasked_to_a_rules_file():
+    rules = "- Keep the widgets blue\n"
+    assert set(proposal_for(f"## Rules\n{rules * 3}").choices.values()) == {"rules"}
+    blocks = proposal_for(f"## Rules\n{rules * 40}").blocks
+    assert {(block.choice, block.home) for block in blocks} == {("keep", "rules")}
+    assert "every run loads" in blocks[0].reason

@@ -1,0 +1,116 @@
+"""The line of a session file that best says what to do next, and the gate that follows it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+
+from lsp_server.core.memo import cached_on
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.brief.fields import GATE_NAMES, Field, Name, fields_of, is_earlier, is_under_way
+from lsp_server.handoff.model.heading import heading_of, read_heading
+from lsp_server.handoff.model.item import is_placeholder, read_text, readings_of
+from lsp_server.handoff.model.labels import labelled_in, labelled_lines, one_line
+from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.model.outline import outline_of
+from lsp_server.handoff.model.state import CLOSED
+from lsp_server.handoff.model.topics import Topic, topics_of_label
+from lsp_server.handoff.placement.classify import classify
+from lsp_server.language.lexicon import listed, phrases
+from lsp_server.language.phrases import fold
+from lsp_server.markdown.document import Document
+from lsp_server.markdown.items import Kind
+
+# The best kind of stand-in first, and how likely placement must find it to be the current state. A "Goal"
+# may be that of the whole project, and "Remaining" may be the backlog.
+_LEAST_CHANCE = {
+    Name.MISSION: 0.0,
+    Name.GOAL: 0.5,
+    Name.POSITION: 0.5,
+    Name.NEXT: 0.4,
+    Name.WAITING: 0.4,
+    Name.GATE: 0.4,
+    Name.REMAINING: 0.4,
+}
+_LEAST_CHANCE_UNNAMED = 0.45
+
+
+@cached_on
+def mission_of(document: Document, options: Options) -> Field | None:
+    """The stated mission or, as most files state none, the best that stands in. Never finished work."""
+    named = [
+        field
+        for field in fields_of(document, options, frozenset(_LEAST_CHANCE))
+        if not is_placeholder(field.value) and not _is_finished(field)
+    ]
+    named.sort(key=lambda field: field.name)
+    likely = [each for each in named if _chance(document, options, each) >= _LEAST_CHANCE[each.name]]
+    # An account of where things stand says what to do only if it tells of work under way.
+    tasks = (each for each in likely if each.name is not Name.POSITION or is_under_way(read_text(each.value)))
+    steps = (each for each in named if each.name in (Name.NEXT, Name.GOAL, Name.REMAINING))
+    return next(chain(tasks, _unnamed_tasks(document, options), likely, steps), None)
+
+
+def gate_of(document: Document, options: Options) -> Field | None:
+    """The best besides the mission. If there is none, "Next gate: none" is an answer."""
+    mission = mission_of(document, options)
+    others = [field for field in fields_of(document, options, GATE_NAMES) if field != mission]
+    stated = (field for field in others if not is_placeholder(field.value))
+    none = (field for field in others if field.name in (Name.GATE, Name.WAITING))
+    return min(stated, key=lambda field: field.name, default=None) or next(none, None)
+
+
+def disagreements(document: Document, options: Options) -> Iterator[str]:
+    """A sentence for each count, such as the phase, whose present value the file gives in several ways."""
+    fields = list(labelled_lines(document.front_matter.split("\n")))
+    for section, inherited in zip(document.sections, outline_of(document, options.today), strict=True):
+        if not is_earlier(inherited) and inherited.topic in (
+            None,
+            Topic.NOW,
+            Topic.STATE,
+            Topic.REFERENCE,
+            Topic.MISSION,
+        ):
+            fields += (each._replace(line=section.first + each.line) for each in labelled_in(section.body))
+    lines: dict[str, dict[int, int]] = defaultdict(dict)
+    for label, value, line in fields:
+        name = " ".join(word for word in fold(label).split() if word not in listed("current"))
+        is_count = phrases("series").key_of(name) == "step"
+        if is_count or Topic.MISSION in topics_of_label(label):
+            serial = read_heading(f"{name} {value}" if is_count and value[:1].isdigit() else value).serial
+            if serial and serial.kind == "step":
+                lines[serial.series].setdefault(serial.number[0], line)
+    for series, places in lines.items():
+        if len(places) > 1:
+            values = ", ".join(f"{number} on line {line + 1}" for number, line in places.items())
+            yield f"The session file disagrees with itself about the current {series}: {values}."
+
+
+def _is_finished(field: Field) -> bool:
+    reading = read_text(field.value)
+    if field.name in (Name.MISSION, Name.NEXT, Name.GATE, Name.WAITING):
+        return reading.marked in CLOSED
+    return reading.state in CLOSED
+
+
+def _chance(document: Document, options: Options, field: Field) -> float:
+    """That the field, or for a heading the best of the first items under it, is the current state."""
+    verdicts, start = classify(document, Role.SESSION, options), document.section_at(field.line)
+    for section in document.subtree(start) if start else ():
+        rows = zip(section.items, verdicts[section.index], strict=True)
+        if chances := [verdict.current_chance for item, verdict in rows if item.last >= field.line]:
+            return max(chances) if field.line <= section.first else chances[0]
+    return 1.0
+
+
+def _unnamed_tasks(document: Document, options: Options) -> Iterator[Field]:
+    """Items that are worded or marked as work to do, the likeliest to be current first."""
+    found = []
+    for section, verdicts in zip(document.sections, classify(document, Role.SESSION, options), strict=True):
+        heading = heading_of(section.body)
+        for item, reading, verdict in zip(section.items, readings_of(section.body), verdicts, strict=True):
+            is_task = heading.topic in (Topic.TODO, Topic.NEXT) and item.kind is Kind.LIST_ITEM
+            is_open = (is_task or is_under_way(reading)) and reading.state not in CLOSED
+            if is_open and verdict.current_chance >= _LEAST_CHANCE_UNNAMED and not reading.is_placeholder:
+                field = Field(Name.REMAINING, heading.text, one_line(reading.text), item.first)
+                found.append((verdict.current_chance, field))
+    return (field for _, field in sorted(found, key=lambda pair: -pair[0]))

@@ -1,0 +1,227 @@
+"""The cases that need no weighing: a ticked box, an older entry, "Later", the user's own cue.
+
+In a session file they overrule the estimate. In the other files they are all that is judged.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lsp_server.core.memo import cached_on
+from lsp_server.core.text import shortened
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.model.ages import Age, ages_of_items
+from lsp_server.handoff.model.heading import TIMELESS_TOPICS, Heading, heading_of, subject_of
+from lsp_server.handoff.model.item import LONGEST_LEAD, Reading, reading_of, readings_of
+from lsp_server.handoff.model.labels import lead_ins_of, stated_state
+from lsp_server.handoff.model.options import Options, OwnCues, own_cue_in
+from lsp_server.handoff.model.outline import own_ages, title_index
+from lsp_server.handoff.model.state import CLOSED, STILL_TO_DO, State
+from lsp_server.handoff.model.topics import DEPENDENT_TOPICS, Topic, clear, topics_of_label, topics_of_title
+from lsp_server.handoff.placement.categories import CATEGORY_OF, Category
+from lsp_server.handoff.placement.wholes import wholes_of
+from lsp_server.language.lexicon import phrases
+from lsp_server.language.mood import Mood
+from lsp_server.language.phrases import fold
+from lsp_server.markdown.document import Document
+from lsp_server.markdown.items import InternedItem, Item, Kind, SectionBody, interned_items
+
+
+class Case(NamedTuple):
+    category: Category
+    why: str
+    is_final: bool = False
+    """Nothing that stands under it can say otherwise, but for a cue of the user's."""
+
+
+_OLDER_ITEM = Case(Category.HISTORY, "dated before the newest entry", is_final=True)
+
+_MISSION = dict.fromkeys((Topic.MISSION, Topic.GATE), Category.CURRENT)
+_LASTING = {Topic.LESSON: Category.LESSON, Topic.RULE: Category.RULE}
+_LOGS = dict.fromkeys((Topic.LOG, Topic.PAST), Category.HISTORY)
+_TASKS = dict.fromkeys((Topic.TODO, Topic.LATER), Category.BACKLOG)
+# What a heading or a label that says nothing else settles. A backlog has its own "now" and "next", and a
+# status file rightly says what is done.
+_SETTLED: Mapping[Role, Mapping[Topic, Category]] = {
+    Role.SESSION: {**_MISSION, Topic.WORK: Category.CURRENT, Topic.PAST: Category.HISTORY},
+    Role.BACKLOG: {**_MISSION, **_LASTING, **_LOGS, Topic.DONE: Category.HISTORY},
+    Role.STATUS: {**_MISSION, **_LASTING, **_LOGS, **_TASKS, Topic.WORK: Category.CURRENT},
+    Role.RULES: {**_LOGS, **_TASKS, Topic.DONE: Category.HISTORY},
+}
+JUDGED_ROLES = frozenset(_SETTLED)
+
+# The first that a sentence plainly shows counts.
+_PLAIN_MOODS = {
+    Mood.ONGOING: Case(Category.CURRENT, "still going on"),
+    Mood.COMMAND: Case(Category.RULE, "worded as always or never"),
+    Mood.INSIGHT: Case(Category.LESSON, "worded as a lesson"),
+    Mood.STATUS: Case(Category.STATUS, "about the workspace as a whole"),
+    Mood.DID: Case(Category.HISTORY, "in the past tense"),
+}
+_STILL_OPEN = frozenset({Mood.ONGOING, Mood.TASK, Mood.PLAN, Mood.MUST})
+_LONGEST_PLAIN_SENTENCE = 100
+_PUT_OFF = Case(Category.BACKLOG, "put off until later")
+_TO_DO_LIST = Case(Category.BACKLOG, "a list of open tasks")
+_OUTLIVE_THEIR_ENTRY = (Category.LESSON, Category.RULE, Category.BACKLOG)
+_OPEN_ENTRY = Case(Category.BACKLOG, "part of an open entry", is_final=True)
+_OPEN_CHILD = re.compile(r"\n[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[ \]")
+_NUMBERING = re.compile(r"^(?:\d+ )+")
+_TITLE_WIDTH = 40
+
+
+@cached_on
+def section_cases(document: Document, role: Role, options: Options) -> Sequence[Case | None]:
+    """For each section, what its heading or one above it settles."""
+    ages, title = own_ages(document, options.today), title_index(document)
+    is_plan = title is not None and Topic.NEXT in heading_of(document.sections[title].body).clear_topics
+    cases: list[Case | None] = []
+    for section in document.sections:
+        outer = cases[section.parent.index] if section.parent else None
+        age = ages.get(section.index)
+        if is_plan and not heading_of(section.body).date:
+            age = None  # its numbered sessions are those to come
+        cases.append(
+            None if section.index == title else _section_case(section.body, role, options.cues, outer, age)
+        )
+    return cases
+
+
+def item_cases(
+    body: SectionBody, role: Role, options: Options, outer: Case | None, topic: Topic | None
+) -> list[Case | None]:
+    """One for each item. `outer` is its section's case, and `topic` the nearest above it."""
+    interned, readings = interned_items(body), readings_of(body)
+    is_log = role is not Role.BACKLOG and topic not in TIMELESS_TOPICS
+    ages = ages_of_items(readings, options.today) if is_log else {}
+    if role is Role.STATUS and not topic and len(readings) > 1 and all(map(_is_open_box, readings)):
+        outer = outer or _TO_DO_LIST
+    cases: list[Case | None] = []
+    for whole in wholes_of(body):
+        shared = outer if outer and outer.is_final else _whole_case(body, whole, role, topic) or outer
+        own = {
+            index: _item_case(interned[index], role, options.cues, shared, ages.get(index))
+            for index in whole
+            if not _is_frame(body.items[index], readings[index])
+        }
+        # A lead-in, code and tags go with the rest of their whole, if that is of one kind.
+        kinds = {case and case.category for case in own.values()}
+        frame = next(iter(own.values())) if len(kinds) == 1 else shared
+        cases += [own.get(index, frame) for index in whole]
+    return cases
+
+
+def _is_frame(item: Item, reading: Reading) -> bool:
+    return item.introduces or item.kind is Kind.HTML or not reading.text
+
+
+def _is_open_box(reading: Reading) -> bool:
+    return bool(reading.checkbox) and reading.marked is State.OPEN
+
+
+def _whole_case(body: SectionBody, whole: range, role: Role, topic: Topic | None) -> Case | None:
+    """What its lead-in settles or, for a single item, its own words. Those of a row or a step do not."""
+    if lead_in := lead_ins_of(body)[whole.start]:
+        return _labelled_case(lead_in, topics_of_title(lead_in), role)
+    if len(whole) > 1 and body.items[whole.start + 1].kind is not Kind.CODE:
+        return None
+    is_diary = role is Role.STATUS and heading_of(body).is_entry
+    return _worded_case(
+        interned_items(body)[whole.start], role, not topic and (role is Role.SESSION or is_diary)
+    )
+
+
+@cached_on
+def _worded_case(interned: InternedItem, role: Role, by_mood: bool) -> Case | None:
+    """`by_mood`: no heading says what to expect, so a plain sentence speaks for itself."""
+    reading = reading_of(interned)
+    if role is Role.SESSION and (reading.marked is State.PARKED or reading.moods.get(Mood.SOMEDAY, 0) >= 1):
+        return _PUT_OFF
+    if reading.label:
+        return _labelled_case(reading.label, topics_of_label(reading.label), role)
+    if not by_mood or reading.cells or len(reading.text) > _LONGEST_PLAIN_SENTENCE:
+        return None
+    moods = (mood for mood in _PLAIN_MOODS if reading.moods.get(mood, 0) >= 1)
+    case = next((_PLAIN_MOODS[mood] for mood in moods), None)
+    is_mixed = case and case.category is Category.HISTORY and not _STILL_OPEN.isdisjoint(reading.moods)
+    return None if is_mixed or (role is Role.STATUS and case is not _PLAIN_MOODS[Mood.DID]) else case
+
+
+@cached_on
+def _item_case(
+    interned: InternedItem, role: Role, cues: OwnCues, shared: Case | None, age: Age | None
+) -> Case | None:
+    """Only its own mark or date takes an item out of its whole, whose case is `shared`."""
+    item, reading = interned.item, reading_of(interned)
+    if cue := own_cue_in(reading.text, cues):
+        return Case(
+            CATEGORY_OF[cue[0]], f'it holds your cue "{shortened(cue[1], _TITLE_WIDTH)}"', is_final=True
+        )
+    if shared and shared.is_final:
+        return shared
+    is_ongoing = not reading.marked and reading.moods.get(Mood.ONGOING, 0) > 1
+    if is_ongoing or reading.marked in STILL_TO_DO or (item.children and _OPEN_CHILD.search(item.text)):
+        return None if shared and shared.category is Category.HISTORY else shared
+    # Outside a backlog, a ✅ or a "done" may as well say what works.
+    is_ticked = reading.checkbox or reading.text.startswith("~~") or role is Role.BACKLOG
+    if reading.marked in CLOSED and is_ticked and role is not Role.STATUS:
+        return Case(Category.HISTORY, "marked done" if reading.marked is State.DONE else "marked as dropped")
+    return _OLDER_ITEM if age is Age.OLDER else shared
+
+
+def _labelled_case(label: str, topics: Mapping[Topic, float], role: Role) -> Case | None:
+    # "Last session: 3 May" is a stamp.
+    category = None if Topic.PAST in topics else _settled_by(label, topics, role)
+    return Case(category, f'labelled "{shortened(label, _TITLE_WIDTH)}"') if category else None
+
+
+@cached_on
+def _section_case(
+    body: SectionBody, role: Role, cues: OwnCues, outer: Case | None, age: Age | None
+) -> Case | None:
+    heading = heading_of(body)
+    why = f'under "{shortened(heading.text, _TITLE_WIDTH)}"'
+    if cue := own_cue_in(heading.text, cues):
+        return Case(CATEGORY_OF[cue[0]], why, is_final=True)
+    if role is Role.BACKLOG:
+        if (stated_state(body) or (heading.state if heading.id else None)) in CLOSED:
+            return Case(Category.HISTORY, "its status is done", is_final=True)
+        if heading.id and not outer:
+            return _OPEN_ENTRY
+    elif age is Age.OLDER and _is_log_entry(heading):
+        order = "numbered" if heading.serial and not heading.date else "dated"
+        return Case(Category.HISTORY, f"under a heading {order} before the newest", is_final=True)
+    elif age is Age.NEWEST and role is Role.SESSION:
+        outer = None if outer and outer.is_final else outer
+    category = _settled_by(heading.text, heading.topics, role)
+    if (
+        outer
+        and outer.is_final
+        and not (outer.category is Category.HISTORY and category in _OUTLIVE_THEIR_ENTRY)
+    ):
+        return outer
+    if category:
+        return Case(category, why, is_final=Topic.PAST in heading.topics)
+    # Under "Done", "Next steps" is something else again. Under "Current mission", anything may be.
+    is_new_subject = clear(heading.topics) - DEPENDENT_TOPICS or (
+        outer and outer.category is Category.CURRENT
+    )
+    return None if is_new_subject else outer
+
+
+def _is_log_entry(heading: Heading) -> bool:
+    """In "Cache design (3 May)" the date is a remark, and what stands under it may well still hold."""
+    written = heading.date
+    if not written or heading.names_entry or subject_of(heading):
+        return True
+    return written.start <= LONGEST_LEAD and "(" not in heading.text[: written.start]
+
+
+def _settled_by(title: str, topics: Mapping[Topic, float], role: Role) -> Category | None:
+    if not topics:
+        return None
+    if role is Role.SESSION and (
+        key := phrases("plain-titles").key_of(_NUMBERING.sub("", fold(title.partition("(")[0])))
+    ):
+        return Category(key)
+    said = {_SETTLED[role].get(topic) for topic, strength in topics.items() if strength == 1}
+    return said.pop() if len(said) == 1 else None

@@ -1,0 +1,48 @@
+"""The fitted weights: how much each clue speaks for each category. `make fit` writes them."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from math import exp
+
+from lsp_server.core.data import DATA_FOLDER
+from lsp_server.handoff.placement.categories import Category
+
+Vector = tuple[float, ...]
+"""A number for each `Category`, in their order."""
+
+WEIGHTS_FILE = DATA_FOLDER / "weights.tsv"
+ZERO: Vector = (0.0,) * len(Category)
+
+
+def scores_of(clues: Mapping[str, float]) -> Vector:
+    known = _rows()
+    terms = [
+        [strength * weight for weight in weights_of(name)]
+        for name, strength in clues.items()
+        if name in known
+    ]
+    return tuple(map(sum, zip(ZERO, *terms, strict=True)))
+
+
+@cache
+def weights_of(clue: str) -> Vector:
+    return tuple(map(float, _rows()[clue].split("\t"))) if clue in _rows() else ZERO
+
+
+def chances_from(scores: Iterable[float]) -> Vector:
+    """The softmax: probabilities that add up to 1."""
+    odds = list(map(exp, scores))
+    total = sum(odds)
+    return tuple([each / total for each in odds])
+
+
+def mean_of(vectors: Iterable[Vector]) -> Vector:
+    """`ZERO` if there are none."""
+    return tuple([sum(column) / len(column) for column in zip(*vectors, strict=True)]) or ZERO
+
+
+@cache
+def _rows() -> dict[str, str]:
+    """Left as text, since one file uses few of them."""
+    lines = WEIGHTS_FILE.read_text(encoding="utf-8").splitlines()
+    return dict(line.split("\t", 1) for line in lines if not line.startswith("#"))
