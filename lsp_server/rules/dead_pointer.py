@@ -7,7 +7,8 @@ restore what it pointed to. onehome checks:
 
 - links to hand-off files, and sentences that send the reader to one ("see BACKLOG.md");
 - anchors into the files of the set;
-- IDs of a series that the backlog uses. One that a log mentions has been finished, not lost;
+- IDs of a series that the backlog uses. One that a log mentions has been finished, not lost. So has
+  one with a lower number than others, unless a task still asks for it;
 - an index such as Claude Code's MEMORY.md, for links to topic files that are gone, and for topic files that
   it does not list.
 
@@ -37,9 +38,8 @@ _MOST_RELATED = 30
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
-    for path, role in {
-        path: role for homes in workspace.sets for path, role in homes.members.items()
-    }.items():
+    members = (member for homes in workspace.sets for member in homes.members.items())
+    for path, role in {path: role for path, role in members if role is not Role.RUNS}.items():
         if role not in LINTED_ROLES:
             yield from _of_index(workspace, path) if role is Role.RULES else ()
             continue

@@ -87,6 +87,21 @@ def test_the_first_quick_fix_moves_and_saves_and_undo_restores_every_byte(window
     eventually(lambda: (session.read_bytes(), text_of(backlog)) == (text.encode(), BACKLOG), "the undo")
 
 
+def test_either_wording_of_a_duplicate_can_be_kept(window, start):
+    files = {
+        "SESSION_STATE.md": "- Mission: Ship\n- Next gate: QA\n- We still need to upgrade the payment SDK\n",
+        "BACKLOG.md": "- B-1 Cache the rates\n- B-2 Upgrade the payment SDK\n",
+    }
+    session, backlog = start(files)
+    window.hover("payment SDK", "B-2 Upgrade the payment SDK")
+    titles = window.open_actions("payment SDK", "Keep this copy")
+    assert "Keep BACKLOG.md, remove this copy (drops “We still need to”)" in titles
+    window.page.keyboard.press("Enter")
+    window.toast("the journal keeps the text")
+    eventually(lambda: text_of(backlog) == "- B-1 Cache the rates\n", "the removal")
+    assert text_of(session) == files["SESSION_STATE.md"]
+
+
 def test_open_shows_where_the_text_landed(window, start):
     start(HOMES)
     window.act("dark theme", "BACKLOG.md")

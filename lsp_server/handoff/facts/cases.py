@@ -6,10 +6,10 @@ from itertools import combinations
 from pathlib import Path
 
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
-from lsp_server.handoff.facts.content import Form
 from lsp_server.handoff.facts.duplicates import is_verbatim_copy
 from lsp_server.handoff.facts.finished_tasks import is_reported_done
 from lsp_server.handoff.facts.indexed import Case, IndexedStatement, Link
+from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.statements import Statement, subjects_differ
 from lsp_server.handoff.model.state import State
 
@@ -67,7 +67,7 @@ def _copies(here: IndexedStatement, links: Links) -> list[IndexedStatement]:
 
 def _originals(here: IndexedStatement, links: Links) -> list[IndexedStatement]:
     """The copies that have a better right to stay, best first."""
-    if here.statement.context.role not in LINTED_ROLES or here.statement.content.form is Form.HEADING:
+    if here.statement.context.role not in LINTED_ROLES or here.statement.content.syntax is Syntax.HEADING:
         return []
     copies, rank = _copies(here, links), _rank(here)
     if _recurs(here, [copy for copy in copies if links[here][copy] is Link.VERBATIM]):
@@ -113,7 +113,7 @@ def _rank(copy: IndexedStatement) -> tuple[bool, bool, int, str, int, int]:
     """The lowest is canonical: a heading, one that is at home, the one that says more, the first."""
     statement = copy.statement
     return (
-        statement.content.form is not Form.HEADING,
+        statement.content.syntax is not Syntax.HEADING,
         not _is_at_home(statement),
         _LASTING[statement.context.role],
         str(copy.path),

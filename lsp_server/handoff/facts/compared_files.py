@@ -27,8 +27,14 @@ def compared_files(workspace: Workspace, homes: HomeSet) -> Iterator[tuple[File,
     linted = (document_of(file) for file, role in files if old and role in LINTED_ROLES)
     wanted = frozenset().union(*(_open_ids(section.body) for each in linted for section in each.sections))
     for file in map(workspace.file, old if wanted else ()):
-        if not wanted.isdisjoint(_ids_named(file)):
+        if not wanted.isdisjoint(ids_named_in(file)):
             yield file, Role.RUNS
+
+
+@cached_on
+def ids_named_in(file: File) -> frozenset[str]:
+    """As `plain_id` spells them. The file is not parsed."""
+    return frozenset(map(plain_id, ids_in(file.text)))
 
 
 @cached_on
@@ -45,8 +51,3 @@ def _by_age(homes: HomeSet) -> tuple[Sequence[tuple[Path, Role]], Sequence[Path]
 def _open_ids(body: SectionBody) -> frozenset[str]:
     ids = [heading_of(body).id, *(each.id for each in readings_of(body) if each.marked not in CLOSED)]
     return frozenset(map(plain_id, filter(None, ids)))
-
-
-@cached_on
-def _ids_named(file: File) -> frozenset[str]:
-    return frozenset(map(plain_id, ids_in(file.text)))

@@ -3,10 +3,10 @@
 from itertools import product
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.content import Form
 from lsp_server.handoff.facts.indexed import IndexedStatement
 from lsp_server.handoff.facts.labelled_values import Scope, Value, disagree, magnitude
 from lsp_server.handoff.facts.similarity import telling_words
+from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.statements import Statement, subjects_differ
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import without_brackets
@@ -14,6 +14,9 @@ from lsp_server.handoff.model.state import State, named_state
 from lsp_server.language.tokens import is_number
 
 _OF_THE_WHOLE = ("tests", "coverage", "branch")
+"""A heading about some part, above just one of two such values, does not make it that part's."""
+_SAME_TASK = 2 / 3
+"""An entry that has this share of the words of another's title may be that task, reworded."""
 
 
 def values_conflict(one: IndexedStatement, other: IndexedStatement) -> bool:
@@ -34,34 +37,35 @@ def values_conflict(one: IndexedStatement, other: IndexedStatement) -> bool:
 def share_an_id(one: IndexedStatement, other: IndexedStatement) -> bool:
     """Whether they are two entries of a backlog that have one ID and are different tasks."""
     first, second = one.statement, other.statement
-    if one.path.parent != other.path.parent or not (_is_backlog_entry(first) and _is_backlog_entry(second)):
+    if one.path.parent != other.path.parent or not (_defines_a_task(first) and _defines_a_task(second)):
         return False
     # A task is often listed once and then described, in another shape.
     if first.content.task_ids != second.content.task_ids or _shape(first) != _shape(second):
         return False
-    if not first.content.marked and first.content.form is Form.PROSE and subjects_differ(first, second):
+    if not first.content.marked and first.content.syntax is Syntax.PROSE and subjects_differ(first, second):
         return False
     titles = [telling_words(each.content.title) for each in (first, second)]
     texts = [telling_words(each.content.text) for each in (second, first)]
     return all(
-        title and 3 * len(title & text) < 2 * len(title) for title, text in zip(titles, texts, strict=True)
+        title and len(title & text) / len(title) < _SAME_TASK
+        for title, text in zip(titles, texts, strict=True)
     )
 
 
-def _is_backlog_entry(statement: Statement) -> bool:
+def _defines_a_task(statement: Statement) -> bool:
     content, context = statement.content, statement.context
     if context.role is not Role.BACKLOG or not content.reading.id or context.is_nested or context.is_past:
         return False
     if [each.kind for each in content.task_ids] != [IdKind.BACKLOG]:
         return False
-    is_task = statement.state is State.OPEN or content.form is Form.ROW
+    is_task = statement.state is State.OPEN or content.syntax is Syntax.ROW
     return bool(content.marked) or (is_task and context.lists_tasks)
 
 
-def _shape(statement: Statement) -> tuple[Form, str, bool, int]:
+def _shape(statement: Statement) -> tuple[Syntax, str, bool, int]:
     content = statement.content
-    level = statement.context.siblings[1] if content.form is Form.HEADING else 0
-    return content.form, content.header, bool(content.reading.checkbox), level
+    level = statement.context.siblings[1] if content.syntax is Syntax.HEADING else 0
+    return content.syntax, content.header, bool(content.reading.checkbox), level
 
 
 def _are_of_one_time(first: Statement, value: Value, second: Statement, rival: Value) -> bool:
@@ -84,12 +88,12 @@ def _are_of_one_thing(value: Value, first: Statement, second: Statement, is_one_
         return False
     match value.scope:
         case Scope.FILE:
-            mirrors = [each for each in both if each.content.form is not Form.FIELD]
+            mirrors = [each for each in both if each.content.syntax is not Syntax.FIELD]
             return is_one_file and len(mirrors) == 1 and not mirrors[0].context.is_past
         case Scope.SENTENCE:
             return not is_one_section and not subjects_differ(*both) and _differ_in_numbers_alone(*both)
         case Scope.SUBJECT:
-            is_example = is_nested or any(each.content.form is Form.CODE for each in both)
+            is_example = is_nested or any(each.content.syntax is Syntax.CODE for each in both)
             is_setting = _is_a_setting(value) or not is_one_file
             return (
                 is_setting

@@ -1,7 +1,6 @@
 """Whether two statements are one fact."""
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.content import Form
 from lsp_server.handoff.facts.indexed import IndexedStatement, Link
 from lsp_server.handoff.facts.labelled_values import Scope, names_position
 from lsp_server.handoff.facts.similarity import (
@@ -12,12 +11,14 @@ from lsp_server.handoff.facts.similarity import (
     overlap_of,
     slight_words,
 )
+from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.statements import Statement, subjects_differ
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import Wording
 from lsp_server.handoff.model.state import State
 from lsp_server.language.ids import ids_in, plain_id
 from lsp_server.language.lexicon import listed
+from lsp_server.language.tokens import is_number
 
 REWORDING = Overlap(of_shorter=0.65, of_longer=0.55, weight=3.5)
 """The least overlap of copies in two files. `python -m tests.accuracy.fit_duplicates` derives it."""
@@ -65,7 +66,7 @@ def _is_reworded(short: Wording, long: Wording, is_one_file: bool, rarity: Rarit
     """Within a file, like things are described in like words, so only the very same ones count there."""
     if 2 * len(short.words & long.words) < len(short.words) or short.negated != long.negated:
         return False
-    # Only a backlog gives a task an ID.
+    # One of them may have an ID, as the copy in a backlog does.
     is_same = len(short.words & long.words - slight_words()) >= _IN_ANY_ORDER and all(
         ids_in(word.upper()) for word in (short.words ^ long.words) - slight_words()
     )
@@ -76,23 +77,22 @@ def _is_reworded(short: Wording, long: Wording, is_one_file: bool, rarity: Rarit
 def _are_parallel(first: Statement, second: Statement) -> bool:
     """Whether they stand in two entries of a log, two numbered parts, or two sections on like things."""
     mine, theirs = first.context, second.context
-    if (first.is_past and second.is_past and mine != theirs) or (
-        mine.serial and theirs.serial and mine.serial != theirs.serial
-    ):
-        return True
-    is_side_by_side = mine.siblings == theirs.siblings or mine.title == theirs.title
-    return (
-        is_side_by_side and mine != theirs and (subjects_differ(first, second) or mine.title == theirs.title)
+    if mine == theirs:
+        return False
+    are_numbered_apart = mine.serial and theirs.serial and mine.serial != theirs.serial
+    are_alike = mine.title == theirs.title or (
+        mine.siblings == theirs.siblings and subjects_differ(first, second)
     )
+    return bool(are_numbered_apart) or are_alike or (first.is_past and second.is_past)
 
 
 def _are_comparable(first: Statement, second: Statement, is_one_file: bool) -> bool:
-    forms = first.content.form, second.content.form
+    syntaxes = first.content.syntax, second.content.syntax
     # Front matter is for programs, and mirrors the text on purpose.
-    if Form.FIELD in forms or forms == (Form.HEADING, Form.HEADING):
+    if Syntax.FIELD in syntaxes or syntaxes == (Syntax.HEADING, Syntax.HEADING):
         return False
     if any(
-        each.content.form is Form.HEADING and (is_one_file or not _is_backlog_entry(each))
+        each.content.syntax is Syntax.HEADING and (is_one_file or not _is_backlog_entry(each))
         for each in (first, second)
     ):
         return False
@@ -114,24 +114,24 @@ def _could_be_reworded(one: IndexedStatement, other: IndexedStatement) -> bool:
     if any(each.content.is_code or each.content.is_attribute for each in both):
         return False
     # `Current phase: 4, Export` names an entry of the roadmap, as it should.
-    if (
-        not is_one_file
-        and first.content.label != second.content.label
-        and any(map(_names_the_position, both))
-    ):
+    if not is_one_file and (_names_position_in(first, second) or _names_position_in(second, first)):
         return False
     ids, serials = [set(each.content.task_ids) for each in both], {each.context.serial for each in both}
     if (all(ids) and ids[0].isdisjoint(ids[1])) or len(serials - {None}) > 1:
         return False
     # A table sums up the text of its file, or a log, on purpose.
-    if (first.content.form is Form.ROW) != (second.content.form is Form.ROW):
+    if (first.content.syntax is Syntax.ROW) != (second.content.syntax is Syntax.ROW):
         return not is_one_file and all(each.context.role is not Role.RUNS for each in both)
     return not (is_one_file and (first.context.title == second.context.title or _are_parallel(first, second)))
 
 
-def _names_the_position(statement: Statement) -> bool:
-    content = statement.content
-    return statement.context.role is Role.SESSION and names_position(content.label)
+def _names_position_in(statement: Statement, plan: Statement) -> bool:
+    label = statement.content.label
+    is_numbered = any(map(is_number, plan.content.wording.terms))
+    is_field = (
+        statement.context.role is Role.SESSION and label != plan.content.label and names_position(label)
+    )
+    return is_field and is_numbered
 
 
 def _is_backlog_entry(statement: Statement) -> bool:

@@ -111,7 +111,7 @@ def _compare(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) -> 
     if LINTED_ROLES.isdisjoint(roles):
         return Link.OTHER_VALUE if Role.RULES in roles and values_conflict(one, other) else None
     # Whichever came first, the answer must be the same.
-    if (second.content.text, second.content.form) < (first.content.text, first.content.form):
+    if (second.content.text, second.content.syntax) < (first.content.text, first.content.syntax):
         one, other, first, second = other, one, second, first
     if share_an_id(one, other):
         return Link.SAME_ID

@@ -2,15 +2,15 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
-from itertools import compress, count
+from itertools import chain, compress, count, islice
 from operator import ne
 from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.content import Form
 from lsp_server.handoff.facts.indexed import IndexedStatement, ItemIndex, SectionIndex
 from lsp_server.handoff.facts.labelled_values import GROWING
+from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.statements import (
     Context,
     Placed,
@@ -75,9 +75,9 @@ class FileIndex:
 
     def _replace_sections(self, changed: slice, keys: Sequence[SectionKey], delta: IndexDelta) -> None:
         parts = [_parts_of(key) for key in keys]
-        old_items = [item for section in self._sections[changed] for item in section.items]
-        old_parts = [part for each in self._parts[changed] for part in each]
-        new_parts = [part for each in parts for part in each]
+        old_items = list(chain.from_iterable(section.items for section in self._sections[changed]))
+        old_parts = list(chain.from_iterable(self._parts[changed]))
+        new_parts = list(chain.from_iterable(parts))
         above, below = _common_ends(old_parts, new_parts)
         self._empty(old_items[above : len(old_items) - below], delta)
         added = [self._new_item(part, delta) for part in new_parts[above : len(new_parts) - below]]
@@ -86,7 +86,7 @@ class FileIndex:
             section.items = []  # sections and items refer to each other
         sections = []
         for key, own in zip(keys, parts, strict=True):
-            section = SectionIndex(0, [next(items) for _ in own])
+            section = SectionIndex(0, list(islice(items, len(own))))
             offsets = [0] * bool(own and isinstance(own[0], Placed)) + [item.first for item in key.body.items]
             for number, (item, offset) in enumerate(zip(section.items, offsets, strict=False)):
                 item.section, item.number, item.offset = section, number, offset
@@ -134,7 +134,7 @@ def _keys(statement: Statement) -> Iterator[Hashable]:
         # Kept apart, so that the many figures of a long log do not crowd out those of the present.
         yield from (("recorded", value.label),) if value.label in GROWING else ()
         yield from () if value.label in GROWING and statement.is_record else (("label", value.label),)
-    if content.form is Form.CODE:
+    if content.syntax is Syntax.CODE:
         return
     yield from (*content.task_ids, *content.finished_ids)
     if (names := identifiers(content.wording)) and statement.state in (State.OPEN, State.DONE):

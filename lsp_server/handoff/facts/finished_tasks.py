@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.facts.content import Content, Form
 from lsp_server.handoff.facts.similarity import directions_differ, names_differ, slight_words, telling_words
+from lsp_server.handoff.facts.statement_text import Content, Syntax
 from lsp_server.handoff.facts.statements import Statement, subjects_differ
 from lsp_server.handoff.facts.task_ids import IdKind, TaskId
 from lsp_server.handoff.facts.wording import Wording, identifiers, without_brackets, wording_of
@@ -47,7 +47,7 @@ def is_reported_done(task: Statement, report: Statement, is_one_file: bool) -> b
 def ids_reported_done(report: Statement) -> Iterator[TaskId]:
     content, context = report.content, report.context
     is_wish = State.OPEN in (content.marked, context.state) or content.is_labelled_task
-    if content.form is Form.CODE:
+    if content.syntax is Syntax.CODE:
         return
     if not is_wish:
         yield from content.finished_ids
@@ -68,7 +68,7 @@ def _is_report(report: Statement) -> bool:
 def _says_done(report: Statement) -> bool:
     """`Built B-5, the order list` and `B-5 is done` do. `Phase 4 added a cache` does not."""
     content, is_under_done = report.content, report.context.state is State.DONE
-    if content.form is not Form.PROSE:
+    if content.syntax is not Syntax.PROSE:
         return True
     has_title = len(telling_words(content.sentence)) > 1
     is_outright = is_reported(content.reading.text) or is_reported(content.sentence)
@@ -88,7 +88,7 @@ def _is_open_task(task: Statement) -> bool:
         return False
     if content.marked or content.is_labelled_task or context.label:
         return True
-    if content.form is Form.HEADING:
+    if content.syntax is Syntax.HEADING:
         # A roadmap describes each phase under a heading, finished or not.
         return context.state is State.OPEN or any(each.kind is IdKind.BACKLOG for each in content.task_ids)
     return content.is_listed or context.is_at_hand
@@ -112,7 +112,7 @@ def _is_that_task(task_id: TaskId, task: Statement, report: Statement, is_one_fi
     content, is_unique = task.content, task_id.kind in (IdKind.BACKLOG, IdKind.TICKET)
     if not (content.marked or content.is_labelled_task):
         # A file often describes a task in one place, and keeps track of it in a checklist or a table.
-        is_description = is_one_file and (not task.context.state or report.content.form is Form.ROW)
+        is_description = is_one_file and (not task.context.state or report.content.syntax is Syntax.ROW)
         if is_description or not (task.context.state or task_id.kind is IdKind.BACKLOG):
             return False
     is_entry = task_id.kind is not IdKind.BACKLOG or report.content.reading.id
@@ -179,7 +179,7 @@ def _have_one_name(task: Content, report: Content) -> bool:
     if wanted <= report.wording.words and done <= task.wording.words:
         return True
     # Two tables may name a task briefly in one place and in full in the other.
-    if task.form is report.form is Form.ROW and (wanted <= done or done <= wanted):
+    if task.syntax is report.syntax is Syntax.ROW and (wanted <= done or done <= wanted):
         return len(wanted & done) >= max(2, len(wanted ^ done))
     # A report may go on to say how. And `Implement TideCache` is done once there is a `TideCache`.
     size = _size(wanted, mine.sentence) + (mine.sentence.terms[0] in stems("creating"))
@@ -201,5 +201,5 @@ def _words_of(content: Content) -> _TaskWords:
     name = tuple(
         term for term in wording_of(title if terms_of(title) else content.title).terms if term not in filler
     )
-    remark = telling_words(sentence).difference(name) if content.form is Form.PROSE else frozenset()
+    remark = telling_words(sentence).difference(name) if content.syntax is Syntax.PROSE else frozenset()
     return _TaskWords(wording_of(content.sentence or content.title), name, remark)

@@ -8,9 +8,9 @@ from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.facts.compared_files import compared_files
-from lsp_server.handoff.facts.content import Form
 from lsp_server.handoff.facts.finished_tasks import ids_reported_done, is_reported_done
 from lsp_server.handoff.facts.similarity import telling_words
+from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.statements import Context, Statement, statement_of, statements_in
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.model.state import State, is_reported
@@ -22,7 +22,7 @@ _QUOTE_WIDTH = 60
 
 def finished_mission_warnings(workspace: Workspace, homes: HomeSet, mission: str) -> list[str]:
     """A sentence if the set reports the mission as done. `mission` is its text, without the label."""
-    task = statement_of(mission, Form.PROSE, Context(Role.SESSION, state=State.OPEN, is_at_hand=True))
+    task = statement_of(mission, Syntax.PROSE, Context(Role.SESSION, state=State.OPEN, is_at_hand=True))
     for file, role in compared_files(workspace, homes):
         if not _may_speak_of(file, task):
             continue

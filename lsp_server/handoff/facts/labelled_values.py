@@ -29,6 +29,8 @@ class Value(NamedTuple):
     """The same for labels that mean the same. For a project's own, a key of `quantities`."""
     terms: tuple[str, ...]
     scope: Scope
+    is_total: bool = False
+    """A count of tests that is said to be of all of them."""
 
 
 GROWING = ("tests", "version")
@@ -87,7 +89,9 @@ def disagree(one: Value, other: Value) -> bool:
     if one.label == "tests" or one.scope is Scope.SENTENCE:
         # A total drifts, but a count of less than half the other is a part's. `489/491` agrees with either.
         least, most = sorted(int(value.terms[-1]) for value in (one, other))
-        return most < 2 * least and set(one.terms).isdisjoint(other.terms)
+        return (most < 2 * least or (one.is_total and other.is_total)) and set(one.terms).isdisjoint(
+            other.terms
+        )
     if one.label in ("version", "milestone"):  # 1.4 may be short for 1.4.2
         return any(mine != theirs for mine, theirs in zip(magnitude(one), magnitude(other), strict=False))
     if one.label in ("coverage", "progress"):  # one of them may be rounded
@@ -116,7 +120,7 @@ def _labelled(label: str, value: str) -> Iterator[Value]:
     plain = _without_current(label)
     if quantity := _quantity(plain):
         if terms := _terms_of_quantity(quantity, value):
-            yield Value(quantity, terms, Scope.PROJECT)
+            yield Value(quantity, terms, Scope.PROJECT, bool(pattern("total").search(label)))
         yield from _stage(quantity, value.lower())
         return
     name, terms = " ".join(terms_of(plain)), terms_of(value)
@@ -181,7 +185,8 @@ def _in_prose(label: str, value: str) -> Iterator[Value]:
             and _is_general(adjective)
             and _is_of_the_project(text, found, is_summary)
         ):
-            yield Value("tests", amounts, Scope.PROJECT)
+            around = text[max(0, found.start() - _REACH_BEFORE) : found.end()]
+            yield Value("tests", amounts, Scope.PROJECT, bool(pattern("total").search(around)))
         else:
             yield Value(f"count of {counted[0]}", amounts, Scope.SENTENCE)
 

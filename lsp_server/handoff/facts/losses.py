@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.facts.content import Content, Form
 from lsp_server.handoff.facts.similarity import directions_differ, names_differ, slight_words, words_differ
+from lsp_server.handoff.facts.statement_text import Content, Syntax
 from lsp_server.handoff.facts.statements import Statement, statements_in
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import Wording, wording_of
@@ -26,9 +26,10 @@ Member = tuple[File, Role]
 _LIGHTLY_REWORDED = 0.65
 """The share of an item's words that must still stand together."""
 _MOST_CANDIDATES = 200
+_MORE_LIKELY_THAN_NOT = 0.5
 
 
-class Noted(NamedTuple):
+class ItemToKeep(NamedTuple):
     """An open item or a lesson."""
 
     path: Path
@@ -37,27 +38,27 @@ class Noted(NamedTuple):
     content: Content
 
 
-def worth_keeping(members: Iterable[Member], options: Options) -> Iterator[Noted]:
+def worth_keeping(members: Iterable[Member], options: Options) -> Iterator[ItemToKeep]:
     for file, role in members:
         document = document_of(file)
         verdicts = classify(document, role, options) if role in LINTED_ROLES else ()
         for section, item, (statement, first, _) in statements_in(document, role, options.today):
             verdict = verdicts[section.index][item] if verdicts and item >= 0 else None
-            is_sure = verdict and verdict.confidence >= 0.5 and not verdict.is_reference
+            is_sure = verdict and verdict.confidence >= _MORE_LIKELY_THAN_NOT and not verdict.is_reference
             home = verdict.home if verdict and is_sure else None
             if item >= 0 and role not in LINTED_ROLES and (role is Role.INBOX or _is_knowledge(section)):
                 home = Role.INBOX
             if _is_open(statement, home) or (home is Role.INBOX and _is_prose(statement.content)):
                 is_lesson = home is Role.INBOX and not _is_unticked(statement.content)
-                yield Noted(file.path, first, is_lesson, statement.content)
+                yield ItemToKeep(file.path, first, is_lesson, statement.content)
 
 
-def lost(noted: Iterable[Noted], then: Sequence[Member], now: Sequence[Member]) -> list[Noted]:
+def lost(noted: Iterable[ItemToKeep], then: Sequence[Member], now: Sequence[Member]) -> list[ItemToKeep]:
     """Those that were neither moved, nor ticked, nor lightly reworded. Several copies count once."""
-    present = _Present(list(_contents(now)), old={content.wording.spelling for content in _contents(then)})
-    missing: dict[str, Noted] = {}
+    later = _LaterVersion(list(_contents(now)), old={content.wording.spelling for content in _contents(then)})
+    missing: dict[str, ItemToKeep] = {}
     for each in noted:
-        if not present.holds(each.content):
+        if not later.holds(each.content):
             missing.setdefault(each.content.wording.spelling, each)
     return list(missing.values())
 
@@ -76,7 +77,7 @@ def _is_open(statement: Statement, home: Role | None) -> bool:
         return bool(content.wording.spelling)
     if statement.context.role not in LINTED_ROLES or statement.state is State.DONE:
         return False
-    if content.form is Form.HEADING:
+    if content.syntax is Syntax.HEADING:
         return statement.state is State.OPEN and bool(content.task_ids)
     is_task = home is Role.BACKLOG or (statement.state is State.OPEN and home is not Role.RUNS)
     return is_task and _is_prose(content)
@@ -89,7 +90,7 @@ def _is_unticked(content: Content) -> bool:
 
 
 def _is_prose(content: Content) -> bool:
-    return content.says_something and content.form in (Form.PROSE, Form.ROW)
+    return content.says_something and content.syntax in (Syntax.PROSE, Syntax.ROW)
 
 
 def _contents(members: Iterable[Member]) -> Iterator[Content]:
@@ -100,7 +101,9 @@ def _contents(members: Iterable[Member]) -> Iterator[Content]:
         )
 
 
-class _Present:
+class _LaterVersion:
+    """What a set says now, to look up what it once said. `old` holds the spellings that it had then."""
+
     def __init__(self, contents: Sequence[Content], old: set[str]) -> None:
         self._old = old
         self._spellings = {content.wording.spelling for content in contents}
@@ -122,7 +125,7 @@ class _Present:
         if content.wording.spelling in self._spellings or not self._ids.isdisjoint(content.task_ids):
             return True
         if self._says(content.wording) or (
-            content.form is Form.ROW and self._says(wording_of(content.title))
+            content.syntax is Syntax.ROW and self._says(wording_of(content.title))
         ):
             return True
         # Its sentences may have gone to different homes.

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
+from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.content import Content, Form, open_or
 from lsp_server.handoff.facts.labelled_values import (
     GROWING,
     Scope,
@@ -20,6 +20,7 @@ from lsp_server.handoff.facts.labelled_values import (
     values_in,
     values_in_row,
 )
+from lsp_server.handoff.facts.statement_text import Content, Syntax, open_or
 from lsp_server.handoff.facts.wording import without_brackets, wording_of
 from lsp_server.handoff.model.ages import Age
 from lsp_server.handoff.model.heading import Heading, Serial, heading_of, read_heading
@@ -99,13 +100,15 @@ class Statement:
     def state(self) -> State | None:
         """Whether the work that it speaks of is open or done."""
         content, context = self.content, self.context
-        if content.form in (Form.CODE, Form.FIELD):
+        if content.syntax in (Syntax.CODE, Syntax.FIELD):
             return None
         worded = content.reading.worded
-        if content.marked or content.form is Form.ROW:
+        if content.marked or content.syntax is Syntax.ROW:
             return content.marked or worded or context.state
         # Under "Next steps", `Enhanced logging` is a wish, and `Export, once merged` no report.
-        is_doubtful = context.state is State.OPEN or content.form is Form.HEADING or content.is_labelled_task
+        is_doubtful = (
+            context.state is State.OPEN or content.syntax is Syntax.HEADING or content.is_labelled_task
+        )
         if worded is State.DONE and is_doubtful and not is_reported(content.reading.text):
             return State.PARTIAL
         return worded or (State.OPEN if self._is_task else context.state)
@@ -128,10 +131,10 @@ class Statement:
         """Those that could contradict another. A numbered part of a plan has its own, and gives none."""
         content, context, cells = self.content, self.context, self.content.reading.cells
         is_part = context.serial and context.serial.kind != "entry"
-        if content.form is Form.HEADING or context.role is Role.INBOX or is_part:
+        if content.syntax is Syntax.HEADING or context.role is Role.INBOX or is_part:
             return ()
         found = values_in_row(cells) if len(cells) > 2 else values_in(content.label, content.reading.field[1])
-        if not found and context.label and content.form is Form.PROSE and not context.is_nested:
+        if not found and context.label and content.syntax is Syntax.PROSE and not context.is_nested:
             found = values_in(context.label, content.text)
         if not found or not self.is_record:
             return found
@@ -147,7 +150,7 @@ class Statement:
             return False
         if content.is_listed and first_word(content.text[:40].lower()) in listed("orders"):
             return True
-        is_entry = content.is_listed or (content.form is Form.HEADING and bool(content.task_ids))
+        is_entry = content.is_listed or (content.syntax is Syntax.HEADING and bool(content.task_ids))
         return context.role is Role.BACKLOG and is_entry and context.lists_tasks
 
 
@@ -167,7 +170,7 @@ class SectionKey(NamedTuple):
     context: Context
 
 
-_statements: WeakValueDictionary[tuple[str, Form, str, Context], Statement] = WeakValueDictionary()
+_statements: WeakValueDictionary[tuple[str, Syntax, str, Context], Statement] = WeakValueDictionary()
 
 
 def statements_in(document: Document, role: Role, today: date) -> Iterator[tuple[Section, int, Placed]]:
@@ -208,15 +211,18 @@ def heading_statement(key: SectionKey) -> Placed | None:
     is_described = context.is_dated or (above.state is State.OPEN and not above.is_at_hand)
     state = status or (None if is_described else above.state)
     around = above._replace(state=state, is_past=context.is_past, siblings=context.siblings)
-    return Placed(statement_of(body.title, Form.HEADING, around), 0, body.heading_lines - 1)
+    return Placed(statement_of(body.title, Syntax.HEADING, around), 0, body.heading_lines - 1)
 
 
 def items_in_context(key: SectionKey) -> list[tuple[InternedItem, Context]]:
     """The items of a section, each with what the heading and any lead-in say about it."""
     body, _, context = key
     current = own = context._replace(label=field_label(body.title)) if len(body.items) == 1 else context
+    items = interned_items(body)[:MOST_ITEMS]
+    if not any(map(attrgetter("introduces"), body.items)):  # as in most long lists, on every keystroke
+        return list(zip(items, repeat(own)))
     found = []
-    for interned in interned_items(body)[:MOST_ITEMS]:
+    for interned in items:
         if interned.item.kind is Kind.PARAGRAPH:
             current = own
         found.append((interned, current))
@@ -241,17 +247,17 @@ def item_statements(interned: InternedItem, context: Context) -> tuple[Placed, .
 def front_matter_statements(text: str, role: Role) -> tuple[Placed, ...]:
     context = Context(role, title="---", is_past=role in (Role.RUNS, Role.INBOX))
     return tuple(
-        Placed(statement_of(line.strip(), Form.FIELD, context), number, number)
+        Placed(statement_of(line.strip(), Syntax.FIELD, context), number, number)
         for number, line in enumerate(text.split("\n"))
         if line.lstrip()[:1].isalpha()
     )
 
 
-def statement_of(source: str, form: Form, context: Context, header: str = "") -> Statement:
-    key = (source, form, header, context)
+def statement_of(source: str, syntax: Syntax, context: Context, header: str = "") -> Statement:
+    key = (source, syntax, header, context)
     statement = _statements.get(key)
     if statement is None:
-        statement = _statements[key] = Statement(Content(source, form, header), context)
+        statement = _statements[key] = Statement(Content(source, syntax, header), context)
     return statement
 
 
@@ -263,7 +269,7 @@ def subjects_differ(first: Statement, second: Statement) -> bool:
 
 def _in_item(item: Item, context: Context) -> Iterator[Placed]:
     if item.kind is Kind.ROW:
-        yield Placed(statement_of(item.text, Form.ROW, context, item.header), item.first, item.last)
+        yield Placed(statement_of(item.text, Syntax.ROW, context, item.header), item.first, item.last)
         return
     own = item.text.split("\n")
     if item.children:
@@ -276,12 +282,12 @@ def _in_item(item: Item, context: Context) -> Iterator[Placed]:
     below = context
     for start, end in pairwise([*starts, fence]):
         text = "\n".join(own[start:end]).rstrip()
-        statement = statement_of(text, Form.PROSE, context)
+        statement = statement_of(text, Syntax.PROSE, context)
         yield Placed(statement, item.first + start, item.first + start + text.count("\n"))
         below = _under_item(statement) if item.children else context
     for number, line in enumerate(own[fence:], item.first + fence):
         if _COMMAND_OR_TEXT.match(line[:400]):
-            yield Placed(statement_of(line.strip(), Form.CODE, context), number, number)
+            yield Placed(statement_of(line.strip(), Syntax.CODE, context), number, number)
     for child in item.children:
         yield from _in_item(child, below)
 

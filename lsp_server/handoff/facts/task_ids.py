@@ -51,13 +51,13 @@ _NEXT_WORD = re.compile(r" ([a-z]+)")
 _FIRST_CELL = re.compile(rf"\W*{_NUMBER}")
 _ASIDE = re.compile(r"\([^()]*\)|^[가-힣]{1,2}(?= )")
 _CLAUSE_BREAK = re.compile(r"[.;:。,|\n](?:\s|$)| [—–-]{1,2} ")
-_DIGIT_OR_LETTER = re.compile(r"\d| [A-Z]\b")
+_MAY_NAME_A_TASK = re.compile(r"[-#]\d|[^\W\d]:? (?:\d|[A-Z]\b)|\d[^\x00-\x7f]|^\W*0\d")
 
 
 def task_mentions(text: str) -> list[TaskMention]:
     """In the order of the text, of which only the start is read."""
     text = text[:_MOST_READ]
-    if not _DIGIT_OR_LETTER.search(text):
+    if not _MAY_NAME_A_TASK.search(text):
         return []
     mentions: list[TaskMention] = []
     for mention in sorted(_all_mentions(text), key=lambda each: (each.start, -each.end)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from lsp_server.core.file import File
@@ -10,7 +11,7 @@ from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.model.item import id_defined_by, read_text
-from lsp_server.handoff.pointers.targets import prose_lines
+from lsp_server.handoff.pointers.targets import LINES_REMEMBERED, prose_lines
 from lsp_server.language.ids import mentions_in, own_id, plain_id
 from lsp_server.language.lexicon import pattern
 from lsp_server.language.tokens import terms_of
@@ -19,6 +20,10 @@ from lsp_server.markdown.items import SectionBody
 
 # An ID in an address, or as the text of a link, is some tracker's.
 _ELSEWHERE = re.compile(r"\[[^\[\]]{0,200}\]\(\w{2,8}://[^()]{0,500}\)|\b\w{2,8}://\S+|<!--.{0,500}?-->")
+_MAY_HOLD_ID = re.compile(r"-\d")
+_OPENING = 200
+_BARE_ENTRY = 2
+"""The most terms in a line that names a task and does not say what it is: the ID and a word for its state."""
 _TAG = re.compile(r"[(\[][*`]{0,2}([A-Z][A-Z0-9-]{2,30})[*`]{0,2}[)\]][\s.|*]{0,6}$")
 
 
@@ -83,40 +88,44 @@ def id_of_line(line: str) -> str | None:
 
 @cached_on
 def known_ids(document: Document, role: Role) -> frozenset[str]:
-    """The IDs that this file shows to exist. A log does so by naming them at all."""
+    """The IDs that a file other than a log shows to exist."""
     uses = (uses_in(section.body) for section in document.sections)
     if role in (Role.BACKLOG, Role.STATUS, Role.RULES):
         return frozenset().union(*(each.listed.union(each.entries) for each in uses))
-    return frozenset().union(*(each.mentions if role is Role.RUNS else each.described for each in uses))
+    return frozenset().union(*(each.described for each in uses))
 
 
 @cached_on
 def uses_in(body: SectionBody) -> Uses:
-    entries: dict[str, int] = {}
-    mentions: dict[str, int] = {}
-    described = set()
-    listed: set[str] = set()
-    for number, line in prose_lines(body):
-        found = mentions_in(_ELSEWHERE.sub(" ", line) if "://" in line or "<!--" in line else line)
-        if not found:
-            continue
-        for mention in found:
-            mentions.setdefault(plain_id(mention.id), number)
-        listed.update(plain_id(each.id) for each in found if not _refers(line[: each.start], line))
-        if opening := id_defined_by(line):
-            entries.setdefault(plain_id(opening), number)
-            if ".md" not in line and len(terms_of(line[:200])) > 2:
-                described.add(plain_id(opening))
-        elif (tag := _TAG.search(line[-50:])) and tag[1] == found[-1].id:
-            entries.setdefault(plain_id(tag[1]), number)
-    return (
-        Uses(entries, frozenset(described), frozenset(listed), mentions) if mentions or entries else _NO_USES
+    # From the bottom, so that the first line to use an ID is the one that stays.
+    lines = [(number, _uses_on(line)) for number, line in prose_lines(body, _MAY_HOLD_ID)][::-1]
+    if not lines:
+        return _NO_USES
+    return Uses(
+        {name: number for number, uses in lines for name in uses.entries},
+        frozenset().union(*(uses.described for _, uses in lines)),
+        frozenset().union(*(uses.listed for _, uses in lines)),
+        {name: number for number, uses in lines for name in uses.mentions},
     )
 
 
-def _refers(before: str, line: str) -> bool:
-    return ".md" in line or bool(
-        pattern("dependence", "condition-label", "pointing").search(before[-200:].lower())
+@lru_cache(maxsize=LINES_REMEMBERED)
+def _uses_on(line: str) -> Uses:
+    text = _ELSEWHERE.sub(" ", line) if "://" in line or "<!--" in line else line
+    found = mentions_in(text)
+    if not found:
+        return _NO_USES
+    opening, tag = id_defined_by(line), _TAG.search(line[-50:])
+    entry = opening or (tag[1] if tag and tag[1] == found[-1].id else None)
+    entries = {plain_id(entry): 0} if entry else {}
+    is_pointer, referring = ".md" in line, pattern("dependence", "condition-label", "pointing")
+    is_described = opening and not is_pointer and len(terms_of(line[:_OPENING])) > _BARE_ENTRY
+    listed = (each for each in found if not referring.search(text[: each.start][-_OPENING:].lower()))
+    return Uses(
+        entries,
+        frozenset(entries if is_described else ()),
+        frozenset(() if is_pointer else (plain_id(each.id) for each in listed)),
+        {plain_id(each.id): 0 for each in found},
     )
 
 

@@ -15,7 +15,8 @@ from lsp_server.core.spelling import closest
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.facts.content import Form, open_or
+from lsp_server.handoff.facts.compared_files import ids_named_in
+from lsp_server.handoff.facts.statement_text import Syntax, open_or
 from lsp_server.handoff.facts.statements import Context, section_keys, statement_of
 from lsp_server.handoff.homes.names import NAMES, plain_name
 from lsp_server.handoff.model.item import read_text
@@ -48,9 +49,9 @@ def dead_ends(workspace: Workspace, file: File) -> Iterator[DeadEnd]:
     view = _View(workspace, file)
     document = document_of(file)
     for section in document.sections:
-        pointers, mentions = pointers_in(section.body), uses_in(section.body).mentions
+        pointers = pointers_in(section.body)
         ends = [end for pointer in pointers if (end := view.follow(section, pointer))] if pointers else []
-        if mentions and view.series and not view.ids.issuperset(mentions):
+        if view.series:
             ends += view.unknown_ids(section)
         for end in sorted(ends, key=lambda end: end.span) if ends else ():
             if not is_ignored(document, end.span.start.line, Code.DEAD_POINTER):
@@ -63,7 +64,9 @@ class _View:
     def __init__(self, workspace: Workspace, file: File) -> None:
         self._workspace, self._file = workspace, file
         sets = [homes for homes in workspace.sets if file.path in homes.members]
-        self._members = {path: role for homes in sets for path, role in homes.members.items()}
+        self._members: dict[Path, Role] = {}
+        for homes in sets:
+            self._members.update(homes.members)
         self._located: dict[tuple[str, bool], Path | None] = {}
 
     @cached_property
@@ -72,17 +75,27 @@ class _View:
 
     @cached_property
     def ids(self) -> frozenset[str]:
-        return frozenset().union(
-            *(known_ids(self._document(path), role) for path, role in self._members.items())
-        )
+        logs = (self._workspace.file(path) for path, role in self._members.items() if role is Role.RUNS)
+        return self._live_ids.union(*map(ids_named_in, logs))
+
+    @cached_property
+    def _live_ids(self) -> frozenset[str]:
+        live = ((path, role) for path, role in self._members.items() if role is not Role.RUNS)
+        return frozenset().union(*(known_ids(self._document(path), role) for path, role in live))
 
     def unknown_ids(self, section: Section) -> Iterator[DeadEnd]:
-        for name, offset in uses_in(section.body).mentions.items():
-            line = section.first + offset
-            if name in self.ids or series_of(name) not in self.series or _SUB_ITEM.sub("", name) in self.ids:
+        mentions = uses_in(section.body).mentions
+        # The log is read only for an ID that the other files do not know.
+        for name in sorted(mentions.keys() - self._live_ids) if mentions else ():
+            line = section.first + mentions[name]
+            if series_of(name) not in self.series or not self.ids.isdisjoint((name, _SUB_ITEM.sub("", name))):
                 continue
             text = self._file.lines[line]
-            if self._is_past(section, line) or pattern("unassigned").search(text[:400].lower()):
+            if (
+                self._has_unreadable_file
+                or self._is_past(section, line)
+                or pattern("unassigned").search(text[:400].lower())
+            ):
                 continue
             # A lower number was probably finished and deleted. It is missed only if work still hangs on it.
             if _number_of(name) < self._highest[series_of(name)] and not self._is_needed(section, line, name):
@@ -90,7 +103,7 @@ class _View:
             homes = " or ".join(map(self._workspace.name_of, self._backlogs))
             for _, span in list(places_on(self._file, line, name))[:1]:
                 written = text[span.start.column : span.end.column]
-                yield DeadEnd(span, f"{written} is not in {homes}. Correct the ID, or add its entry.")
+                yield DeadEnd(span, f"{written} is not in {homes}, nor recorded as done.")
 
     def follow(self, section: Section, pointer: Pointer) -> DeadEnd | None:
         is_home = (
@@ -110,11 +123,11 @@ class _View:
         span = span_of(self._file, line, pointer.written)
         is_exact = span.end.column - span.start.column < len(self._file.lines[line].strip())
         if target is None:
-            message = f"{pointer.path} does not exist. Correct the pointer, or restore the file."
+            message = f"{pointer.path} does not exist."
             meant = partial(self._namesake, pointer)
         else:
             name = self._workspace.name_of(target)
-            message = f"{name} has no heading #{pointer.anchor}. Correct the pointer, or restore the heading."
+            message = f"{name} has no heading #{pointer.anchor}."
             meant = partial(_closest_heading, self._workspace.file(target), pointer)
         return DeadEnd(span, message, meant) if is_exact else DeadEnd(span, message)
 
@@ -167,7 +180,7 @@ class _View:
     def _is_needed(self, section: Section, line: int, name: str) -> bool:
         """Whether the line asks for that task, or sends the reader to it."""
         text = unicodedata.normalize("NFC", self._file.lines[line][:400])
-        task = statement_of(text, Form.PROSE, self._context(section))
+        task = statement_of(text, Syntax.PROSE, self._context(section))
         is_about_it = any(each.name == name for each in task.content.task_ids)
         return (is_about_it and task.state is State.OPEN) or bool(task.content.refers_to)
 
@@ -191,10 +204,13 @@ class _View:
 
     @cached_property
     def _backlogs(self) -> Sequence[Path]:
-        """Empty if any file of the set is unreadable, since an ID might stand in it."""
-        if any(self._document(path).problem for path in self._members):
-            return []
         return [path for path, role in self._members.items() if role is Role.BACKLOG]
+
+    @cached_property
+    def _has_unreadable_file(self) -> bool:
+        """An ID might stand in it."""
+        files = ((self._workspace.file(path), role) for path, role in self._members.items())
+        return any(file.problem if role is Role.RUNS else document_of(file).problem for file, role in files)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import compress
+from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -13,6 +16,11 @@ from lsp_server.markdown.document import Document
 from lsp_server.markdown.items import Item, Kind, SectionBody
 from lsp_server.markdown.links import targets_in
 
+LINES_REMEMBERED = 4096
+"""A keystroke changes one line of its section. What was read from the others is kept, for this many."""
+
+_MAY_POINT = re.compile(r"#|\.[mM][dD]")
+_MAY_NAME_ANCHOR = re.compile("[={]")
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]{0,20}:|[~$\\{<]|//|www\.")
 _BARE_PATH = re.compile(
     r"(?<![\w/.~$@:\\*{}<>-])(?:[\w.-]{1,80}/){0,8}[\w.-]{1,80}\.md(?:#[\w-]+)?(?![A-Za-z0-9/*]|\.\w)"
@@ -39,26 +47,22 @@ class Pointer(NamedTuple):
 @cached_on
 def pointers_in(body: SectionBody) -> tuple[Pointer, ...]:
     """Those to Markdown files and their headings, numbered from the section's heading."""
-    found = []
-    for number, line in prose_lines(body):
-        if "#" not in line and ".md" not in line.lower():
-            continue
-        found += [_pointer(number, target, is_link=True) for target in targets_in(line)]
-        rest = _LINK.sub(" ", line)
-        lower = rest.lower()
-        is_cued = "→" in rest or pattern("pointing").search(lower)
-        if is_cued and not pattern("absent").search(lower) and "]:" not in rest:
-            found += [_pointer(number, path, is_link=False) for path in _BARE_PATH.findall(rest)]
-    return tuple(pointer for pointer in found if pointer)
+    lines = prose_lines(body, _MAY_POINT)
+    return tuple(pointer._replace(line=number) for number, line in lines for pointer in _pointers_on(line))
 
 
-def prose_lines(body: SectionBody) -> Iterator[tuple[int, str]]:
-    """The lines of a section that are neither code nor comments."""
-    if body.title:
+def prose_lines(body: SectionBody, sign: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+    """The lines of a section that show this sign and are neither code nor comments. Most items show none."""
+    if sign.search(body.title):
         yield 0, body.title
-    for item in (*body.items, *body.trivia):
-        if item.kind not in (Kind.CODE, Kind.COMMENT):
-            yield from _unfenced(item)
+    items = (*body.items, *body.trivia)
+    for item in compress(items, map(sign.search, map(attrgetter("text"), items))):
+        if item.kind in (Kind.CODE, Kind.COMMENT):
+            continue
+        if item.first == item.last:
+            yield item.first, item.text
+        else:
+            yield from (each for each in _unfenced(item) if sign.search(each[1]))
 
 
 def has_anchor(document: Document, anchor: str) -> bool:
@@ -69,12 +73,23 @@ def has_anchor(document: Document, anchor: str) -> bool:
     return bool(is_line) or any(_loose(spelling) in known for spelling in spellings)
 
 
-def _pointer(line: int, written: str, is_link: bool) -> Pointer | None:
+@lru_cache(maxsize=LINES_REMEMBERED)
+def _pointers_on(line: str) -> tuple[Pointer, ...]:
+    found = [_pointer(target, is_link=True) for target in targets_in(line)]
+    rest = _LINK.sub(" ", line)
+    lower = rest.lower()
+    is_cued = "→" in rest or pattern("pointing").search(lower)
+    if is_cued and not pattern("absent").search(lower) and "]:" not in rest:
+        found += [_pointer(path, is_link=False) for path in _BARE_PATH.findall(rest)]
+    return tuple(filter(None, found))
+
+
+def _pointer(written: str, is_link: bool) -> Pointer | None:
     path, _, anchor = unicodedata.normalize("NFC", unquote(written)).partition("#")
     path = path.partition("?")[0]
     if _URL.match(written) or _TEMPLATE.search(path) or "\0" in path or (path and path[-3:].lower() != ".md"):
         return None
-    return Pointer(line, written, path, plain_name(path.rpartition("/")[2]), anchor, is_link)
+    return Pointer(0, written, path, plain_name(path.rpartition("/")[2]), anchor, is_link)
 
 
 def _unfenced(item: Item) -> Iterator[tuple[int, str]]:
@@ -93,7 +108,7 @@ def _loose_anchors(document: Document) -> frozenset[str]:
 
 @cached_on
 def _anchors_in(body: SectionBody) -> tuple[str, ...]:
-    lines = (line for _, line in prose_lines(body) if "=" in line or "{" in line)
+    lines = (line for _, line in prose_lines(body, _MAY_NAME_ANCHOR))
     explicit = [named or braced for line in lines for named, braced in _EXPLICIT_ANCHOR.findall(line)]
     title = _NOT_SHOWN.sub("", body.title)
     return tuple(map(_loose, (title, title.lstrip("0123456789. "), *explicit)))

@@ -23,7 +23,7 @@ from lsp_server.language.tokens import sentences_of, terms_of
 from lsp_server.markdown.inline import cells_of, prose, shown
 
 
-class Form(IntEnum):
+class Syntax(IntEnum):
     PROSE = 0
     ROW = 1
     HEADING = 2
@@ -48,14 +48,14 @@ _LINK = re.compile(r"\[[^\[\]]{0,200}\]\([^()\s]{0,500}\)|\S*+(?<=[/])|(?<![\w/.
 class Content:
     """Most statements are never compared with another, so what only a comparison needs is derived late."""
 
-    def __init__(self, source: str, form: Form, header: str = "") -> None:
+    def __init__(self, source: str, syntax: Syntax, header: str = "") -> None:
         """`header` is that of a row's table."""
-        self.form = form
+        self.syntax = syntax
         self.header = header
-        self.reading = read_row(source) if form is Form.ROW else read_text(source)
-        self.text = source if form is Form.CODE else shown(source[marker_length(source) :]).strip()
+        self.reading = read_row(source) if syntax is Syntax.ROW else read_text(source)
+        self.text = source if syntax is Syntax.CODE else shown(source[marker_length(source) :]).strip()
         """Without its list marker."""
-        self.is_listed = form is Form.ROW or len(self.text) < len(source.strip(" >"))
+        self.is_listed = syntax is Syntax.ROW or len(self.text) < len(source.strip(" >"))
         self.label = " ".join(self.reading.field[0][:60].lower().replace("_", " ").strip("*` ").split())
         cells = self.reading.cells
         is_counted = len(cells) > 1 and cells[0].isdigit()
@@ -97,7 +97,7 @@ class Content:
     def is_code(self) -> bool:
         """A line of a code block, or an item with no word outside its code spans."""
         text = self.reading.text
-        return self.form is Form.CODE or ("`" in text and not _has_word(prose(text)))
+        return self.syntax is Syntax.CODE or ("`" in text and not _has_word(prose(text)))
 
     @property
     def is_a_path(self) -> bool:
