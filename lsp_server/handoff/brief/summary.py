@@ -187,7 +187,7 @@ def _own(homes: HomeSet, role: Role) -> list[Path]:
 def _status_files(homes: HomeSet) -> list[Path]:
     """A layout may keep the status in a file with another role."""
     kept_in = homes.destinations[Role.STATUS].path
-    return _status_files(homes) or [kept_in] * (kept_in in homes.members)
+    return _own(homes, Role.STATUS) or [kept_in] * (kept_in in homes.members)
 
 
 def _is_beside(homes: HomeSet, role: Role, path: Path) -> bool:
