@@ -16,7 +16,7 @@ from lsp_server.core.history import MANIFESTS, MOST_COMMITS, TRUNKS, Commit, Dif
 from lsp_server.disk import git
 from lsp_server.disk.encoding import decode
 from lsp_server.disk.reading import Stamp, read_file, real_path, stamp_of
-from lsp_server.handoff.outdated.claims import speaks_of_uncommitted_work
+from lsp_server.handoff.outdated.checkable import speaks_of_uncommitted_work
 
 _LOG = ("log", "-z", "--encoding=UTF-8", "--format=%H%n%P%n%aI%n%s%n%b")
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--relative", "--no-ext-diff", "--no-textconv")

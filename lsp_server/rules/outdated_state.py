@@ -36,7 +36,7 @@ from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.model.state import checkbox_in
 from lsp_server.handoff.move.requests import move_request, with_extent
 from lsp_server.handoff.outdated.age import age_of
-from lsp_server.handoff.outdated.claims import Subject
+from lsp_server.handoff.outdated.checkable import Subject
 from lsp_server.handoff.outdated.disproofs import Disproof, disproofs_in
 from lsp_server.handoff.outdated.timeline import cited
 from lsp_server.markdown.document import document_of

@@ -16,7 +16,7 @@ from lsp_server.core.finding import Request
 from lsp_server.core.plan import Plan
 from lsp_server.core.vocabulary import Command
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.loop.requests import (
+from lsp_server.handoff.loop.editor_requests import (
     plan_add_request,
     plan_done_request,
     plan_ids_request,

@@ -9,7 +9,7 @@ from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.brief.summary import Brief
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.outdated.age import age_of
-from lsp_server.handoff.outdated.claims import claims_in
+from lsp_server.handoff.outdated.checkable import claims_in
 from lsp_server.handoff.outdated.disproofs import disproofs_in
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.inline import plain

@@ -11,11 +11,11 @@ from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.model.options import Options
-from lsp_server.handoff.outdated.claims import Claim, Subject, claims_in
+from lsp_server.handoff.outdated.checkable import Claim, Subject, claims_in
 from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
+from lsp_server.handoff.outdated.gone_paths import may_be_removed, removed_path
 from lsp_server.handoff.outdated.manifests import later_version, removed_script
 from lsp_server.handoff.outdated.merges import merged_branch, merged_request
-from lsp_server.handoff.outdated.paths import may_be_removed, removed_path
 from lsp_server.handoff.outdated.present import NAMES_A_THING, is_of_the_present
 from lsp_server.handoff.outdated.timeline import origin_of
 from lsp_server.handoff.outdated.work import committed_work, finished_task, may_be_finished

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lsp_server.core.history import Commit
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.outdated.claims import Claim
+from lsp_server.handoff.outdated.checkable import Claim
 from lsp_server.handoff.outdated.timeline import Origin
 from lsp_server.markdown.document import Section
 

@@ -12,7 +12,7 @@ from lsp_server.core.history import MANIFESTS, Commit, Patch
 from lsp_server.core.memo import cached_on
 from lsp_server.core.text import with_lf
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.outdated.claims import Subject
+from lsp_server.handoff.outdated.checkable import Subject
 from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
 from lsp_server.handoff.outdated.timeline import cited, timeline_of
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from lsp_server.core.history import Commit, History
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.outdated.age import hand_off_test
-from lsp_server.handoff.outdated.claims import Subject, claims_in
+from lsp_server.handoff.outdated.checkable import Subject, claims_in
 from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
 from lsp_server.handoff.outdated.timeline import cited, timeline_of
 from lsp_server.language.ids import mentions_in, plain_id

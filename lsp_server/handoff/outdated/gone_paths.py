@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from lsp_server.core.history import Commit, History
 from lsp_server.core.memo import cached_on
-from lsp_server.handoff.outdated.claims import Subject
+from lsp_server.handoff.outdated.checkable import Subject
 from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
 from lsp_server.handoff.outdated.timeline import cited, timeline_of
 from lsp_server.markdown.links import link_to
