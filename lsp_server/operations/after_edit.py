@@ -42,4 +42,5 @@ def _is_certain(finding: Finding, path: Path, workspace: Workspace) -> bool:
     blocks = misplaced_blocks(
         document_of(workspace.file(path)), homes.members[path], options_of(workspace, homes)
     )
-    return any(block.first == finding.span.start.line and block.confidence >= _CERTAIN for block in blocks)
+    line = finding.span.start.line
+    return any(block.first <= line <= block.last and block.confidence >= _CERTAIN for block in blocks)

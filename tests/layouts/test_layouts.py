@@ -4,6 +4,7 @@ from lsp_server.core.layout import layouts
 from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.homes.sets import destination_name
+from lsp_server.handoff.homes.templates import missing_homes
 from lsp_server.handoff.split.planner import plan_split
 from lsp_server.handoff.split.proposal import KEEP, propose_split
 from tests.inline import ROOT, findings_of, workspace_of
@@ -107,6 +108,11 @@ def test_two_roles_can_share_a_file_of_the_bank():
     line = line_of(text, "- Refunds")
     written = split({CONTEXT: text}, CONTEXT, {str(line): "backlog", str(line + 1): "status"})
     assert "Refunds" in written["memory-bank/progress.md"] and "paused" in written["memory-bank/progress.md"]
+
+
+def test_init_leaves_the_files_of_a_tool_to_that_tool():
+    changes = missing_homes(workspace_of({CONTEXT: active_context(2)}), ROOT, "en")
+    assert [change.path for change in changes] == [ROOT / "runs/README.md", ROOT / "AGENTS.md"]
 
 
 def test_openclaws_history_goes_to_its_daily_notes():

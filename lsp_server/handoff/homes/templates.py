@@ -14,12 +14,13 @@ from lsp_server.language.lexicon import language_of, languages
 
 def missing_homes(workspace: Workspace, homes: HomeSet, templates: Mapping[str, str]) -> dict[Role, Change]:
     """Return the file to create for each role whose home is not there."""
-    # A layout may keep two roles in one file.
-    roles = {destination: role for role, destination in reversed(list(homes.destinations.items()))}
+    # A tool has templates of its own for its files.
+    found = homes.layouts.get(homes.session) if homes.session else None
+    of_tool = found.layout.files if found else {}
     return {
         role: Change(path / "README.md" if is_folder else path, None, templates[role])
         for role, (path, is_folder) in homes.destinations.items()
-        if roles[homes.destinations[role]] is role and not workspace.disk.exists(path)
+        if role not in of_tool and not workspace.disk.exists(path)
     }
 
 
