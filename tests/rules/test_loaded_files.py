@@ -164,3 +164,24 @@ def test_the_hook_speaks_shortly_before_the_limit_and_beyond_it(tmp_path, onehom
     }
     answer = onehome("hook", input=json.dumps(event)).stdout
     assert expected in answer if expected else not answer
+
+
+DIARY = "## Done\n" + "".join(f"- [x] Fixed export number {number}\n" for number in range(300))
+TASKS = "## TODO\n" + "".join(f"- [ ] Add report number {number}\n" for number in range(30))
+
+
+@pytest.mark.parametrize("name", ["CLAUDE.md", "AGENTS.md", "MEMORY.md"])
+def test_a_diary_and_a_list_that_have_grown_are_each_one_note(name):
+    findings = findings_of({name: f"# Rules\n{prose(1000)}{DIARY}{TASKS}"}, "misplaced-item")
+    assert [(each.home, each.severity) for each in findings] == [("runs", "info"), ("backlog", "info")]
+    assert findings[0].message.startswith("Every run loads 300 lines of history")
+
+
+def test_a_split_takes_them_out_and_leaves_the_rules(tmp_path, onehome):
+    write_files(tmp_path, {"CLAUDE.md": f"# Rules\n{prose(1000)}{DIARY}{TASKS}", "TODO.md": "# To do\n"})
+    assert onehome("check").returncode == 0
+    assert onehome("split", "CLAUDE.md", "--apply").returncode == 0
+    left = (tmp_path / "CLAUDE.md").read_text()
+    assert prose(1000) in left and "number" not in left
+    assert "report number 29" in (tmp_path / "TODO.md").read_text()
+    assert onehome("check").stdout == "No findings.\n"
