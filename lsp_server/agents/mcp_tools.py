@@ -27,7 +27,7 @@ from lsp_server.operations.advice import command_line, path_argument
 from lsp_server.operations.audit import audit_split
 from lsp_server.operations.change import Frontend
 from lsp_server.operations.check import check_paths, finding_as_json
-from lsp_server.operations.log import find_change
+from lsp_server.operations.log import LoggedChange, find_change, log
 from lsp_server.operations.paths import shown_path
 
 # Neither `discard` nor `apx`: the one takes text out of the files, and the other out of the workspace.
@@ -193,16 +193,26 @@ def undo(
 ) -> results.Change:
     """Reverse that change. With none, the latest in this workspace, which may be another agent's."""
     frontend, warnings = _frontend(confirmed=False)
-    if change and find_change(Path(), change, frontend).plan.kind == "undo":
-        # The change that would be made again might have discarded text.
-        raise Refusal("That change is itself an undo. Only the user can make a change again.")
-    return results.Change(**undoing.undo(Path(), change or None, frontend).as_json(), warnings=warnings)
+    changes = [find_change(Path(), change, frontend)] if change else _undoable(frontend)
+    for chosen in changes[:1]:
+        # Undoing an undo makes the change again, and that may have discarded text.
+        if chosen.plan.kind == "undo":
+            raise Refusal("That change is itself an undo. Only the user can make a change again.")
+        for path in chosen.plan.paths:
+            _inside(str(path))
+        change = chosen.id
+    return results.Change(**undoing.undo(Path(), change, frontend).as_json(), warnings=warnings)
 
 
 def routine_memory(name: str) -> results.RoutineMemory:
     """Show the memory of an APX routine of this project, by name or id, as its next run receives it."""
     found = routines.routine_memory(Path(), name).as_json()
     return results.RoutineMemory(**[*found["routines"], *found["unowned_memory"]][0])
+
+
+def _undoable(frontend: Frontend) -> list[LoggedChange]:
+    """Newest first."""
+    return [each for each in log(Path(), frontend) if each.plan.kind != "undo" and each.state != "undone"]
 
 
 def _inside(name: str) -> Path:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from lsp_server.cli.terminal import print_line
-from lsp_server.cli.writing import terminal_frontend
+from lsp_server.cli.terminal import output_option
+from lsp_server.cli.writing import print_outcome, terminal_frontend
 from lsp_server.core.agent_tools import agent_tools
 from lsp_server.operations.init import init
 
@@ -21,6 +21,7 @@ from lsp_server.operations.init import init
     help="Also add this tool's hooks, its MCP entry and a few lines in its rules file. May be repeated.",
 )
 @click.option("--hook", is_flag=True, help="Also add `onehome hook` to .claude/settings.json.")
-def command(language: str | None, agents: Sequence[str], hook: bool) -> None:
+@output_option
+def command(language: str | None, agents: Sequence[str], hook: bool, output_format: str) -> None:
     """Create the missing homes. Nothing is overwritten."""
-    print_line(init(Path.cwd(), language, terminal_frontend(), hook=hook, agents=agents).message)
+    print_outcome(init(Path.cwd(), language, terminal_frontend(), hook=hook, agents=agents), output_format)

@@ -12,8 +12,8 @@ from lsp_server.apc.routines.catalog import Routine
 from lsp_server.apc.routines.rendering import as_text
 from lsp_server.apc.schedule.dates import zone_of
 from lsp_server.apc.schedule.schedule import clock_time
-from lsp_server.cli.terminal import json_text, print_line, print_styled
-from lsp_server.cli.writing import terminal_frontend
+from lsp_server.cli.terminal import json_text, print_styled
+from lsp_server.cli.writing import print_outcome, terminal_frontend
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import escape_controls, shortened
 from lsp_server.core.width import display_width, padded
@@ -83,24 +83,29 @@ def show(name: str) -> None:
 
 @command.command()
 @click.argument("name")
+@_format_option
 @_now_option
 def install(name: str) -> None:
     """Copy a definition into APX's storage, disabled."""
-    print_line(install_routine(Path.cwd(), name, terminal_frontend(), _now()).message)
+    print_outcome(
+        install_routine(Path.cwd(), name, terminal_frontend(), _now()), _given("output_format") or "text"
+    )
 
 
 @command.command()
 @click.argument("name", required=False)
+@_format_option
 def export(name: str | None) -> None:
     """Write APX's definitions, or that one, to .apc/routines.json, without run state."""
-    print_line(export_routines(Path.cwd(), name, terminal_frontend()).message)
+    print_outcome(export_routines(Path.cwd(), name, terminal_frontend()), _given("output_format") or "text")
 
 
 @command.command()
 @click.argument("name")
+@_format_option
 def archive(name: str) -> None:
     """Move the oldest days of a memory that is too long to a file beside it."""
-    print_line(archive_memory(Path.cwd(), name, terminal_frontend()).message)
+    print_outcome(archive_memory(Path.cwd(), name, terminal_frontend()), _given("output_format") or "text")
 
 
 def _given(option: str) -> str | None:

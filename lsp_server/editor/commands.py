@@ -70,7 +70,7 @@ async def _brief(server: Session, path: Path, _arguments: Arguments) -> dict[str
 
 
 async def _show_commits(server: Session, path: Path, _arguments: Arguments) -> dict[str, Any]:
-    text = await asyncio.to_thread(commits_since, path, server.private_workspace(path))
+    text = (await asyncio.to_thread(commits_since, path, server.private_workspace(path))).as_text()
     if not server.options.get("views"):  # an editor with our views opens the text as a page
         tell(server, " · ".join(text.split("\n")[:_MOST_LINES_TOLD]))
     return {"done": True, "text": text}

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from lsp_server.core.history import Commit
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import escape_controls
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
@@ -14,6 +16,28 @@ from lsp_server.handoff.brief.summary import set_meant
 from lsp_server.handoff.outdated.age import age_of
 from lsp_server.handoff.outdated.fates import fate_of_branch, fate_of_commit, is_hash
 from lsp_server.handoff.outdated.timeline import short_id
+
+
+class CommitsSince(NamedTuple):
+    name: str
+    """Of the session file."""
+    age: str
+    commits: list[tuple[Commit, tuple[str, ...]]]
+    """Each with its tags."""
+
+    def as_text(self) -> str:
+        lines = [f"{self.name}: {self.age}"]
+        for commit, tags in self.commits:
+            marks = "".join(f" ({tag})" for tag in tags)
+            lines.append(f"{short_id(commit)} {commit.date.date()} {commit.subject}{marks}")
+        return "\n".join(map(escape_controls, lines))
+
+    def as_json(self) -> dict[str, Any]:
+        commits = [
+            {"id": commit.id, "date": commit.date.isoformat(), "subject": commit.subject, "tags": tags}
+            for commit, tags in self.commits
+        ]
+        return {"path": self.name, "age": self.age, "commits": commits}
 
 
 def dated_files(workspace: Workspace) -> set[Path]:
@@ -34,7 +58,7 @@ def with_history(workspace: Workspace, paths: Collection[Path], *, age_only: boo
     return replace(workspace, history=HistoryReader(workspace.root, age_only=age_only).read(paths))
 
 
-def commits_since(path: Path, workspace: Workspace | None = None) -> str:
+def commits_since(path: Path, workspace: Workspace | None = None) -> CommitsSince:
     """List the commits since the session file at `path`, or of the set there, was last changed."""
     if workspace is None and not path.exists():
         raise Refusal(f"{path} does not exist.")
@@ -45,11 +69,8 @@ def commits_since(path: Path, workspace: Workspace | None = None) -> str:
     age = age_of(workspace, workspace.file(session))
     if age is None or age.commits is None:
         raise Refusal(f"git tells of no commits around {name}.")
-    lines = [f"{name}: {age}"]
-    for commit in age.commits:
-        tags = "".join(f" ({tag})" for tag in workspace.history.tags.get(commit.id, ()))
-        lines.append(f"{short_id(commit)} {commit.date.date()} {commit.subject}{tags}")
-    return "\n".join(map(escape_controls, lines))
+    tags = workspace.history.tags
+    return CommitsSince(name, str(age), [(commit, tuple(tags.get(commit.id, ()))) for commit in age.commits])
 
 
 def fate_of(workspace: Workspace, word: str) -> list[str]:

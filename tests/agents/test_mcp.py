@@ -1,5 +1,6 @@
 """The real server, through the SDK's own client over stdio. It is slow to start, so each test does a lot."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -176,7 +177,7 @@ async def test_a_warning_stands_until_the_user_accepts_it(tmp_path):
         assert "private notes" in (await call("done", confirmed=True))["warnings"][0]
 
 
-async def test_a_routines_memory(tmp_path):
+async def test_a_routines_memory_is_read_but_its_storage_is_never_written(tmp_path, onehome):
     sample = Path(__file__).parents[1] / "data/apx-sample"
     shutil.copytree(sample / "project", tmp_path / "project")
     shutil.copytree(sample / "home", os.environ["APX_HOME"])
@@ -186,6 +187,10 @@ async def test_a_routines_memory(tmp_path):
             memory["prompt_slice"] in Path(memory["memory_path"]).read_text("utf-8")
             and memory["memory_units"]
         )
+        archived = onehome(
+            "routines", "archive", "r_3quq7z", "--output-format", "json", cwd=tmp_path / "project"
+        )
+        assert "outside this workspace" in await refused("undo", change=json.loads(archived.stdout)["change"])
         assert "nonesuch" in await refused("routine_memory", name="nonesuch")
 
 

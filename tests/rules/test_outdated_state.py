@@ -68,7 +68,9 @@ def test_ten_commits_of_work_make_a_state_old(repository):
     assert "written 10 commits ago" in found.message
     assert f'{last} (2020-08-01, "Add the importer")' in found.message
     assert [fix.title for fix in found.fixes()] == ["Show those commits"]
-    listing = commits_since(repository.folder).split("\n")
+    since = commits_since(repository.folder)
+    listing = since.as_text().split("\n")
+    assert since.as_json()["commits"][0]["subject"] == "Add the importer"
     assert (len(listing), listing[1]) == (11, f"{last} 2020-08-01 Add the importer")
 
 

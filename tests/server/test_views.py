@@ -146,3 +146,20 @@ async def test_a_repository_within_the_folder_is_a_project_of_its_own(editor):
     outer, inner = await projects_of(editor)
     assert (outer["name"], inner["name"]) == (editor.folder.name, "till/notes")
     assert (inner["homes"][0]["name"], inner["homes"][0]["reason"]) == ("notes/HANDOFF.md", "of its name")
+
+
+async def test_a_plan_opens_as_a_proposal_with_its_choices_and_the_disagreements_first(editor):
+    await editor.start(
+        {"SESSION_STATE.md": "# S\n\n- Current mission: Ship it\n  - Ask Dana\n- Next gate: QA\n"}
+    )
+    sha256 = (await run(editor, "proposeSplit"))["sha256"]
+    plan = editor.folder / "agent.plan"
+    plan.write_text(f"onehome plan 1\nsource: SESSION_STATE.md\nsha256: {sha256}\n\nbacklog 4\n")
+    proposal = await run(editor, "proposeSplit", path=str(plan))
+    assert (proposal["name"], proposal["plan"]) == ("SESSION_STATE.md", str(plan))
+    assert [(each["id"], each["choice"], each["doubtful"]) for each in proposal["blocks"]] == [
+        ("4", "backlog", True),
+        ("5", "keep", False),
+    ]
+    plan.write_text(plan.read_text().replace(sha256, "0" * 64))
+    assert "has changed since agent.plan" in (await run(editor, "proposeSplit", path=str(plan)))["refusal"]

@@ -112,6 +112,12 @@ def with_value(file: File, slot: Slot, task: Task) -> File:
         at, gap = _after_block(file, slot.lines[-1]), Gap.BLANK
     new[0] = new[0]._replace(gap=gap)
     removed = {*slot.lines, *orphaned_definitions(file, set(slot.lines), "\n".join(task.lines))}
+    if at != slot.lines.start and _opens_longer_quote(file, slot):
+        # The next line comes to open the quote. That is a change of shape, which a kept line may not have.
+        opening = _inserted([file.lines[slot.lines.stop]], shape)
+        inserted = {slot.lines.start: [opening], at: new}
+        inserted.setdefault(len(file.lines), []).extend(definitions)
+        return edit_lines(file, {*removed, slot.lines.stop}, inserted, {at: gap}).file
     return _edited(file, removed, at, new, gap, definitions)
 
 
@@ -278,6 +284,14 @@ def _line_with(file: File, slot: Slot, value: str) -> str:
     if slot.form is Form.FRONT_MATTER and not _PLAIN_SCALAR.fullmatch(value):
         value = dumps(value, ensure_ascii=False)
     return slot.prefix + value
+
+
+def _opens_longer_quote(file: File, slot: Slot) -> bool:
+    first, following = (
+        shapes_of(file)[slot.lines.start],
+        shapes_of(file)[slot.lines.stop : slot.lines.stop + 1],
+    )
+    return first == Shape(Kind.QUOTE) and list(following) == [Shape(Kind.QUOTE, opens=False)]
 
 
 def _after_block(file: File, line: int) -> int:

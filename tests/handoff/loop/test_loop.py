@@ -110,6 +110,7 @@ def test_what_is_no_text_is_refused(text, cause):
         ("- **Current mission** — Old\n", "- **Current mission** — B-1 X\n  - kid\n"),
         ("- 현재 임무: Old\n", "- 현재 임무: B-1 X\n  - kid\n"),
         ("> Mission: Old\n", "- Mission: B-1 X\n  - kid\n"),
+        ("> Mission: Old\n> Next gate: a\n", "> Next gate: a\n\n- Mission: B-1 X\n  - kid\n"),
         ("**Current focus:** Old\n", "- **Current focus:** B-1 X\n  - kid\n"),
         ("# S\n\n## Mission\n\nNone.\n\n## B\n", "# S\n\n## Mission\n\n- B-1 X\n  - kid\n\n## B\n"),
         ("# S\n\n## Mission\n\n## B\n", "# S\n\n## Mission\n\n- B-1 X\n  - kid\n\n## B\n"),
