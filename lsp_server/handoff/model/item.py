@@ -67,11 +67,9 @@ class Reading:
             return None
         tagged = next(filter(None, map(named_state, self._tags(line))), None)
         if self.checkbox:
-            # No checkbox says "dropped", and few people know one for "later".
-            is_refined = tagged is State.DROPPED or (tagged, self.checkbox.state) == (
-                State.PARKED,
-                State.OPEN,
-            )
+            # No checkbox says "dropped", and few people know one for "later" or "blocked".
+            is_open = self.checkbox.state is State.OPEN
+            is_refined = tagged is State.DROPPED or (is_open and tagged in STILL_TO_DO)
             return tagged if tagged and is_refined else self.checkbox.state, Evidence.CHECKBOX
         if tagged:
             return tagged, Evidence.TAG
