@@ -17,10 +17,17 @@ from lsp_server.handoff.model.labels import lead_ins_of, stated_state
 from lsp_server.handoff.model.options import Options, OwnCues, own_cue_in
 from lsp_server.handoff.model.outline import own_ages, title_index
 from lsp_server.handoff.model.state import CLOSED, STILL_TO_DO, State
-from lsp_server.handoff.model.topics import DEPENDENT_TOPICS, Topic, clear, topics_of_label, topics_of_title
+from lsp_server.handoff.model.topics import (
+    CURRENT_TOPICS,
+    DEPENDENT_TOPICS,
+    Topic,
+    clear,
+    topics_of_label,
+    topics_of_title,
+)
 from lsp_server.handoff.placement.categories import CATEGORY_OF, Category
 from lsp_server.handoff.placement.wholes import wholes_of
-from lsp_server.language.lexicon import phrases
+from lsp_server.language.lexicon import phrases, words
 from lsp_server.language.mood import Mood
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
@@ -52,6 +59,7 @@ JUDGED_ROLES = frozenset(_SETTLED)
 
 # The first that a sentence plainly shows counts.
 _PLAIN_MOODS = {
+    Mood.SOMEDAY: Case(Category.BACKLOG, "put off until later"),
     Mood.ONGOING: Case(Category.CURRENT, "still going on"),
     Mood.COMMAND: Case(Category.RULE, "worded as always or never"),
     Mood.INSIGHT: Case(Category.LESSON, "worded as a lesson"),
@@ -60,7 +68,6 @@ _PLAIN_MOODS = {
 }
 _STILL_OPEN = frozenset({Mood.ONGOING, Mood.TASK, Mood.PLAN, Mood.MUST})
 _LONGEST_PLAIN_SENTENCE = 100
-_PUT_OFF = Case(Category.BACKLOG, "put off until later")
 _TO_DO_LIST = Case(Category.BACKLOG, "a list of open tasks")
 _OUTLIVE_THEIR_ENTRY = (Category.LESSON, Category.RULE, Category.BACKLOG)
 _OPEN_ENTRY = Case(Category.BACKLOG, "part of an open entry", is_final=True)
@@ -95,9 +102,10 @@ def item_cases(
     ages = ages_of_items(readings, options.today) if is_log else {}
     if role is Role.STATUS and not topic and len(readings) > 1 and all(map(_is_open_box, readings)):
         outer = outer or _TO_DO_LIST
+    moods = _moods_that_settle(body, role, topic)
     cases: list[Case | None] = []
     for whole in wholes_of(body):
-        shared = outer if outer and outer.is_final else _whole_case(body, whole, role, topic) or outer
+        shared = outer if outer and outer.is_final else _whole_case(body, whole, role, moods) or outer
         own = {
             index: _item_case(interned[index], role, options.cues, shared, ages.get(index))
             for index in whole
@@ -118,32 +126,38 @@ def _is_open_box(reading: Reading) -> bool:
     return bool(reading.checkbox) and reading.marked is State.OPEN
 
 
-def _whole_case(body: SectionBody, whole: range, role: Role, topic: Topic | None) -> Case | None:
+def _whole_case(body: SectionBody, whole: range, role: Role, moods: tuple[Mood, ...]) -> Case | None:
     """What its lead-in settles or, for a single item, its own words. Those of a row or a step do not."""
     if lead_in := lead_ins_of(body)[whole.start]:
         return _labelled_case(lead_in, topics_of_title(lead_in), role)
     if len(whole) > 1 and body.items[whole.start + 1].kind is not Kind.CODE:
         return None
-    is_diary = role is Role.STATUS and heading_of(body).is_entry
-    return _worded_case(
-        interned_items(body)[whole.start], role, not topic and (role is Role.SESSION or is_diary)
-    )
+    return _worded_case(interned_items(body)[whole.start], role, moods)
+
+
+def _moods_that_settle(body: SectionBody, role: Role, topic: Topic | None) -> tuple[Mood, ...]:
+    """A sentence speaks for itself only in a medley. In a section about one thing it is part of that."""
+    heading = heading_of(body)
+    if role is not Role.SESSION:
+        return (Mood.DID,) if role is Role.STATUS and heading.is_entry else ()
+    if topic:
+        return (Mood.SOMEDAY,) if topic in CURRENT_TOPICS else ()
+    is_medley = body.level <= 1 or len(body.items) == 1 or words("notes").key_of(fold(heading.text))
+    return tuple(_PLAIN_MOODS) if is_medley else (Mood.ONGOING,)
 
 
 @cached_on
-def _worded_case(interned: InternedItem, role: Role, by_mood: bool) -> Case | None:
-    """`by_mood`: no heading says what to expect, so a plain sentence speaks for itself."""
+def _worded_case(interned: InternedItem, role: Role, moods: tuple[Mood, ...]) -> Case | None:
     reading = reading_of(interned)
-    if role is Role.SESSION and (reading.marked is State.PARKED or reading.moods.get(Mood.SOMEDAY, 0) >= 1):
-        return _PUT_OFF
+    if role is Role.SESSION and reading.marked is State.PARKED:
+        return _PLAIN_MOODS[Mood.SOMEDAY]
     if reading.label:
         return _labelled_case(reading.label, topics_of_label(reading.label), role)
-    if not by_mood or reading.cells or len(reading.text) > _LONGEST_PLAIN_SENTENCE:
+    if reading.cells or len(reading.text) > _LONGEST_PLAIN_SENTENCE:
         return None
-    moods = (mood for mood in _PLAIN_MOODS if reading.moods.get(mood, 0) >= 1)
-    case = next((_PLAIN_MOODS[mood] for mood in moods), None)
-    is_mixed = case and case.category is Category.HISTORY and not _STILL_OPEN.isdisjoint(reading.moods)
-    return None if is_mixed or (role is Role.STATUS and case is not _PLAIN_MOODS[Mood.DID]) else case
+    mood = next((mood for mood in moods if reading.moods.get(mood, 0) >= 1), None)
+    is_mixed = mood is Mood.DID and not _STILL_OPEN.isdisjoint(reading.moods)
+    return _PLAIN_MOODS[mood] if mood and not is_mixed else None
 
 
 @cached_on
