@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 from lsp_server.handoff.placement import estimate, weights
 from lsp_server.handoff.placement.categories import Category
 from lsp_server.handoff.placement.clues import item_clues, place_clues, places_in, section_clues
-from lsp_server.handoff.placement.setting import settings_of
+from lsp_server.handoff.placement.situation import situations_of
 from lsp_server.markdown.document import Document, parse
 from lsp_server.markdown.items import interned_items
 from tests.accuracy.corpus import LabelledWorkspace, read_corpus
@@ -155,18 +155,18 @@ def forget_weights(examples):
     for document in (each.document for each in examples):
         bodies = [section.body for section in document.sections]
         for owner in (document, *bodies, *(item for body in bodies for item in interned_items(body))):
-            for slot in [slot for slot in vars(owner) if re.search(r"placement\.(?!clues|setting)", slot)]:
+            for slot in [slot for slot in vars(owner) if re.search(r"placement\.(?!clues|situation)", slot)]:
                 del vars(owner)[slot]
 
 
 def _example(workspace, path):
     document, judged = parse("\n".join(workspace.lines(path).values())), workspace.judged(path)
     clues, labels = [], []
-    for section, setting in zip(document.sections, settings_of(document, TODAY), strict=True):
+    for section, situation in zip(document.sections, situations_of(document, TODAY), strict=True):
         body = section.body
-        places = places_in(body, setting.topic, TODAY)
+        places = places_in(body, situation.topic, TODAY)
         for item, interned, place in zip(section.items, interned_items(body), places, strict=True):
-            row = Counter(section_clues(body, setting))
+            row = Counter(section_clues(body, situation))
             row.update(item_clues(interned))
             row.update(place_clues(place))
             kinds = Counter(judged.get(line + 1) for line in range(item.first, item.last + 1))

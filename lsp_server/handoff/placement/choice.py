@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lsp_server.handoff.model.topics import Topic
 from lsp_server.handoff.placement.categories import Category
-from lsp_server.handoff.placement.setting import Setting
+from lsp_server.handoff.placement.situation import Situation
 from lsp_server.handoff.placement.weights import Vector, mean_of
 from lsp_server.handoff.placement.wholes import wholes_of
 from lsp_server.markdown.items import SectionBody
@@ -32,10 +32,10 @@ class Choice(NamedTuple):
 
 
 def choices_in(
-    body: SectionBody, setting: Setting, chances: Sequence[Vector], is_open: Sequence[bool]
+    body: SectionBody, situation: Situation, chances: Sequence[Vector], is_open: Sequence[bool]
 ) -> Iterator[tuple[list[int], Choice]]:
     """The indexes of items that go together, with their choice. `is_open`: no plain case has settled it."""
-    is_at_hand = setting.topic in WORK_AT_HAND or not WORK_AT_HAND.isdisjoint(setting.within)
+    is_at_hand = situation.topic in WORK_AT_HAND or not WORK_AT_HAND.isdisjoint(situation.within)
 
     def choice_for(members: Sequence[int]) -> Choice:
         return _choice(mean_of(chances[index] for index in members), is_at_hand)
@@ -47,7 +47,7 @@ def choices_in(
         own = choice_for(whole)
         differs = own.category is not of_section.category or of_section.is_doubtful
         # The top of a file is a medley, where a section is mostly about one thing.
-        if setting.is_top or (differs and own.confidence >= ON_ITS_OWN):
+        if situation.is_top or (differs and own.confidence >= ON_ITS_OWN):
             yield whole, own
         else:
             following += whole

@@ -14,7 +14,7 @@ from lsp_server.handoff.placement.choice import Choice, choices_in
 from lsp_server.handoff.placement.estimate import first_look, second_look, surroundings_of
 from lsp_server.handoff.placement.plain_cases import JUDGED_ROLES, Case, item_cases, section_cases
 from lsp_server.handoff.placement.reasons import why
-from lsp_server.handoff.placement.setting import Setting, settings_of
+from lsp_server.handoff.placement.situation import Situation, situations_of
 from lsp_server.handoff.placement.weights import Vector
 from lsp_server.handoff.placement.wholes import wholes_of
 from lsp_server.markdown.document import Document
@@ -61,11 +61,12 @@ def classify(document: Document, role: Role, options: Options) -> Sequence[tuple
             _by_cases(each.body, role, options, cases[each.index], outline[each.index].topic)
             for each in sections
         ]
-    settings = settings_of(document, options.today)
-    looks = [first_look(each.body, settings[each.index], options.today) for each in sections]
-    rows = zip(sections, cases, settings, surroundings_of(sections, looks), strict=True)
+    situations = situations_of(document, options.today)
+    looks = [first_look(each.body, situations[each.index], options.today) for each in sections]
+    rows = zip(sections, cases, situations, surroundings_of(sections, looks), strict=True)
     return [
-        _by_estimate(section.body, options, case, setting, around) for section, case, setting, around in rows
+        _by_estimate(section.body, options, case, situation, around)
+        for section, case, situation, around in rows
     ]
 
 
@@ -79,15 +80,15 @@ def _by_cases(
 
 @cached_on
 def _by_estimate(
-    body: SectionBody, options: Options, case: Case | None, setting: Setting, surroundings: Vector
+    body: SectionBody, options: Options, case: Case | None, situation: Situation, surroundings: Vector
 ) -> tuple[Verdict, ...]:
-    verdicts = _settled(body, Role.SESSION, options, case, setting.topic)
+    verdicts = _settled(body, Role.SESSION, options, case, situation.topic)
     if not all(verdicts):
-        chances = second_look(first_look(body, setting, options.today), surroundings)
-        for members, choice in choices_in(body, setting, chances, [not each for each in verdicts]):
+        chances = second_look(first_look(body, situation, options.today), surroundings)
+        for members, choice in choices_in(body, situation, chances, [not each for each in verdicts]):
             column = _CATEGORIES.index(choice.category)
             typical = interned_items(body)[max(members, key=lambda index: chances[index][column])]
-            verdict = _verdict(choice, why(choice.category, typical, body, setting))
+            verdict = _verdict(choice, why(choice.category, typical, body, situation))
             for index in members:
                 verdicts[index] = verdict
     return tuple(filter(None, verdicts))

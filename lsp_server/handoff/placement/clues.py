@@ -22,7 +22,7 @@ from lsp_server.handoff.model.topics import (
     topics_of_label,
     topics_of_title,
 )
-from lsp_server.handoff.placement.setting import Setting, bucket
+from lsp_server.handoff.placement.situation import Situation, bucket
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.items import InternedItem, Kind, SectionBody, interned_items
 
@@ -99,32 +99,32 @@ def place_clues(place: Place) -> Clues:
     return clues
 
 
-def section_clues(body: SectionBody, setting: Setting) -> Clues:
+def section_clues(body: SectionBody, situation: Situation) -> Clues:
     """What all the items of a section have in common."""
-    under = f"under {setting.topic or 'nothing'}"
+    under = f"under {situation.topic or 'nothing'}"
     facts = [
         "first look",
         under,
-        f"section rank {setting.rank}",
-        f"section in fifth {setting.fifth}",
+        f"section rank {situation.rank}",
+        f"section in fifth {situation.fifth}",
         f"section items {bucket(len(body.items), (2, 4, 8, 16))}",
-        *(f"within {topic}" for topic in setting.within),
-        *(f"after {topic}" for topic in setting.after & _LANDMARKS),
+        *(f"within {topic}" for topic in situation.within),
+        *(f"after {topic}" for topic in situation.after & _LANDMARKS),
     ]
-    if setting.topic in setting.after - setting.within:
-        facts.append(f"repeats {setting.topic}")
-    if setting.outer_topic and setting.outer_topic is not setting.topic:
-        facts.append(f"{setting.topic} under {setting.outer_topic}")
-    if setting.age:
-        facts += [f"entry {setting.age.name.lower()}", f"entry {setting.age.name.lower()} {under}"]
-    if setting.state:
-        facts.append(f"work is {setting.state}")
+    if situation.topic in situation.after - situation.within:
+        facts.append(f"repeats {situation.topic}")
+    if situation.outer_topic and situation.outer_topic is not situation.topic:
+        facts.append(f"{situation.topic} under {situation.outer_topic}")
+    if situation.age:
+        facts += [f"entry {situation.age.name.lower()}", f"entry {situation.age.name.lower()} {under}"]
+    if situation.state:
+        facts.append(f"work is {situation.state}")
     if stated := stated_state(body):
         facts.append(f"status field says {stated}")
-    clues = dict.fromkeys(facts, 1.0) | _title_clues("title", setting.title)
-    for title in reversed(setting.above):
+    clues = dict.fromkeys(facts, 1.0) | _title_clues("title", situation.title)
+    for title in reversed(situation.above):
         clues |= _title_clues("outer heading", title)
-    return clues | ({"top of the file": 1} if setting.is_top else heading_clues(body))
+    return clues | ({"top of the file": 1} if situation.is_top else heading_clues(body))
 
 
 def heading_clues(body: SectionBody) -> Clues:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.placement.categories import Category
 from lsp_server.handoff.placement.clues import Place, item_clues, place_clues, places_in, section_clues
-from lsp_server.handoff.placement.setting import Setting
+from lsp_server.handoff.placement.situation import Situation
 from lsp_server.handoff.placement.weights import ZERO, Vector, chances_from, mean_of, scores_of, weights_of
 from lsp_server.markdown.document import Section
 from lsp_server.markdown.items import InternedItem, SectionBody, interned_items
@@ -44,11 +44,11 @@ class FirstLook(NamedTuple):
 
 
 @cached_on
-def first_look(body: SectionBody, setting: Setting, today: date) -> FirstLook:
-    shared = scores_of(section_clues(body, setting)) if body.items else ZERO
+def first_look(body: SectionBody, situation: Situation, today: date) -> FirstLook:
+    shared = scores_of(section_clues(body, situation)) if body.items else ZERO
     chances = tuple(
         _first_chances(interned, place, shared)
-        for interned, place in zip(interned_items(body), places_in(body, setting.topic, today), strict=True)
+        for interned, place in zip(interned_items(body), places_in(body, situation.topic, today), strict=True)
     )
     return look_from(chances)
 

@@ -5,7 +5,7 @@ from lsp_server.core.text import shortened
 from lsp_server.handoff.model.item import reading_of
 from lsp_server.handoff.placement.categories import Category
 from lsp_server.handoff.placement.clues import Clues, item_clues, section_clues
-from lsp_server.handoff.placement.setting import Setting
+from lsp_server.handoff.placement.situation import Situation
 from lsp_server.handoff.placement.weights import weights_of
 from lsp_server.markdown.inline import plain
 from lsp_server.markdown.items import InternedItem, SectionBody
@@ -43,9 +43,9 @@ _WORTH_SAYING = 0.25
 _WIDTH = 40
 
 
-def why(category: Category, interned: InternedItem, body: SectionBody, setting: Setting) -> str:
+def why(category: Category, interned: InternedItem, body: SectionBody, situation: Situation) -> str:
     """At most two reasons, the weightier first."""
-    supports = sorted((*_of_item(interned, category), *_of_section(body, setting, category)), reverse=True)
+    supports = sorted((*_of_item(interned, category), *_of_section(body, situation, category)), reverse=True)
     return ", ".join(words for _, words in supports[:2]) or "like the items around it"
 
 
@@ -58,14 +58,14 @@ def _of_item(interned: InternedItem, category: Category) -> list[Support]:
 
 
 @cached_on
-def _of_section(body: SectionBody, setting: Setting, category: Category) -> list[Support]:
-    titles = (body.title, *setting.above)
+def _of_section(body: SectionBody, situation: Situation, category: Category) -> list[Support]:
+    titles = (body.title, *situation.above)
     own, outer = (f'under "{shortened(plain(title), _WIDTH)}"' for title in (*titles, "")[:2])
-    inherited = outer if setting.above and setting.topic is setting.outer_topic else own
+    inherited = outer if situation.above and situation.topic is situation.outer_topic else own
     named = {"heading": own, "outer heading": outer, "within": outer} | (
-        {"under": inherited} if setting.topic else {}
+        {"under": inherited} if situation.topic else {}
     )
-    return _supports(section_clues(body, setting), category, named if body.title else {})
+    return _supports(section_clues(body, situation), category, named if body.title else {})
 
 
 def _supports(clues: Clues, category: Category, named: dict[str, str]) -> list[Support]:

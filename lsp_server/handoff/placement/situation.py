@@ -17,7 +17,7 @@ _NOTHING = Inherited()
 _RANKS = (2, 3, 5, 8, 13, 21, 40)
 
 
-class Setting(NamedTuple):
+class Situation(NamedTuple):
     """It is coarse, so that few edits elsewhere change it."""
 
     is_top: bool
@@ -42,32 +42,32 @@ class Setting(NamedTuple):
 
 
 @cached_on
-def settings_of(document: Document, today: date) -> Sequence[Setting]:
+def situations_of(document: Document, today: date) -> Sequence[Situation]:
     """One for each section."""
     sections, title, outline = document.sections, title_index(document), outline_of(document, today)
     title_text = "" if title is None else sections[title].body.title
-    settings: list[Setting] = []
+    situations: list[Situation] = []
     after: frozenset[Topic] = frozenset()
     for section, own in zip(sections, outline, strict=True):
         index, parent = section.index, section.parent
         is_inner = parent and parent.index != title
         outer = outline[parent.index] if parent else _NOTHING
-        setting = Setting(
+        situation = Situation(
             section.body.level == PREAMBLE or index == title,
             own.topic,
             outer.topic,
             outer.topics,
             after,
-            (parent.body.title, *settings[parent.index].above[:1]) if parent and is_inner else (),
+            (parent.body.title, *situations[parent.index].above[:1]) if parent and is_inner else (),
             title_text,
             bucket(index, _RANKS),
             5 * index // len(sections),
             own.age,
             own.state,
         )
-        settings.append(setting)
+        situations.append(situation)
         after = after if own.topics <= after else after | own.topics
-    return settings
+    return situations
 
 
 def bucket(value: int, bounds: Sequence[int]) -> int:
