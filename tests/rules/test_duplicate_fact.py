@@ -86,6 +86,11 @@ def test_a_reworded_or_contained_copy_is_info(here, there):
         ("- The harbour map uses canvas instead of SVG", "- The harbour map uses SVG instead of canvas"),
         ("- 조석표 캐시를 Redis에서 디스크로 옮긴다", "- 조석표 캐시를 디스크에서 Redis로 옮긴다"),
         ("- [ ] Photo uploader: resize large images", "- [ ] Photo uploader: retry after a timeout"),
+        ("Checked by Codex CLI on Windows, 2026-04-27", "Codex CLI (Windows) checked, 2026-04-29"),
+        (
+            "| Check | Result |\n|-|-|\n| Unit suite | vitest mocks, 248 cases, 14 groups |",
+            "| Path | Holds |\n|-|-|\n| Unit suite | vitest folder, 248 cases, 14 groups |",
+        ),
         ("## Known issues\n- Slow start", "## Known issues\n- Loud fans"),
     ],
 )

@@ -212,6 +212,7 @@ def test_a_finished_mission(mission):
     [
         "## Session 2\n- Next: B-1\n## Session 3\n- Finished B-1\n",
         "- [x] Phase 4: Tide export\n## Details\n### Phase 4: Tide export\nCSV first.\n",
+        "## To do\n- `docs/tide-report.md`\n## Done\n- `docs/tide-report.md`: a report of the changes\n",
         "## 🏗️ Architecture\n- Tide chart export\n## Done\n- Tide chart export\n",
     ],
 )

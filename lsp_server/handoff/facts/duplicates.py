@@ -37,7 +37,7 @@ def duplication(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) 
     if first.spelling == second.spelling:
         return Link.VERBATIM if is_verbatim_copy(one, other) else None
     short, long = sorted((first, second), key=lambda wording: (len(wording.words), wording.spelling))
-    is_reworded = _is_part(short, long) or _is_reworded(short, long, one.path == other.path, rarity)
+    is_reworded = _is_part(short, long) or _is_reworded(one, other, rarity)
     return Link.REWORDED if is_reworded and _could_be_reworded(one, other) else None
 
 
@@ -62,16 +62,21 @@ def is_verbatim_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
     return not is_apart or telling >= (_IN_ANY_ORDER if content.label else 1)
 
 
-def _is_reworded(short: Wording, long: Wording, is_one_file: bool, rarity: Rarity) -> bool:
-    """Within a file, like things are described in like words, so only the very same ones count there."""
-    if 2 * len(short.words & long.words) < len(short.words) or short.negated != long.negated:
+def _is_reworded(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) -> bool:
+    """Whether they have the same telling words or, in two files, most of them."""
+    first, second = one.statement.content, other.statement.content
+    mine, theirs, is_one_file = first.wording, second.wording, one.path == other.path
+    shared = len(mine.words & theirs.words - slight_words())
+    if shared < _IN_ANY_ORDER + is_one_file or mine.negated != theirs.negated:
         return False
     # One of them may have an ID, as the copy in a backlog does.
-    is_same = len(short.words & long.words - slight_words()) >= _IN_ANY_ORDER and all(
-        ids_in(word.upper()) for word in (short.words ^ long.words) - slight_words()
-    )
-    is_alike = is_same or (not is_one_file and overlap_of(short, long, rarity).reaches(REWORDING))
-    return is_alike and not names_differ(short, long) and not directions_differ(short, long)
+    is_same = all(ids_in(word.upper()) for word in (mine.words ^ theirs.words) - slight_words())
+    # A file describes like things in like words, and a table with other columns says other things of one.
+    is_comparable = not is_one_file and first.header == second.header
+    if not is_same and not (is_comparable and overlap_of(mine, theirs, rarity).reaches(REWORDING)):
+        return False
+    days = {each.reading.date.day for each in (first, second) if each.reading.date}
+    return len(days) < 2 and not names_differ(mine, theirs) and not directions_differ(mine, theirs)
 
 
 def _are_parallel(first: Statement, second: Statement) -> bool:
@@ -113,8 +118,10 @@ def _could_be_reworded(one: IndexedStatement, other: IndexedStatement) -> bool:
         return False
     if any(each.content.is_code or each.content.is_attribute for each in both):
         return False
+    if any(each.context.role is Role.RULES and each.content.reading.checkbox for each in both):
+        return False  # a checklist, to be gone through for every task
     # `Current phase: 4, Export` names an entry of the roadmap, as it should.
-    if not is_one_file and (_names_position_in(first, second) or _names_position_in(second, first)):
+    if _names_position_in(first, second) or _names_position_in(second, first):
         return False
     ids, serials = [set(each.content.task_ids) for each in both], {each.context.serial for each in both}
     if (all(ids) and ids[0].isdisjoint(ids[1])) or len(serials - {None}) > 1:

@@ -91,7 +91,7 @@ def _is_open_task(task: Statement) -> bool:
     if content.syntax is Syntax.HEADING:
         # A roadmap describes each phase under a heading, finished or not.
         return context.state is State.OPEN or any(each.kind is IdKind.BACKLOG for each in content.task_ids)
-    return content.is_listed or context.is_at_hand
+    return (content.is_listed or context.is_at_hand) and not content.is_code
 
 
 def _asks_for_more(task: Content, report: Content) -> bool:
