@@ -108,6 +108,8 @@ class Workspace:
     """In the user's time zone."""
     history: History = field(default_factory=History)
     """Empty until a job that needs it has asked git."""
+    is_itemised: bool = False
+    """Each case gets a finding of its own, however many a file has."""
 
     def file(self, path: Path) -> File:
         """The file, or an empty one if it is not there."""

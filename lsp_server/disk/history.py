@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -34,9 +34,9 @@ class _Blame(NamedTuple):
 class HistoryReader:
     """Keeps git's answers until a commit, checkout, fetch or tag changes the references."""
 
-    def __init__(self, root: Path, *, age_only: bool = False) -> None:
+    def __init__(self, root: Path, *, age_only: bool = False, head: str = "HEAD") -> None:
         """With `age_only` it reads just enough to count the commits since each file's last change."""
-        self._root, self._age_only = root, age_only
+        self._root, self._age_only, self._head = root, age_only, head
         self._git_folders: list[Path] = []
         self._stamps: list[Stamp] | None = None
         self._file_stamps: dict[Path, Stamp] = {}
@@ -49,14 +49,14 @@ class HistoryReader:
         file_stamps = {path: stamp_of(path) for path in paths}
         return file_stamps != self._file_stamps or self._reference_stamps() != self._stamps
 
-    def read(self, paths: Collection[Path]) -> History:
+    def read(self, paths: Collection[Path], read: Callable[[Path], File | None] = read_file) -> History:
         """Return the history, with that of these files. What git cannot answer is left out."""
         self._file_stamps = {path: stamp_of(path) for path in paths}
         if self._reference_stamps() != self._stamps:
             self._git_folders = _git_folders(self._root)
             self._stamps, self._blames = self._reference_stamps(), {}
-            self._history = _read_graph(self._root) if self._git_folders else History()
-        saved = [file for path in paths if (file := read_file(path)) and not self._is_foreign(path)]
+            self._history = _read_graph(self._root, self._head) if self._git_folders else History()
+        saved = [file for path in paths if (file := read(path)) and not self._is_foreign(path)]
         new = [file for file in saved if file.path not in self._blames]
         with ThreadPoolExecutor(_CALLS_AT_ONCE) as pool:
             blames = pool.map(partial(_blame, self._root, self._history.commits), new)
@@ -125,8 +125,8 @@ def _git_folders(root: Path) -> list[Path]:
     return [root / name for name in names] if len(names) == 2 else []
 
 
-def _read_graph(root: Path) -> History:
-    commits = _log(root, MOST_COMMITS, "HEAD")
+def _read_graph(root: Path, tip: str) -> History:
+    commits = _log(root, MOST_COMMITS, tip)
     if not commits:
         return History()
     shallow, head = [

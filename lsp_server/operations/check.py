@@ -1,6 +1,7 @@
 """Find what is wrong under some paths."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,8 +10,11 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import absolute, load_workspaces
+from lsp_server.disk.revision import commit_named, submodule_commit
+from lsp_server.disk.tracked import tracked_part
 from lsp_server.disk.undo import interruptions
 from lsp_server.operations.advice import fix_of
+from lsp_server.operations.check_since import new_since
 from lsp_server.operations.history import dated_files, with_history
 from lsp_server.operations.paths import shown_path
 from lsp_server.rules.check import check
@@ -34,10 +38,16 @@ class CheckResult(NamedTuple):
     """Rules that raised. The others have still reported."""
     interruptions: list[str]
     """A sentence for each change that a crash has left half done."""
+    old: int = 0
+    """How many findings were left out because the revision had them."""
 
 
-def check_paths(paths: Sequence[Path]) -> CheckResult:
-    """Run every rule on the workspaces around the paths, and keep the findings that concern those paths."""
+def check_paths(paths: Sequence[Path], *, since: str | None = None, tracked: bool = False) -> CheckResult:
+    """Run every rule on the workspaces around the paths, and keep the findings that concern those paths.
+
+    With `since`, those that the files had at that git revision are left out. With `tracked`, so are the
+    files that git does not track, and other repositories within.
+    """
     for path in paths:
         if not path.exists() and not path.is_symlink():
             raise Refusal(f"{path} does not exist.")
@@ -47,12 +57,20 @@ def check_paths(paths: Sequence[Path]) -> CheckResult:
     interrupted: list[str] = []
     files: list[CheckedFile] = []
     has_apc = False
-    for loaded in load_workspaces(sorted(wanted)):
+    old = 0
+    for loaded, commit in _workspaces(wanted, since, tracked):
         workspace = with_history(loaded, [path for path in dated_files(loaded) if _within(path, wanted)])
         interrupted += interruptions(workspace.root)
         report = check(workspace)
         failures |= report.failures
-        findings |= {each: workspace for each in report.findings if _concerns(each, wanted, workspace)}
+        found = report.findings
+        if tracked:
+            found = [each for each in found if each.path in workspace.disk.tracked_under(workspace.root)]
+        if commit:
+            new = new_since(commit, found, workspace)
+            old += sum(each not in new and _concerns(each, wanted, workspace) for each in found)
+            found = [each for each in found if each in new]
+        findings |= {each: workspace for each in found if _concerns(each, wanted, workspace)}
         files += (
             CheckedFile(path, role, homes.reasons[path])
             for homes in workspace.sets
@@ -60,7 +78,26 @@ def check_paths(paths: Sequence[Path]) -> CheckResult:
             if _within(path, wanted)
         )
         has_apc = has_apc or any(_within(path, wanted) for path in workspace.apc_folders)
-    return CheckResult(findings, list(dict.fromkeys(files)), has_apc or bool(files), failures, interrupted)
+    return CheckResult(
+        findings, list(dict.fromkeys(files)), has_apc or bool(files), failures, interrupted, old
+    )
+
+
+def _workspaces(
+    wanted: set[Path], since: str | None, tracked: bool
+) -> Iterator[tuple[Workspace, str | None]]:
+    """Yield each workspace to check, with the commit to compare it with, if there is one."""
+    inner_commits: dict[Path, str | None] = {}
+    for workspace in load_workspaces(sorted(wanted)):
+        root, commit = workspace.root, None
+        if since is not None:
+            commit = inner_commits[root] if root in inner_commits else commit_named(root, since)
+            workspace = replace(workspace, is_itemised=True)
+        if not (tracked and root in inner_commits):
+            yield tracked_part(workspace) if tracked else workspace, commit
+        inner_commits |= {
+            each: commit and submodule_commit(root, commit, each) for each in workspace.inner_roots
+        }
 
 
 def finding_as_json(finding: Finding, workspace: Workspace) -> dict[str, Any]:

@@ -44,8 +44,9 @@ def find(workspace: Workspace) -> Iterator[Finding]:
             yield from _of_index(workspace, path) if role is Role.RULES else ()
             continue
         file = workspace.file(path)
-        ends = list(islice(dead_ends(workspace, file), _MOST_FINDINGS + _MOST_RELATED))
-        alone = ends if len(ends) <= _MOST_FINDINGS else ends[: _MOST_FINDINGS - 1]
+        most = None if workspace.is_itemised else _MOST_FINDINGS + _MOST_RELATED
+        ends = list(islice(dead_ends(workspace, file), most))
+        alone = ends if workspace.is_itemised or len(ends) <= _MOST_FINDINGS else ends[: _MOST_FINDINGS - 1]
         for end in alone:
             yield Finding(
                 Code.DEAD_POINTER, Severity.WARNING, end.message, path, end.span, fixes=partial(_mend, end)
@@ -58,7 +59,7 @@ def _of_index(workspace: Workspace, path: Path) -> Iterator[Finding]:
     file, homes = workspace.file(path), workspace.set_of(path)
     if not homes or not is_index(homes, path) or file.problem:
         return
-    for link in islice(dead_links(workspace, file), _MOST_FINDINGS):
+    for link in islice(dead_links(workspace, file), None if workspace.is_itemised else _MOST_FINDINGS):
         message = f"{link.path} does not exist. Correct the link, or restore the file."
         yield Finding(Code.DEAD_POINTER, Severity.INFO, message, path, span_of(file, link.line, link.written))
     if names := unlisted_topics(workspace, homes, file):

@@ -85,9 +85,10 @@ def _for_statements(workspace: Workspace, file: File, homes: HomeSet) -> Iterato
         by_message.setdefault(disproof.evidence.message, []).append(disproof)
     # Hints last, so that they never crowd out a warning.
     groups = sorted(by_message.values(), key=lambda group: group[0].subject is Subject.TASK)
-    for number, group in enumerate(groups[:_MOST_FINDINGS], 1):
+    most = len(groups) if workspace.is_itemised else _MOST_FINDINGS
+    for number, group in enumerate(groups[:most], 1):
         first, *others = group
-        message, rest = first.evidence.message, groups[number:] if number == _MOST_FINDINGS else []
+        message, rest = first.evidence.message, groups[number:] if number == most else []
         if rest:
             message += f" The repository disproves {counted(len(rest), 'more statement')} in this file."
             others += [each[0] for each in rest]

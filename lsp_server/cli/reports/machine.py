@@ -13,8 +13,11 @@ from lsp_server.core.text import Span, escape_controls
 from lsp_server.core.vocabulary import Severity
 from lsp_server.core.workspace import Workspace
 from lsp_server.operations.check import finding_as_json
-from lsp_server.operations.paths import shown_path
-from lsp_server.rules.manual import explanation, summary
+from lsp_server.operations.paths import repository_path
+from lsp_server.rules.baseline import fingerprints
+from lsp_server.rules.manual import description, explanation, summary
+
+_SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
 def as_json(findings: Mapping[Finding, Workspace]) -> str:
@@ -26,12 +29,13 @@ def as_github(findings: Collection[Finding]) -> str:
     return "\n".join(map(_annotation, findings))
 
 
-def as_sarif(findings: Collection[Finding]) -> str:
+def as_sarif(findings: Mapping[Finding, Workspace]) -> str:
     codes = sorted({finding.code for finding in findings})
     rules = [
         {
             "id": code,
             "shortDescription": {"text": summary(code)},
+            "fullDescription": {"text": description(code)},
             "help": {"text": explanation(code), "markdown": explanation(code)},
         }
         for code in codes
@@ -47,12 +51,13 @@ def as_sarif(findings: Collection[Finding]) -> str:
                 {"id": number, "message": _sarif_message(message), **_location(path, span)}
                 for number, (path, span, message) in enumerate(finding.related)
             ],
+            "partialFingerprints": {"onehome/v1": fingerprint},
         }
-        for finding in findings
+        for finding, fingerprint in zip(findings, fingerprints(findings, repository_path), strict=True)
     ]
     tool = {"driver": {"name": "onehome", "version": __version__, "rules": rules}}
     run = {"tool": tool, "columnKind": "unicodeCodePoints", "results": results}
-    return json_text({"version": "2.1.0", "runs": [run]})
+    return json_text({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _level(finding: Finding, *, otherwise: str) -> str:
@@ -64,12 +69,15 @@ def _annotation(finding: Finding) -> str:
         return escape_controls(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
     start, end = finding.span
-    path = escaped(shown_path(finding.path)).replace(":", "%3A").replace(",", "%2C")
+    name = repository_path(finding.path)
+    path = escaped(name).replace(":", "%3A").replace(",", "%2C")
     place = f"file={path},line={start.line + 1},endLine={end.line + 1}"
     if start.line == end.line:  # GitHub takes columns only within one line
         place += f",col={start.column + 1},endColumn={end.column + 1}"
     level = _level(finding, otherwise="notice")
-    return f"::{level} title=onehome ({finding.code}),{place}::{escaped(finding.message)}"
+    # GitHub annotates ten findings of a level. Of the others, its log shows the message alone.
+    message = f"{name}:{start.line + 1}:{start.column + 1}: {finding.code}: {finding.message}"
+    return f"::{level} title=onehome ({finding.code}),{place}::{escaped(message)}"
 
 
 def _sarif_message(text: str) -> dict[str, str]:
@@ -87,7 +95,7 @@ def _location(path: Path, span: Span) -> dict[str, Any]:
     }
     return {
         "physicalLocation": {
-            "artifactLocation": {"uri": quote(os.fsencode(shown_path(path)))},
+            "artifactLocation": {"uri": quote(os.fsencode(repository_path(path)))},
             "region": region,
         }
     }

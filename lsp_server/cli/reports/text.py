@@ -20,7 +20,7 @@ _WIDTH = 100
 _MOST_RELATED = 5
 
 
-def as_text(findings: Mapping[Finding, Workspace], *, has_files: bool) -> str:
+def as_text(findings: Mapping[Finding, Workspace], *, has_files: bool, old: int = 0) -> str:
     secrets = {(each.path, each.span.start.line) for each in findings if each.code is Code.SECRET_IN_APC}
     paragraphs = [
         "\n".join(
@@ -32,7 +32,7 @@ def as_text(findings: Mapping[Finding, Workspace], *, has_files: bool) -> str:
         )
         for finding, workspace in findings.items()
     ]
-    return "\n\n".join([*paragraphs, _summary(findings, has_files)])
+    return "\n\n".join([*paragraphs, _summary(findings, has_files, old)])
 
 
 def roles_as_text(files: Sequence[CheckedFile]) -> str:
@@ -104,7 +104,10 @@ def _excerpt(line: str, start: int, end: int) -> tuple[str, str]:
     )
 
 
-def _summary(findings: Collection[Finding], has_files: bool) -> str:
+def _summary(findings: Collection[Finding], has_files: bool, old: int) -> str:
+    left_out = f" Not shown: {counted(old, 'older finding')}." if old else ""
+    if old and not findings:
+        return f"No new findings.{left_out}"
     if not findings:
         return "No findings." if has_files else "No hand-off files here. `onehome init` creates them."
     counts = Counter(finding.severity for finding in findings)
@@ -113,4 +116,7 @@ def _summary(findings: Collection[Finding], has_files: bool) -> str:
         counted(counts[severity], nouns.get(severity, severity)) for severity in Severity if counts[severity]
     ]
     files = counted(len({finding.path for finding in findings}), "file")
-    return style(f"{', '.join(parts)} in {files}.", bold=True) + " `onehome rule CODE` explains a rule."
+    return (
+        style(f"{', '.join(parts)} in {files}.", bold=True)
+        + f"{left_out} `onehome rule CODE` explains a rule."
+    )

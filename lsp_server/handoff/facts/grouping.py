@@ -43,7 +43,10 @@ def grouped_cases(workspace: Workspace, code: Code) -> Iterator[tuple[File, Sequ
         document = document_of(file)
         if any(section.body.directives for section in document.sections):
             cases = [case for case in cases if not is_ignored(document, case.here.first, code)]
-        yield from ((file, group) for group in _grouped(cases, _MOST_FINDINGS[code]))
+        groups = (
+            ([case] for case in cases) if workspace.is_itemised else _grouped(cases, _MOST_FINDINGS[code])
+        )
+        yield from ((file, group) for group in groups)
 
 
 def line_ranges(statements: Iterable[IndexedStatement]) -> list[LineRange]:
