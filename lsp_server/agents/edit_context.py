@@ -1,4 +1,4 @@
-"""What a hook tells an agent.
+"""What the hook tells an agent after an edit.
 
 Each line is a fact with the command that would move the text. An agent that is told to shorten a file
 deletes what it should have moved, so no line says that, and none quotes the file.
@@ -15,19 +15,26 @@ from lsp_server.operations.advice import command_line, fix_of, path_argument
 from lsp_server.operations.after_edit import certain_findings, load_warning_for
 from lsp_server.operations.paths import shown_path
 
-MOST_FACTS = 3
+_MOST_MOVES = 6
 
 
 def after_edit(path: Path) -> str | None:
+    """Return what to tell an agent that has just edited the file, or None if there is nothing."""
     findings, workspace = certain_findings(path)
-    findings.sort(key=lambda each: (each.code is Code.OVERSIZE_STATE, -each.span.start.line))
-    facts = [escape_controls(fact) for finding in findings[:MOST_FACTS] for fact in _fact(finding, workspace)]
-    if warning := load_warning_for(path, workspace):
-        facts.insert(0, escape_controls(f"- {warning}"))
-    heading = (
-        f"onehome checked {escape_controls(shown_path(path))}. Its moves keep all text and can be undone."
+    oversize = [each for each in findings if each.code is Code.OVERSIZE_STATE]
+    # The largest first: they free the most, and a new entry cannot crowd out the old ones.
+    others = sorted(
+        (each for each in findings if each.code is not Code.OVERSIZE_STATE),
+        key=lambda each: each.span.start.line - each.span.end.line,
     )
-    return "\n".join([heading, *facts]) if facts else None
+    facts = [f"- {warning}"] if (warning := load_warning_for(path, workspace)) else []
+    facts += (fact for finding in others[:_MOST_MOVES] for fact in _fact(finding, workspace))
+    if rest := others[_MOST_MOVES:]:
+        command = command_line(["check", path_argument(path)])
+        facts.append(f"- `{command}` gives the commands for {counted(len(rest), 'more block')}.")
+    facts += (fact for finding in oversize for fact in _fact(finding, workspace))
+    heading = f"onehome checked {shown_path(path)}. Its moves keep all text and can be undone."
+    return "\n".join(map(escape_controls, [heading, *facts])) if facts else None
 
 
 def _fact(finding: Finding, workspace: Workspace) -> Iterator[str]:

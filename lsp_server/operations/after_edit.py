@@ -19,10 +19,17 @@ _CODES = (Code.MISPLACED_ITEM, Code.OVERSIZE_STATE, Code.RUNTIME_FILE, Code.RUNT
 
 
 def certain_findings(path: Path) -> tuple[list[Finding], Workspace]:
+    """Return the certain findings or, once the file is over its budget, all that would shorten it."""
     path = absolute(path)
     workspace = load_workspace(path)
-    findings = check(workspace, _CODES).findings
-    return [each for each in findings if _is_certain(each, path, workspace)], workspace
+    findings = [
+        each
+        for each in check(workspace, _CODES).findings
+        if each.path == path and each.severity in (Severity.ERROR, Severity.WARNING)
+    ]
+    if all(each.code is not Code.OVERSIZE_STATE for each in findings):
+        findings = [each for each in findings if _is_certain(each, workspace)]
+    return findings, workspace
 
 
 def load_warning_for(path: Path, workspace: Workspace) -> str | None:
@@ -33,9 +40,8 @@ def load_warning_for(path: Path, workspace: Workspace) -> str | None:
     return load_warning(workspace, homes, path) if homes and is_wanted and not is_silenced else None
 
 
-def _is_certain(finding: Finding, path: Path, workspace: Workspace) -> bool:
-    if finding.path != path or finding.severity not in (Severity.ERROR, Severity.WARNING):
-        return False
+def _is_certain(finding: Finding, workspace: Workspace) -> bool:
+    path = finding.path
     homes = workspace.set_of(path)
     if finding.code is not Code.MISPLACED_ITEM or homes is None:
         return True

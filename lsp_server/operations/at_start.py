@@ -18,6 +18,7 @@ from lsp_server.rules.check import check
 _MOST_WARNINGS = 8
 _LONGEST_WARNING = 400
 _TELLING_OPENING = 120
+_NO_BRIEF = "onehome has no brief for this session: "
 
 
 def brief_at_start(folder: Path) -> str | None:
@@ -33,7 +34,9 @@ def brief_at_start(folder: Path) -> str | None:
             text = as_text(summary)
             warnings += (*_unreadable_members(workspace, folder), *summary.warnings)
         except Refusal as refusal:
-            text = f"onehome has no brief for this session: {escape_controls(refusal.with_commands)}"
+            text = _NO_BRIEF + escape_controls(refusal.with_commands)
+        except Exception as error:  # silence would pass for "there is no state to know"
+            text = _NO_BRIEF + escape_controls(f"a fault in onehome ({type(error).__name__}: {error}).")
     # The brief has room for only some of its own warnings.
     warnings = [escape_controls(shortened(each, _LONGEST_WARNING)) for each in warnings]
     untold = [each for each in warnings if each[:_TELLING_OPENING] not in text]

@@ -20,7 +20,7 @@ REPOSITORY = Path(__file__).parents[2]
 TIDY = "# State\n\n- Current mission: ship the parser\n- Next gate: review\n"
 DONE = "\n## Completed\n\n- [x] Fixed the login redirect on the settings page\n- [x] Added a logo\n"
 LATER = "\n## Backlog\n\n- [ ] Someday, rewrite the importer\n"
-LINKS = [f"- See [part {number}](part{number}.md)\n" for number in range(60)]
+LINKS = [f"- See [part {number}](runs/part{number}.md)\n" for number in range(60)]
 FACTS = [f"- The {name} service keeps its cache on the volume {name}-data\n" for name in "abcdefghijkl"]
 
 
@@ -47,7 +47,9 @@ def test_sixty_old_findings_hide_no_new_one(repository):
     repository.commit({"HANDOFF.md": TIDY + "".join(LINKS), "onehome.toml": "budget.session.lines = 99"})
     done = check("--since", "HEAD")
     assert (done.exit_code, done.stdout) == (0, "No new findings. Not shown: 60 older findings.\n")
-    repository.commit({"HANDOFF.md": TIDY + "".join([*LINKS[5:50], "- See [it](gone.md)\n", *LINKS[50:]])})
+    repository.commit(
+        {"HANDOFF.md": TIDY + "".join([*LINKS[5:50], "- See [it](runs/gone.md)\n", *LINKS[50:]])}
+    )
     assert found("--since", "HEAD~") == [("dead-pointer", "HANDOFF.md", 50)]
     assert check("--since", "HEAD~").exit_code == 1
 
@@ -77,7 +79,7 @@ def test_an_old_finding_stays_old(repository, files):
         (DONE, DONE + LATER, [("misplaced-item", 11)]),
         (DONE, DONE + "- [x] Shipped the exporter\n", [("misplaced-item", 6)]),
         (DONE.replace("page", "page 1"), DONE.replace("page", "page 2"), [("misplaced-item", 6)]),
-        (LINKS[1], "- Also [that](part1.md)\n" + LINKS[1], [("dead-pointer", 5)]),
+        (LINKS[1], "- Also [that](runs/part1.md)\n" + LINKS[1], [("dead-pointer", 5)]),
     ],
     ids=["another block", "a block grows", "another number", "the same dead end again"],
 )

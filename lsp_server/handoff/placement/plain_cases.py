@@ -4,7 +4,9 @@ In a session file they overrule the estimate. In the other files they are all th
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
@@ -27,6 +29,7 @@ from lsp_server.handoff.model.topics import (
 )
 from lsp_server.handoff.placement.categories import CATEGORY_OF, Category
 from lsp_server.handoff.placement.wholes import wholes_of
+from lsp_server.language.dates import Precision
 from lsp_server.language.lexicon import phrases, words
 from lsp_server.language.mood import Mood
 from lsp_server.language.phrases import fold
@@ -81,15 +84,16 @@ def section_cases(document: Document, role: Role, options: Options) -> Sequence[
     """For each section, what its heading or one above it settles."""
     ages, title = own_ages(document, options.today), title_index(document)
     is_plan = title is not None and Topic.NEXT in heading_of(document.sections[title].body).clear_topics
+    restated = _restated(document, ages)
     cases: list[Case | None] = []
     for section in document.sections:
         outer = cases[section.parent.index] if section.parent else None
         age = ages.get(section.index)
         if is_plan and not heading_of(section.body).date:
             age = None  # its numbered sessions are those to come
-        cases.append(
-            None if section.index == title else _section_case(section.body, role, options.cues, outer, age)
-        )
+        is_restated = section.index in restated
+        case = _section_case(section.body, role, options.cues, outer, age, is_restated)
+        cases.append(None if section.index == title else case)
     return cases
 
 
@@ -190,7 +194,7 @@ def _labelled_case(label: str, topics: Mapping[Topic, float], role: Role) -> Cas
 
 @cached_on
 def _section_case(
-    body: SectionBody, role: Role, cues: OwnCues, outer: Case | None, age: Age | None
+    body: SectionBody, role: Role, cues: OwnCues, outer: Case | None, age: Age | None, is_restated: bool
 ) -> Case | None:
     heading = heading_of(body)
     why = f'under "{shortened(heading.text, _TITLE_WIDTH)}"'
@@ -201,7 +205,7 @@ def _section_case(
             return Case(Category.HISTORY, "its status is done", is_final=True)
         if heading.id and not outer:
             return _OPEN_ENTRY
-    elif age is Age.OLDER and _is_log_entry(heading):
+    elif age is Age.OLDER and (is_restated or _is_log_entry(heading)):
         order = "numbered" if heading.serial and not heading.date else "dated"
         return Case(Category.HISTORY, f"under a heading {order} before the newest", is_final=True)
     elif age is Age.NEWEST and role is Role.SESSION:
@@ -220,6 +224,20 @@ def _section_case(
         outer and outer.category is Category.CURRENT
     )
     return None if is_new_subject else outer
+
+
+def _restated(document: Document, entries: Iterable[int]) -> set[int]:
+    """The entries such as "State (3 May)" that have a sibling with the same words and a later date."""
+    by_words = defaultdict[Hashable, dict[int, date]](dict)
+    for section in (document.sections[index] for index in entries):
+        heading = heading_of(section.body)
+        if (written := heading.date) and written.precision is Precision.FULL:
+            wording = (section.parent, heading.text[: written.start], heading.text[written.end :])
+            by_words[wording][section.index] = written.day
+    latest = {wording: max(days.values()) for wording, days in by_words.items()}
+    return {
+        index for wording, days in by_words.items() for index, day in days.items() if day < latest[wording]
+    }
 
 
 def _is_log_entry(heading: Heading) -> bool:
