@@ -25,6 +25,7 @@ merely absent is no evidence. See [What git is asked](history.md) for how a line
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from lsp_server.core.file import File
 from lsp_server.core.finding import Finding, Fix, Related, Request
@@ -44,6 +45,7 @@ from lsp_server.markdown.ranges import block_at
 
 _MANY_COMMITS = 10
 _MOST_FINDINGS = 8
+_MOST_PLACES = 40
 _BECOME_HISTORY = frozenset({Subject.BRANCH, Subject.PULL_REQUEST, Subject.TASK})
 
 
@@ -81,7 +83,7 @@ def _for_age(workspace: Workspace, file: File) -> Iterator[Finding]:
 
 def _for_statements(workspace: Workspace, file: File, homes: HomeSet) -> Iterator[Finding]:
     role, by_message = homes.members[file.path], dict[str, list[Disproof]]()
-    for disproof in disproofs_in(workspace, file, role, options_of(workspace, homes)):
+    for disproof in islice(disproofs_in(workspace, file, role, options_of(workspace, homes)), _MOST_PLACES):
         by_message.setdefault(disproof.evidence.message, []).append(disproof)
     # Hints last, so that they never crowd out a warning.
     groups = sorted(by_message.values(), key=lambda group: group[0].subject is Subject.TASK)
@@ -90,7 +92,7 @@ def _for_statements(workspace: Workspace, file: File, homes: HomeSet) -> Iterato
         first, *others = group
         message, rest = first.evidence.message, groups[number:] if number == most else []
         if rest:
-            message += f" The repository disproves {counted(len(rest), 'more statement')} in this file."
+            message += f" The repository disproves at least {counted(len(rest), 'more statement')} here."
             others += [each[0] for each in rest]
         severity = Severity.INFO if role is Role.RULES else Severity.WARNING
         yield Finding(

@@ -201,6 +201,17 @@ def history(scratch):
         "`onehome brief`, 100,000 commits", *map(median, zip(*pairs, strict=True)), "in a new repository", 1.5
     )
 
+    in_git, alone = Repository(workspace(scratch, 1500)), workspace(scratch, 1500)
+    in_git.commit({})
+    in_git.add_commits(2000)
+    with Client(ONEHOME, in_git.folder) as one, Client(ONEHOME, alone) as other:
+        typists = Typist(one, in_git.folder), Typist(other, alone)
+        one.request("workspace/executeCommand", {"command": "onehome.check"})  # returns once git has answered
+        pairs = [tuple(typist.keystroke() for typist in typists) for _ in range(110)][10:]
+    report(
+        "Keystroke, 1,500 items, 2,000 commits", *map(median, zip(*pairs, strict=True)), "without git", 1.5
+    )
+
 
 def memory(scratch):
     folder = workspace(scratch, 10_000)

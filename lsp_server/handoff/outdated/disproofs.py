@@ -16,7 +16,7 @@ from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
 from lsp_server.handoff.outdated.gone_paths import may_be_removed, removed_path
 from lsp_server.handoff.outdated.manifests import later_version, removed_script
 from lsp_server.handoff.outdated.merges import merged_branch, merged_request
-from lsp_server.handoff.outdated.present import NAMES_A_THING, is_of_the_present
+from lsp_server.handoff.outdated.present import is_of_the_present, subjects_in_the_present
 from lsp_server.handoff.outdated.timeline import origin_of
 from lsp_server.handoff.outdated.work import committed_work, finished_task, may_be_finished
 from lsp_server.markdown.document import document_of
@@ -35,6 +35,7 @@ _DISPROVE: Mapping[Subject, Callable[[DatedClaim], Evidence | None]] = {
     Subject.UNCOMMITTED: committed_work,
     Subject.TASK: finished_task,
 }
+_QUICK_TESTS = {Subject.PATH: may_be_removed, Subject.LINK: may_be_removed, Subject.TASK: may_be_finished}
 
 
 class Disproof(NamedTuple):
@@ -49,10 +50,12 @@ def disproofs_in(workspace: Workspace, file: File, role: Role, options: Options)
     """In file order, without those that a comment silences."""
     history, document = workspace.history, document_of(file)
     for section in document.sections:
-        for claim in _doubtful_claims(section.body, history):
+        claims = _doubtful_claims(section.body, history)
+        subjects = subjects_in_the_present(document, section, role, options) if claims else ()
+        for claim in (claim for claim in claims if claim.subject in subjects):
             line = section.first + claim.line
             origin = origin_of(history, file.path, file.lines[line])
-            if origin is None or (role is Role.RULES and claim.subject not in NAMES_A_THING):
+            if origin is None:
                 continue
             evidence = _DISPROVE[claim.subject](DatedClaim(workspace, file.path, section, claim, origin))
             if evidence is None or is_ignored(document, line, Code.OUTDATED_STATE):
@@ -61,13 +64,13 @@ def disproofs_in(workspace: Workspace, file: File, role: Role, options: Options)
                 yield Disproof(claim.subject, _spans(file, line, claim.written), line, evidence)
 
 
-def _doubtful_claims(body: SectionBody, history: History) -> Iterator[Claim]:
+def _doubtful_claims(body: SectionBody, history: History) -> list[Claim]:
     """Leave out, at little cost, the many paths and tasks that no commit speaks of."""
-    for claim in claims_in(body):
-        if claim.subject in (Subject.PATH, Subject.LINK) and not may_be_removed(history, claim.written):
-            continue
-        if claim.subject is not Subject.TASK or may_be_finished(history, claim.written):
-            yield claim
+    return [
+        claim
+        for claim in claims_in(body)
+        if claim.subject not in _QUICK_TESTS or _QUICK_TESTS[claim.subject](history, claim.written)
+    ]
 
 
 def _spans(file: File, line: int, written: str) -> tuple[Span, ...]:

@@ -22,36 +22,43 @@ from lsp_server.markdown.inline import prose
 _HISTORY_TOPICS = frozenset({Topic.DONE, Topic.LOG, Topic.PAST, Topic.DECISION, Topic.LESSON})
 _PLAN_TOPICS = frozenset({Topic.LATER, Topic.TODO})
 # These only name a thing, which history and plans do as well. The others say themselves that they hold now.
-NAMES_A_THING = frozenset({Subject.PATH, Subject.LINK, Subject.SCRIPT, Subject.TARGET})
+_NAMES = frozenset({Subject.PATH, Subject.LINK, Subject.SCRIPT, Subject.TARGET})
+
+
+def subjects_in_the_present(
+    document: Document, section: Section, role: Role, options: Options
+) -> set[Subject]:
+    """Return the kinds of claim that may speak of the present under this section's headings."""
+    inherited = outline_of(document, options.today)[section.index]
+    if inherited.age is Age.OLDER:
+        return set()
+    topics = set(_topics_above(document, section))
+    is_history = not topics.isdisjoint(_HISTORY_TOPICS)
+    is_plan = role is Role.BACKLOG or not topics.isdisjoint(_PLAN_TOPICS)
+    subjects = set() if is_history or is_plan or inherited.state in CLOSED else set(_NAMES)
+    if role is not Role.RULES:
+        subjects.add(Subject.TASK)
+        # The newest entry of a log tells how things stand.
+        if Topic.PAST not in topics and (inherited.age is Age.NEWEST or not is_history):
+            subjects |= set(Subject) - _NAMES
+    return subjects
 
 
 def is_of_the_present(claim: Claim, section: Section, file: File, role: Role, options: Options) -> bool:
-    document, line = document_of(file), section.first + claim.line
-    inherited = outline_of(document, options.today)[section.index]
+    """Tell from its item and its sentence, for a claim whose headings allow it."""
+    document, line, items = document_of(file), section.first + claim.line, section.body.items
     readings = [read_item(item) for item in document.items_at(line)]
-    index = next(
-        (at for at, item in enumerate(section.body.items) if item.first <= claim.line <= item.last), None
-    )
-    if inherited.age is Age.OLDER or any(reading.marked in CLOSED for reading in readings):
+    index = next((at for at, item in enumerate(items) if item.first <= claim.line <= item.last), None)
+    if any(reading.marked in CLOSED for reading in readings):
         return False
     if index is not None and ages_of_items(readings_of(section.body), options.today).get(index) is Age.OLDER:
         return False
     if _is_example(document, section, index, file.lines[line], claim):
         return False
     if claim.subject is Subject.TASK:
-        return _is_open(section, readings, inherited.state, role)
-    topics = set(_topics_above(document, section))
-    if claim.subject not in NAMES_A_THING:
-        # The newest entry of a log tells how things stand.
-        return Topic.PAST not in topics and (
-            inherited.age is Age.NEWEST or topics.isdisjoint(_HISTORY_TOPICS)
-        )
-    if (
-        role is Role.BACKLOG
-        or inherited.state in CLOSED
-        or not topics.isdisjoint(_HISTORY_TOPICS | _PLAN_TOPICS)
-    ):
-        return False
+        return _is_open(section, readings, outline_of(document, options.today)[section.index].state, role)
+    if claim.subject not in _NAMES:
+        return True
     if any(reading.state in CLOSED for reading in readings):
         return False
     if pattern("need-not-exist").search(sentence_around(file.lines[line], claim.written)):
