@@ -112,6 +112,7 @@ def test_commands_and_templates_are_left_alone(name, text):
 def test_of_dated_hand_offs_only_the_latest_counts_and_only_for_want_of_another():
     dated = {f"docs/handoffs/2026-08-{day}.md": NOTES for day in ("02", "19", "11")}
     assert roles(dated) == {"docs/handoffs/2026-08-19.md": "session"}
+    assert destination(dated, "backlog") == "BACKLOG.md"
     assert roles(dated | {"HANDOFF.md": NOTES}) == {"HANDOFF.md": "session"}
 
 

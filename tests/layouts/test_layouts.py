@@ -111,8 +111,8 @@ def test_two_roles_can_share_a_file_of_the_bank():
 
 
 def test_init_leaves_the_files_of_a_tool_to_that_tool():
-    changes = missing_homes(workspace_of({CONTEXT: active_context(2)}), ROOT, "en")
-    assert [change.path for change in changes] == [ROOT / "runs/README.md", ROOT / "AGENTS.md"]
+    workspace = workspace_of({CONTEXT: active_context(2)})
+    assert list(missing_homes(workspace, workspace.sets[0], dict.fromkeys(Role, ""))) == ["runs", "rules"]
 
 
 def test_openclaws_history_goes_to_its_daily_notes():
@@ -156,3 +156,11 @@ def test_a_section_that_the_rules_name_stays_and_loses_only_history():
     left = split(files, "HANDOFF.md")["HANDOFF.md"]
     assert left.endswith("## Backlog\n- [ ] Translate the footer, some day\n\n## Completed work\n")
     assert {each.home for each in findings_of(files, "misplaced-item")} == {Role.RUNS}
+
+
+def test_the_line_of_a_rules_file_that_names_a_home_stays_when_its_diary_leaves():
+    pointer = "## Session log\nThe full history is in `PAST_LOG.md`.\n"
+    diary = "\n" + "".join(f"- [x] Fixed export number {number}\n" for number in range(30))
+    written = split({"CLAUDE.md": f"# Rules\n{pointer}{diary}", "PAST_LOG.md": "# Log\n"}, "CLAUDE.md")
+    assert written["CLAUDE.md"].endswith(pointer)
+    assert "number 29" in written["PAST_LOG.md"]

@@ -185,3 +185,9 @@ def test_a_split_takes_them_out_and_leaves_the_rules(tmp_path, onehome):
     assert prose(1000) in left and "number" not in left
     assert "report number 29" in (tmp_path / "TODO.md").read_text()
     assert onehome("check").stdout == "No findings.\n"
+
+
+def test_code_under_a_heading_that_sounds_like_a_list_is_no_growth():
+    assert (
+        findings_of({"AGENTS.md": "# Rules\n## Deferred\n```js\n" + "await later();\n" * 40 + "```\n"}) == []
+    )

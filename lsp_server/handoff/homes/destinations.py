@@ -12,6 +12,7 @@ from lsp_server.handoff.homes.mentions import IMPORTING_NAME, mentions_in
 from lsp_server.handoff.homes.names import NAMES, own_role
 from lsp_server.handoff.homes.paths import fixed_part, joined, project_of, steps
 from lsp_server.handoff.homes.survey import Basis, Claim, Survey
+from lsp_server.language.dates import date_in
 
 _FOLDER_ROLES = (Role.RUNS, Role.INBOX)
 _CLAUDE_FOLDER = ".claude"
@@ -30,7 +31,7 @@ def destinations_for(
         or _existing(survey, role, leader, named)
         or (_rules_file(survey, leader, held) if role is Role.RULES else None)
         or _existing(survey, role, leader, held)
-        or _new(survey, role, leader, is_guest=layout is not None)
+        or _new(survey, role, leader, is_guest=layout is not None or date_in(leader.stem) is not None)
         for role in Role
     }
 
@@ -114,7 +115,7 @@ def _existing(survey: Survey, role: Role, leader: Path, held: Mapping[Path, Clai
 
 
 def _new(survey: Survey, role: Role, leader: Path, *, is_guest: bool) -> Destination:
-    """Beside the leader, unless the folder is a tool's, or an empty or ignored home already waits nearby."""
+    """Beside the leader, unless it is a guest in its folder, or an empty or ignored home waits nearby."""
     project = survey.project_of(leader)
     folders = [
         *([] if is_guest else [leader.parent]),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import groupby
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from lsp_server.core.file import File
@@ -13,8 +14,9 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import HomeSet
 from lsp_server.handoff.homes.budgets import budget_for
+from lsp_server.handoff.homes.mentions import mentions_in
 from lsp_server.handoff.model.heading import heading_of
-from lsp_server.handoff.model.item import Reading, readings_of
+from lsp_server.handoff.model.item import Reading, read_item, readings_of
 from lsp_server.handoff.model.labels import labelled_in
 from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.model.state import CLOSED
@@ -51,7 +53,9 @@ class _Entry(NamedTuple):
 
 
 def owned_in(file: File, homes: HomeSet) -> Ownership:
-    """Nothing, for a file that no tool keeps and none of whose sections the rules name."""
+    """Nothing, for most files."""
+    if homes.members[file.path] is Role.RULES and not homes.layouts.get(file.path):
+        return _signposts(file, homes)
     found = homes.layouts.get(file.path)
     if found is None or not found.layout.owned:
         is_spoken_of = file.path == homes.session and homes.said_of_session
@@ -104,6 +108,18 @@ def _ownership(document: Document, layout: Layout, role: Role, is_over: bool) ->
     ]
     frame.difference_update(*old)
     return Ownership(layout.name, frozenset(lines), frozenset(frame), field_lines, tuple(old))
+
+
+def _signposts(rules: File, homes: HomeSet) -> Ownership:
+    """The items of a rules file that say where a home is. They stay, whatever stands around them."""
+    roles = {each.path.name.casefold(): role for role, each in homes.destinations.items()}
+    document = document_of(rules)
+    lines: set[int] = set()
+    for mention in mentions_in(rules):
+        if roles.get(PurePosixPath(mention.path).name.casefold()) in mention.vague_roles:
+            items = [item for item in document.items_at(mention.line)[:1] if not read_item(item).checkbox]
+            lines.update(line for item in items for line in lines_of(item))
+    return Ownership("the agent", frozenset(lines))
 
 
 @cached_on

@@ -8,6 +8,7 @@ from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.placement.blocks import misplaced_blocks
 from lsp_server.handoff.placement.runs import Block
 from lsp_server.markdown.document import Document
+from lsp_server.markdown.items import Kind
 from lsp_server.markdown.ranges import items_touching, sections_touching
 
 # An ordinary rules file has a short checklist, or a few lines on what changed last.
@@ -23,10 +24,11 @@ def growths_in(document: Document, options: Options) -> Mapping[Role, Sequence[B
 
 
 def text_lines(document: Document, blocks: Sequence[Block]) -> int:
-    """How many lines the items of these blocks have, without headings and the blank lines between them."""
+    """How many lines the items of these blocks have, without headings, code and blank lines."""
     return sum(
         item.last - item.first + 1
         for block in blocks
         for section in sections_touching(document, block.first, block.last)
         for item in items_touching(section.items, block.first, block.last)
+        if item.kind is not Kind.CODE
     )
