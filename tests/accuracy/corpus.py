@@ -41,6 +41,8 @@ def read_corpus(folders: Iterable[Path]) -> list[LabelledWorkspace]:
             _read_table(tables / f"{name}.tsv") for name in ("sources", "labels", "duplicates", "missions")
         )
         for name, rows in sources.items():
+            if not (folder / "workspaces" / name).is_dir():
+                continue
             workspace = LabelledWorkspace(
                 name=name,
                 folder=folder.absolute() / "workspaces" / name,
