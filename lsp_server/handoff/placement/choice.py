@@ -14,11 +14,11 @@ from lsp_server.handoff.placement.weights import Vector, mean_of
 from lsp_server.handoff.placement.wholes import wholes_of
 from lsp_server.markdown.items import SectionBody
 
-LIKELY = 0.52
+LIKELY = 0.5
 """From here on a split acts."""
 MOST_CURRENT = 0.22
 """Nothing leaves that is likelier than this to be the current state."""
-ON_ITS_OWN = 0.65
+ON_ITS_OWN = 0.75
 """A whole that is this sure of its own home does not follow its section."""
 
 WORK_AT_HAND = frozenset({Topic.MISSION, Topic.WORK, Topic.NEXT, Topic.GATE})

@@ -34,12 +34,14 @@ class Verdict(NamedTuple):
 
     @property
     def is_shown(self) -> bool:
-        """Reference is not: too often it is what the next step needs."""
-        return self.confidence >= CONFIDENT and not self.is_reference
+        """As a finding. Reference material is not: too often it is what the next step needs."""
+        may_be_current = self.home is not Role.SESSION and self.current_chance > MOST_CURRENT_SHOWN
+        return self.confidence >= CONFIDENT and not may_be_current and not self.is_reference
 
 
+# A finding asks for more than a split does. `choice.py` says how such thresholds are set.
 CONFIDENT = 0.7
-"""From here on a verdict is shown as a finding. See `choice.py` on how it is set."""
+MOST_CURRENT_SHOWN = 0.15
 
 _PLACEHOLDER = Verdict(None, 1.0, "a placeholder")
 _POINTER = Verdict(None, 1.0, "a pointer")
