@@ -220,10 +220,14 @@ def _slot(draft: Draft, name: FieldName) -> Slot | None:
 def _put(draft: Draft, name: FieldName, task: Task, *, loses_text: bool = False) -> None:
     role = _role_of(name)
     if slot := _slot(draft, name):
-        draft.put(with_value(draft.home(role), slot, task), loses_text=loses_text)
-    else:
-        above = _slot(draft, FieldName.MISSION) if name is FieldName.GATE else None
-        draft.put(with_new_field(draft.home(role), draft.writes(role)[name], task, above))
+        before = draft.home(role)
+        draft.put(with_value(before, slot, task), loses_text=loses_text)
+        if name is not FieldName.MISSION or _slot(draft, name):
+            return
+        # Under a vague label such as "Goal", the brief would not take these words for the mission.
+        draft.put(with_value(before, slot, Task([draft.writes(role)["none"]], before)))
+    above = _slot(draft, FieldName.MISSION) if name is FieldName.GATE else None
+    draft.put(with_new_field(draft.home(role), draft.writes(role)[name], task, above))
 
 
 def _previous(draft: Draft, name: FieldName, old: Task) -> list[str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.handoff.brief.fields import Field, Name, fields_of
+from lsp_server.handoff.brief.mission import mission_of
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.loop.task import Task, task_on
 from lsp_server.handoff.model.heading import heading_of
@@ -23,7 +24,8 @@ from lsp_server.handoff.move.context.heading_path import without_numbering
 from lsp_server.handoff.move.context.language import in_every_language
 from lsp_server.handoff.move.render.list_style import style_of_file
 from lsp_server.handoff.move.render.rendering import definition_lines
-from lsp_server.language.lexicon import languages, listed
+from lsp_server.language.lexicon import languages, words
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.editing import Gap, InsertedLines, edit_lines
 from lsp_server.markdown.items import Item, Kind
@@ -67,7 +69,7 @@ class Slot(NamedTuple):
         templates = (each["templates"]["session"] for each in languages().values() if "templates" in each)
         is_ours = name in in_every_language("idle") or any(f": {name}\n" in each for each in templates)
         is_blank = not any(map(str.isalnum, "".join(self.value.lines[1:])))
-        says_nothing = is_placeholder(name) and len(name.split()) <= 2
+        says_nothing = not fold(name) or words("placeholder").key_of(fold(name))
         return None if is_blank and (is_ours or says_nothing) else self.value
 
     @property
@@ -78,8 +80,14 @@ class Slot(NamedTuple):
 
 def mission_slot(file: File, options: Options) -> Slot | None:
     """The mission that the brief gives. None if that is only a stand-in, or a list of several tasks."""
-    fields = fields_of(document_of(file), options, frozenset({Name.MISSION, Name.GOAL}))
-    return _best_slot(file, [each for each in fields if not _names_a_stage(each)], Topic.MISSION)
+    document = document_of(file)
+    fields = [
+        field
+        for field in fields_of(document, options, frozenset({Name.MISSION, Name.GOAL}))
+        # A "Goal" that the brief passes over is that of the whole project.
+        if field.name is Name.MISSION or (field == mission_of(document, options) and not _is_no_task(field))
+    ]
+    return _best_slot(file, fields, Topic.MISSION)
 
 
 def gate_slot(file: File, options: Options) -> Slot | None:
@@ -135,11 +143,10 @@ def with_new_field(file: File, label: str, task: Task, below: Slot | None = None
     return _edited(file, (), at, [new._replace(gap=Gap.BLANK)], gap, definitions)
 
 
-def _names_a_stage(field: Field) -> bool:
-    """A task cannot be the value of "Current phase" or of "Task 2"."""
+def _is_no_task(field: Field) -> bool:
+    """A task cannot be the value of "Current phase", "Task 2" or "Current issues"."""
     label = without_numbering(field.label).partition("(")[0].lower()
-    is_stage = any(map(str.isdigit, label)) or not listed("stages").isdisjoint(label.split())
-    return field.name is Name.GOAL and is_stage
+    return any(map(str.isdigit, label)) or Topic.NOW in topics_of_label(label)
 
 
 def _best_slot(file: File, fields: Sequence[Field], topic: Topic) -> Slot | None:
@@ -248,8 +255,8 @@ def _of_heading(file: File, section: Section, topic: Topic | None) -> Slot | Non
 def _parted(line: str, label: str) -> tuple[str, str, str]:
     """The label as the line spells it, the line up to its value, and the value."""
     line = unicodedata.normalize("NFC", line)
-    words = map(re.escape, re.findall(r"[^\W_]+", without_numbering(label)))
-    found = re.search(r"[\W_]+".join(words) + r"\)?", line) if label else None
+    escaped = map(re.escape, re.findall(r"[^\W_]+", without_numbering(label)))
+    found = re.search(r"[\W_]+".join(escaped) + r"\)?", line) if label else None
     if not found:
         return "", line[: bullet_length(line)], line[bullet_length(line) :].strip()
     separator = _SEPARATOR.match(line, found.end())

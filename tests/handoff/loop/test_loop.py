@@ -277,6 +277,10 @@ def test_the_mission_is_replaced_where_it_stands(session):
     }
 
 
+def test_a_placeholder_with_a_remark_is_recorded():
+    assert "None. Rest" in run({SESSION: "- Mission: None. Rest\n"}, plan_set, FieldName.MISSION, "M")[TODAY]
+
+
 def test_a_list_of_several_things_is_never_taken_for_the_one_field():
     session = "# S\n\n## Current tasks\n\n- Port it\n- Test it\n\n## Open gates\n\n- Legal\n- QA\n"
     with pytest.raises(Refusal, match="no single current mission"):
@@ -291,6 +295,16 @@ def test_a_list_of_several_things_is_never_taken_for_the_one_field():
 def test_a_stage_or_a_procedure_is_left_alone(session):
     result = run({SESSION: f"# S\n\n{session}"}, plan_set, FieldName.MISSION, "M")
     assert result == {SESSION: f"# S\n\n- Current mission: M\n\n{session}"}
+
+
+@pytest.mark.parametrize("text", ["Test the import", "Fixed the import"])
+@pytest.mark.parametrize(
+    "session", ["- Goal: Check the export\n", "## Current issues\n\n- None known in v2\n"]
+)
+def test_the_brief_gives_the_new_mission_whatever_stood_in_for_the_old(session, text):
+    result = run({SESSION: f"# S\n\n{session}"}, plan_set, FieldName.MISSION, text)
+    assert brief_of(result).mission == text
+    assert ("None known" in session) == (session in result[SESSION])
 
 
 def test_a_layout_keeps_the_backlog_and_the_status_where_its_tool_does():
