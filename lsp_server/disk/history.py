@@ -203,9 +203,10 @@ def _count_newer(commits: Sequence[Commit], file: FileHistory) -> int:
 
 
 def _read_diffs(root: Path, ids: Sequence[str], *, names_only: bool) -> dict[str, Diff]:
-    diffs = dict(_changes(root, ids, "--no-renames"))
-    # Finding renames reads the files themselves, so it is kept to the commits that can hold one.
-    diffs.update(_changes(root, [each for each, diff in diffs.items() if diff.added and diff.removed], "-M"))
+    diffs = dict(_changes(root, ids, "-M100%"))
+    # Finding a rename with edits reads the files themselves, so it is kept to the commits that can hold one.
+    unsure = [each for each, diff in diffs.items() if diff.added and None in diff.removed.values()]
+    diffs.update(_changes(root, unsure, "-M"))
     if names_only:
         return diffs
     ignored = _ignored(root, {path for diff in diffs.values() for path in diff.removed})

@@ -184,6 +184,8 @@ def test_the_repository_around_an_ignored_folder_says_nothing_of_it(repository):
         ("- The bug is at `src/old/a.py:12`", "- The bug is at `src/new/a.py:12`"),
         ("- All of `src/old/` needs tests", "- All of `src/new/` needs tests"),
         ("- See [the exporter](../src/old/a.py#L3)", "- See [the exporter](../src/new/a.py#L3)"),
+        ("- See [it](src/old/a.py)", "- See [it](../src/new/a.py)"),
+        ("- See [it](/src/old/a.py)", "- See [it](/src/new/a.py)"),
         ("- 시작점은 `src/old/a.py`이다", "- 시작점은 `src/new/a.py`이다"),
     ],
 )
@@ -419,6 +421,8 @@ def test_uncommitted_work_is_outdated_once_it_is_committed(repository, text):
     [
         "- No uncommitted changes",
         "- Uncommitted changes: none",
+        "\n## Uncommitted changes\n\nNone. All is pushed.",
+        "\n## Uncommitted changes\n\n- The tree is clean",
         "- Never leave work uncommitted",
         "- Stop if the tree has uncommitted changes",
         "- 미커밋 변경 없음",

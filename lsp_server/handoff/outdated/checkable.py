@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lsp_server.core.history import TRUNKS
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.model.heading import heading_of
-from lsp_server.handoff.model.item import is_placeholder, read_row, read_text
+from lsp_server.handoff.model.item import is_placeholder, read_item, read_row, read_text
 from lsp_server.language.ids import own_id
 from lsp_server.language.lexicon import pattern, words
 from lsp_server.language.phrases import fold
@@ -63,6 +63,8 @@ _LONG_LIVED = re.compile(r"dev|development|next|staging|stable|prod(?:uction)?|r
 def claims_in(body: SectionBody) -> tuple[Claim, ...]:
     """Numbered from the section's heading. Whether each speaks of the present is not decided here."""
     claims = list(_in_line(body.title, 0)) if body.title else []
+    if claims and body.items and _says_none(read_item(body.items[0]).text):  # under "Uncommitted changes"
+        claims = [claim for claim in claims if claim.subject is not Subject.UNCOMMITTED]
     if task := heading_of(body).id:
         claims.append(Claim(Subject.TASK, task, 0))
     for item, interned in zip(body.items, interned_items(body), strict=True):
@@ -169,6 +171,11 @@ def _says_uncommitted(lower: str) -> re.Match[str] | None:
     label, colon, value = lower.partition(":")
     says_none = bool(colon and value.strip() and found.start() < len(label) and is_placeholder(value.strip()))
     return None if says_none or pattern("negations", "in-general", "all-committed").search(rest) else found
+
+
+def _says_none(text: str) -> bool:
+    opening = prose(_SENTENCE_END.split(text, maxsplit=1)[0]).lower()
+    return is_placeholder(text) or pattern("negations", "all-committed").search(opening) is not None
 
 
 def _awaiting_merge(clause: str) -> Iterator[tuple[Subject, str]]:

@@ -41,17 +41,19 @@ def removed_path(dated: DatedClaim) -> Evidence | None:
         commit, new = _where_it_went(dated, path, removals)
         if new is None:
             return Evidence(commit, f"`{written}` was removed in {cited(commit)}.")
-        is_link = dated.claim.subject is Subject.LINK
-        spelt = (
-            link_to(workspace.root / new, workspace.root / folder / "_")
-            if is_link
-            else posixpath.relpath(new, folder)
-        )
-        if spelt.startswith("../") and not is_link:
-            spelt = new
-        spelt = "/" * written.startswith("/") + spelt + "/" * written.endswith("/")
+        spelt = _spelt(dated, folder, new) + "/" * written.endswith("/")
         return Evidence(commit, f"`{written}` became `{spelt}` in {cited(commit)}.", spelt)
     return None
+
+
+def _spelt(dated: DatedClaim, folder: str, path: str) -> str:
+    """Write a path from the root as the claim would. A link must work from the file's own folder."""
+    root = dated.workspace.root
+    if dated.claim.written.startswith("/"):
+        return f"/{link_to(root / path, root / dated.path.name)}"
+    if dated.claim.subject is Subject.LINK:
+        return link_to(root / path, dated.path)
+    return path.removeprefix(f"{folder}/")
 
 
 def _readings(dated: DatedClaim) -> Iterator[tuple[str, str]]:
