@@ -147,6 +147,7 @@ def test_neither_finished_work_nor_a_description_is_a_mission(text):
     [
         ("## Next steps\nSome context.\n\n1. ✅ Write it\n2. Ship it\n", "[Next steps] Ship it"),
         ("## Current state\nThe parser was rewritten.\n## Next\n- Ship it\n", "[Next] Ship it"),
+        ("# Next session: port the parser\n## Overview\nA tool.\n", "[Next session] port the parser"),
         ("## 다음 할 일\n- 배포 검증\n", "[다음 할 일] 배포 검증"),
         ("## 次にやること\n- リリースを確認する\n", "[次にやること] リリースを確認する"),
         ("## 2026-08-01\nNext: Write it\n## 2026-08-13\nNext: Ship it\n", "[Next] Ship it"),

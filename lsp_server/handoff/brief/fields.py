@@ -10,7 +10,7 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.conditions import is_condition_label
 from lsp_server.handoff.model.ages import Age
 from lsp_server.handoff.model.heading import heading_of
-from lsp_server.handoff.model.item import Reading, is_placeholder, read_text, readings_of
+from lsp_server.handoff.model.item import Reading, read_text, readings_of
 from lsp_server.handoff.model.labels import labelled_in, labelled_lines, one_line
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import Inherited, outline_of, title_index
@@ -71,12 +71,6 @@ _NUMBERING = re.compile(r"^(?:\d+ )+|(?: \d+)+$")
 _NUMBER = re.compile(r"\d")
 _MOST_JOINED = 4
 _UNDER_WAY = (Mood.TASK, Mood.ONGOING, Mood.PLAN)
-
-
-def best_field(document: Document, options: Options, names: frozenset[Name]) -> Field | None:
-    """The best that says more than "none"."""
-    stated = (field for field in fields_of(document, options, names) if not is_placeholder(field.value))
-    return min(stated, key=lambda field: field.name, default=None)
 
 
 def fields_of(document: Document, options: Options, names: frozenset[Name]) -> Iterator[Field]:
