@@ -30,14 +30,15 @@ def brief_at_start(folder: Path) -> str | None:
     text, warnings = "", list(_configuration_faults(workspace))
     if any(homes.session for homes in workspace.sets):
         try:
+            warnings += _unreadable_members(workspace, folder)
             summary = brief(folder, workspace)
             text = as_text(summary)
-            warnings += (*_unreadable_members(workspace, folder), *summary.warnings)
+            warnings += summary.warnings
         except Refusal as refusal:
             text = _NO_BRIEF + escape_controls(refusal.with_commands)
         except Exception as error:  # silence would pass for "there is no state to know"
             text = _NO_BRIEF + escape_controls(f"a fault in onehome ({type(error).__name__}: {error}).")
-    # The brief has room for only some of its own warnings.
+    # The brief has room for only some of its own warnings, and shortens those.
     warnings = [escape_controls(shortened(each, _LONGEST_WARNING)) for each in warnings]
     untold = [each for each in warnings if each[:_TELLING_OPENING] not in text]
     if rest := untold[_MOST_WARNINGS:]:
@@ -51,7 +52,7 @@ def _configuration_faults(workspace: Workspace) -> Iterator[str]:
 
 
 def _unreadable_members(workspace: Workspace, folder: Path) -> Iterator[str]:
-    """The files that the brief passed over without refusing. It has no use for lessons."""
+    """The brief names at most one of them. Lessons are no part of it, and a log is not worth parsing here."""
     for path, role in set_meant(workspace, folder).members.items():
         if role is not Role.INBOX:
             file = workspace.file(path)

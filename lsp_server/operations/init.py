@@ -1,6 +1,6 @@
 """Create the homes that a project lacks, and set up its agent tools."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lsp_server.core.agent_tools import agent_tools
@@ -22,6 +22,8 @@ def init(
 
     Each of `agents` also gets our hook, MCP server and rules. With `hook`, Claude Code gets the hook alone.
     """
+    also = ", and so does the hook" if hook else ""
+    also = ", and so do the hook, the MCP server and the rules" if agents else also
 
     def plan(workspace: Workspace) -> Plan:
         homes = set_to_complete(workspace, folder)
@@ -29,25 +31,25 @@ def init(
         missing = missing_homes(workspace, homes, templates)
         if agents:  # the rules file that the tool loads is the home, and needs no rival
             missing.pop(Role.RULES, None)
-        created = ", ".join(shown_path(each.path, folder) for each in missing.values())
-        done = [f"Created {created}"] if missing else []
         drafts = Drafts(workspace, folder)
-        added = [add_hooks(drafts, agent_tools()["claude"])] if hook else []
-        section = rules_section(templates, homes, folder)
-        # A tool that can import another's rules file goes last, so that the section is written once.
-        for tool in sorted(
-            (agent_tools()[name] for name in agents), key=lambda tool: bool(tool.rules_fallback)
-        ):
-            hooks = add_hooks(drafts, tool)
-            added += (
-                hooks,
-                add_mcp_server(drafts, tool),
-                add_rules(drafts, tool, section),
-                hooks and tool.note,
-            )
-        done += filter(None, added)
-        also = ", and so do the hook, the MCP server and the rules" if agents else ""
-        nothing = f"Every home exists already{also or (', and so does the hook' if hook else '')}"
-        return Plan("init", ". ".join(done) or nothing, (*missing.values(), *drafts.changes()))
+        created = ", ".join(shown_path(each.path, folder) for each in missing.values())
+        done = [
+            created and f"Created {created}",
+            add_hooks(drafts, agent_tools()["claude"]) if hook else None,
+            *_set_up(drafts, agents, rules_section(templates, homes, folder)),
+        ]
+        summary = ". ".join(filter(None, done)) or f"Every home exists already{also}"
+        return Plan("init", summary, (*missing.values(), *drafts.changes()))
 
     return apply_change(folder, plan, frontend)
+
+
+def _set_up(drafts: Drafts, agents: Sequence[str], section: str) -> Iterator[str | None]:
+    """Add to the drafts what each tool lacks. Yield a sentence for each step that did something."""
+    tools = [agent_tools()[name] for name in agents]
+    # A tool that can import another's rules file goes last, so that the section is written once.
+    for tool in sorted(tools, key=lambda tool: tool.rules_fallback is not None):
+        yield (hooks := add_hooks(drafts, tool))
+        yield add_mcp_server(drafts, tool)
+        yield add_rules(drafts, tool, section)
+        yield tool.note if hooks else None

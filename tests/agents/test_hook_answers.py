@@ -61,6 +61,15 @@ def test_an_agent_that_obeys_ends_as_short_as_it_began(tmp_path, form, at_top, r
     assert after_edit() == ""
 
 
+def test_what_strays_in_the_newest_entry_does_not_crowd_out_the_older(tmp_path):
+    kept = ENTRIES["session"]
+    strays = "\n### Done\n- [x] Fixed bug {n}\n\n### Lessons\n- Never trust v{n}\n\n### Later\n- Port v{n}\n"
+    write_files(tmp_path, {"HANDOFF.md": TIDY + kept.format(n=1) + (kept + strays).format(n=2)})
+    for place, home in moves_in(after_edit()):
+        move(place, home, Frontend())
+    assert (tmp_path / "HANDOFF.md").read_text(encoding="utf-8") == TIDY + kept.format(n=2)
+
+
 def test_the_largest_blocks_come_first_and_the_rest_are_counted(tmp_path):
     tasks = "".join(f"- [x] Fixed bug {n}\n- [ ] Fix bug 1{n}\n" for n in range(7))
     done = "\n## Done\n\n- [x] Added a logo\n- [x] Added a theme\n"
@@ -85,10 +94,11 @@ def test_without_a_mission_the_start_gives_what_is_known_and_what_is_missing(tmp
     assert "HANDOFF.md states no current mission. Add a line such as `- Current mission: …`" in context
 
 
-@pytest.mark.parametrize("name", ["HANDOFF.md", "BACKLOG.md", "STATUS.md", "AGENTS.md", "runs/2020-08-01.md"])
-def test_the_start_names_a_file_that_it_could_not_read(tmp_path, name):
-    write_files(tmp_path, {"HANDOFF.md": TIDY} | {name: DAMAGED})
-    assert said("SessionStart").count(f"{name} cannot be read.") == 1
+@pytest.mark.parametrize("names", ["HANDOFF.md", "BACKLOG.md STATUS.md", "AGENTS.md runs/2020-08-01.md"])
+def test_the_start_names_each_file_that_it_could_not_read(tmp_path, names):
+    write_files(tmp_path, {"HANDOFF.md": TIDY} | dict.fromkeys(names.split(), DAMAGED))
+    context = said("SessionStart")
+    assert {context.count(f"{name} cannot be read.") for name in names.split()} == {1}
 
 
 @pytest.mark.parametrize("files", [{}, {"HANDOFF.md": TIDY}])
