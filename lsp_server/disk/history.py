@@ -144,18 +144,27 @@ def _read_graph(root: Path, tip: str) -> History:
             tags[target].append(short)
         elif kind in ("heads", "remotes") and not short.endswith("/HEAD"):
             branches[short if kind == "heads" else short.partition("/")[2]].add(target)
-    known = {commit.id for commit in commits}
-    trunks = sorted({tip for name in TRUNKS for tip in branches.get(name, ())} - known)
-    # Without a limit, git would walk down to a trunk that was left long ago.
-    limit = [f"--max-age={int(commits[-1].date.timestamp())}"] if len(commits) == MOST_COMMITS else []
     return History(
         commits=commits,
-        incoming=_log(root, MOST_COMMITS, *limit, *trunks, f"^{commits[0].id}") if trunks else (),
+        incoming=_incoming(root, commits, {tip for name in TRUNKS for tip in branches.get(name, ())}),
         branch=head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else None,
         branches={name: frozenset(tips) for name, tips in branches.items()},
         tags=dict(tags),
         is_shallow=shallow != "false",
     )
+
+
+def _incoming(root: Path, commits: Sequence[Commit], trunks: set[str]) -> list[Commit]:
+    """Not by `trunk ^HEAD`, for which git would walk all the way down to a trunk that was left long ago."""
+    known, limit = {commit.id for commit in commits}, []
+    if trunks <= known:
+        return []
+    if len(commits) == MOST_COMMITS:  # an older commit may be one of HEAD's that was not read
+        oldest = _lines(root, "log", "--max-count=1", "--format=%ct", commits[-1].id, "--")
+        if not oldest or not oldest[0].isdigit():
+            return []
+        limit = [f"--max-age={int(oldest[0]) + 1}"]
+    return [commit for commit in _log(root, MOST_COMMITS, *limit, *trunks - known) if commit.id not in known]
 
 
 def _log(root: Path, most: int, *revisions: str) -> list[Commit]:
