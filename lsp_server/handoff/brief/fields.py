@@ -23,7 +23,8 @@ from lsp_server.handoff.model.topics import (
     topics_of_label,
     topics_of_title,
 )
-from lsp_server.handoff.placement.classify import Verdict, classify
+from lsp_server.handoff.placement.choice import Verdict
+from lsp_server.handoff.placement.classify import classify
 from lsp_server.language.lexicon import words
 from lsp_server.language.mood import Mood
 from lsp_server.language.phrases import fold

@@ -13,7 +13,8 @@ from lsp_server.handoff.model.outline import outline_of, title_index
 from lsp_server.handoff.model.state import CLOSED, STILL_TO_DO, State, named_state
 from lsp_server.handoff.model.topics import LIKELY, Topic, topics_of_label
 from lsp_server.handoff.outdated.checkable import Claim, Subject, sentence_around
-from lsp_server.handoff.placement.classify import CONFIDENT, classify
+from lsp_server.handoff.placement.choice import CONFIDENT
+from lsp_server.handoff.placement.classify import classify
 from lsp_server.language.lexicon import pattern, words
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document, Section, document_of

@@ -8,7 +8,9 @@ from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_index
-from lsp_server.handoff.placement.classify import Verdict, classify
+from lsp_server.handoff.placement.choice import Verdict
+from lsp_server.handoff.placement.classify import classify
+from lsp_server.handoff.placement.families import split_verdicts
 from lsp_server.handoff.placement.runs import KEPT, Block, ignored_lines, kept, likely_runs, sure_runs
 from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.items import SectionBody
@@ -26,7 +28,7 @@ def proposed_blocks(document: Document, role: Role, options: Options) -> Sequenc
     """A best guess for every item, each in exactly one block. What a comment keeps has no home."""
     keeps = [block for block in _sure_or_kept(document, role, options) if not block.home]
     runs = []
-    for section, verdicts in zip(document.sections, classify(document, role, options), strict=True):
+    for section, verdicts in zip(document.sections, split_verdicts(document, role, options), strict=True):
         if keeps:
             pairs = zip(section.items, verdicts, strict=True)
             verdicts = tuple(KEPT if _holds(keeps, item.first) else verdict for item, verdict in pairs)

@@ -1,67 +1,73 @@
-"""From the chances of a section's items to a home for each of its wholes, or to doubt.
+"""From the chance of each category to a home, or to doubt.
 
 The thresholds are those that gave the best figures in `make fit FIT_FLAGS=--cross-validate`. Where figures
 pulled apart, keeping the current state won.
 """
 
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.model.state import STILL_TO_DO
 from lsp_server.handoff.model.topics import Topic
-from lsp_server.handoff.placement.categories import Category
+from lsp_server.handoff.placement.categories import HOME_OF, WORDS_FOR, Category
 from lsp_server.handoff.placement.situation import Situation
-from lsp_server.handoff.placement.weights import Vector, mean_of
-from lsp_server.handoff.placement.wholes import wholes_of
-from lsp_server.markdown.items import SectionBody
+from lsp_server.handoff.placement.weights import ZERO, Vector
 
-LIKELY = 0.5
+CONFIDENT = 0.7
+"""From here on a verdict is shown as a finding."""
+_LIKELY = 0.5
 """From here on a split acts."""
-MOST_CURRENT = 0.22
-"""Nothing leaves that is likelier than this to be the current state."""
-ON_ITS_OWN = 0.75
-"""A whole that is this sure of its own home does not follow its section."""
+# Nothing is moved, or shown, that is likelier than this to be the current state.
+_MOST_CURRENT = 0.22
+_MOST_CURRENT_SHOWN = 0.15
+_PLAIN = 0.95
 
-WORK_AT_HAND = frozenset({Topic.MISSION, Topic.WORK, Topic.NEXT, Topic.GATE})
+_WORK_AT_HAND = frozenset({Topic.MISSION, Topic.WORK, Topic.NEXT, Topic.GATE})
 
 
-class Choice(NamedTuple):
-    category: Category
+class Verdict(NamedTuple):
+    home: Role | None
+    """SESSION for current state; None when in doubt."""
     confidence: float
-    is_doubtful: bool
-    current_chance: float
+    """The chance that the likeliest home is right."""
+    reason: str
+    is_reference: bool = False
+    """Reference material, which a split sends to the inbox."""
+    chances: Vector = ZERO
+    is_estimate: bool = False
+
+    @property
+    def current_chance(self) -> float:
+        return self.chances[0]
+
+    @property
+    def is_shown(self) -> bool:
+        """As a finding. Reference material is not: too often it is what the next step needs."""
+        may_be_current = self.home is not Role.SESSION and self.current_chance > _MOST_CURRENT_SHOWN
+        return self.confidence >= CONFIDENT and not may_be_current and not self.is_reference
 
 
-def choices_in(
-    body: SectionBody, situation: Situation, chances: Sequence[Vector], is_open: Sequence[bool]
-) -> Iterator[tuple[list[int], Choice]]:
-    """The indexes of items that go together, with their choice. `is_open`: no plain case has settled it."""
-    is_at_hand = situation.topic in WORK_AT_HAND or not WORK_AT_HAND.isdisjoint(situation.within)
-
-    def choice_for(members: Sequence[int]) -> Choice:
-        return _choice(mean_of(chances[index] for index in members), is_at_hand)
-
-    wholes = [members for whole in wholes_of(body) if (members := [each for each in whole if is_open[each]])]
-    of_section = choice_for([index for whole in wholes for index in whole])
-    following: list[int] = []
-    for whole in wholes:
-        own = choice_for(whole)
-        differs = own.category is not of_section.category or of_section.is_doubtful
-        # The top of a file is a medley, where a section is mostly about one thing.
-        if situation.is_top or (differs and own.confidence >= ON_ITS_OWN):
-            yield whole, own
-        else:
-            following += whole
-    if following:
-        yield following, choice_for(following)
-
-
-def _choice(chances: Vector, is_at_hand: bool) -> Choice:
+def likeliest(chances: Vector) -> tuple[Category, float]:
+    """The category of the likeliest home, and that home's chance. Lessons and reference share one."""
     of = dict(zip(Category, chances, strict=True))
-    # The two share a home.
     lesser, greater = sorted((Category.LESSON, Category.REFERENCE), key=of.__getitem__)
     of[greater] += of.pop(lesser)
-    best = max(of, key=of.__getitem__)
+    return max(of.items(), key=lambda pair: pair[1])
+
+
+def estimated_verdict(chances: Vector, situation: Situation, because: str) -> Verdict:
+    category, confidence = likeliest(chances)
+    is_reference = category is Category.REFERENCE
     # The work at hand keeps its commands and tables.
-    is_needed = of[Category.CURRENT] > MOST_CURRENT or (is_at_hand and best is Category.REFERENCE)
-    is_doubtful = of[best] < LIKELY or (is_needed and best is not Category.CURRENT)
-    return Choice(best, round(of[best], 2), is_doubtful, round(of[Category.CURRENT], 2))
+    is_at_hand = situation.topic in _WORK_AT_HAND or not _WORK_AT_HAND.isdisjoint(situation.within)
+    is_needed = chances[0] > _MOST_CURRENT or (is_at_hand and is_reference)
+    is_unfinished = category is Category.HISTORY and situation.state in STILL_TO_DO
+    is_doubtful = confidence < _LIKELY or is_unfinished or (is_needed and category is not Category.CURRENT)
+    reason = f"{'perhaps ' * is_doubtful}{WORDS_FOR[category]}: {because}"
+    home = None if is_doubtful else HOME_OF[category]
+    return Verdict(home, round(confidence, 2), reason, is_reference, chances, is_estimate=True)
+
+
+def plain_verdict(category: Category, because: str) -> Verdict:
+    chances = tuple(float(each is category) for each in Category)
+    return Verdict(HOME_OF[category], _PLAIN, f"{WORDS_FOR[category]}: {because}", chances=chances)

@@ -1,7 +1,6 @@
 """Give each item a home, a confidence and a reason."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
@@ -9,44 +8,28 @@ from lsp_server.handoff.model.item import readings_of
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import outline_of
 from lsp_server.handoff.model.topics import Topic
-from lsp_server.handoff.placement.categories import HOME_OF, WORDS_FOR, Category
-from lsp_server.handoff.placement.choice import Choice, choices_in
+from lsp_server.handoff.placement.categories import Category
+from lsp_server.handoff.placement.choice import (
+    CONFIDENT,
+    Verdict,
+    estimated_verdict,
+    likeliest,
+    plain_verdict,
+)
 from lsp_server.handoff.placement.estimate import first_look, second_look, surroundings_of
 from lsp_server.handoff.placement.plain_cases import JUDGED_ROLES, Case, item_cases, section_cases
 from lsp_server.handoff.placement.reasons import why
 from lsp_server.handoff.placement.situation import Situation, situations_of
-from lsp_server.handoff.placement.weights import Vector
-from lsp_server.handoff.placement.wholes import wholes_of
+from lsp_server.handoff.placement.weights import Vector, mean_of
+from lsp_server.handoff.placement.wholes import is_medley, wholes_of
 from lsp_server.markdown.document import Document
-from lsp_server.markdown.items import SectionBody, interned_items
-
-
-class Verdict(NamedTuple):
-    home: Role | None
-    """SESSION for current state; None when in doubt."""
-    confidence: float
-    """The chance that the likeliest home is right."""
-    reason: str
-    is_reference: bool = False
-    """Reference material, which a split sends to the inbox."""
-    current_chance: float = 0.0
-    """That it is the current state."""
-
-    @property
-    def is_shown(self) -> bool:
-        """As a finding. Reference material is not: too often it is what the next step needs."""
-        may_be_current = self.home is not Role.SESSION and self.current_chance > MOST_CURRENT_SHOWN
-        return self.confidence >= CONFIDENT and not may_be_current and not self.is_reference
-
-
-# A finding asks for more than a split does. `choice.py` says how such thresholds are set.
-CONFIDENT = 0.7
-MOST_CURRENT_SHOWN = 0.15
+from lsp_server.markdown.items import Kind, SectionBody, interned_items
 
 _PLACEHOLDER = Verdict(None, 1.0, "a placeholder")
 _POINTER = Verdict(None, 1.0, "a pointer")
+_FOOTER = Verdict(None, 1.0, "a footer")
+_LONGEST_FOOTER = 3
 _AT_HOME = "already in its home"
-_PLAIN = 0.95
 _CATEGORIES = tuple(Category)
 
 
@@ -77,46 +60,58 @@ def _by_cases(
     body: SectionBody, role: Role, options: Options, case: Case | None, topic: Topic | None
 ) -> tuple[Verdict, ...]:
     at_home = Verdict(role, CONFIDENT, _AT_HOME)
-    return tuple(verdict or at_home for verdict in _settled(body, role, options, case, topic))
+    cases = item_cases(body, role, options, case, topic)
+    return _with_asides(body, topic, cases, [verdict or at_home for verdict in _plain_verdicts(cases)])
 
 
 @cached_on
 def _by_estimate(
     body: SectionBody, options: Options, case: Case | None, situation: Situation, surroundings: Vector
 ) -> tuple[Verdict, ...]:
-    verdicts = _settled(body, Role.SESSION, options, case, situation.topic)
-    if not all(verdicts):
-        chances = second_look(first_look(body, situation, options.today), surroundings)
-        for members, choice in choices_in(body, situation, chances, [not each for each in verdicts]):
-            column = _CATEGORIES.index(choice.category)
+    """A section goes as one, but for its plain cases. A medley goes whole by whole."""
+    cases = item_cases(body, Role.SESSION, options, case, situation.topic)
+    verdicts = _plain_verdicts(cases)
+    chances = [] if all(cases) else second_look(first_look(body, situation, options.today), surroundings)
+    for group in wholes_of(body) if is_medley(body, situation.topic) else [range(len(cases))]:
+        if members := [index for index in group if not cases[index]]:
+            mean = mean_of(chances[index] for index in members)
+            category, _ = likeliest(mean)
+            column = _CATEGORIES.index(category)
             typical = interned_items(body)[max(members, key=lambda index: chances[index][column])]
-            verdict = _verdict(choice, why(choice.category, typical, body, situation))
+            verdict = estimated_verdict(mean, situation, why(category, typical, body, situation))
             for index in members:
                 verdicts[index] = verdict
-    return tuple(filter(None, verdicts))
+    return _with_asides(body, situation.topic, cases, list(filter(None, verdicts)))
 
 
-def _settled(
-    body: SectionBody, role: Role, options: Options, case: Case | None, topic: Topic | None
-) -> list[Verdict | None]:
-    """The verdicts that need no estimate."""
-    cases, readings = item_cases(body, role, options, case, topic), readings_of(body)
-    of_case = {each: _plain_verdict(each) for each in set(cases) if each}
-    verdicts = [of_case[each] if each else None for each in cases]
-    for whole in wholes_of(body):
-        own, reading = cases[whole.start], readings[whole.start]
+def _plain_verdicts(cases: Sequence[Case | None]) -> list[Verdict | None]:
+    of_case = {each: plain_verdict(each.category, each.why) for each in set(cases) if each}
+    return [of_case[each] if each else None for each in cases]
+
+
+def _with_asides(
+    body: SectionBody, topic: Topic | None, cases: Sequence[Case | None], verdicts: list[Verdict]
+) -> tuple[Verdict, ...]:
+    """Placeholders, pointers and footers have no home of their own."""
+    asides = _asides(body)
+    homes = {verdict.home for index, verdict in enumerate(verdicts) if index not in asides} if asides else ()
+    goes_as_one = len(homes) == 1 and not is_medley(body, topic)
+    rest = next((verdict for index, verdict in enumerate(verdicts) if index not in asides), None)
+    for index, aside in asides.items():
         # In an earlier entry, even "Blockers: none" is a record of that time.
-        if len(whole) == 1 and not (own and own.is_final) and (reading.is_placeholder or reading.is_pointer):
-            verdicts[whole.start] = _PLACEHOLDER if reading.is_placeholder else _POINTER
-    return verdicts
+        if not ((case := cases[index]) and case.is_final and aside is not _FOOTER):
+            verdicts[index] = rest if rest and goes_as_one and aside is not _FOOTER else aside
+    return tuple(verdicts)
 
 
-def _plain_verdict(case: Case) -> Verdict:
-    return _verdict(Choice(case.category, _PLAIN, False, float(case.category is Category.CURRENT)), case.why)
-
-
-def _verdict(choice: Choice, because: str) -> Verdict:
-    category, confidence, is_doubtful, current_chance = choice
-    home = None if is_doubtful else HOME_OF[category]
-    reason = f"{'perhaps ' * is_doubtful}{WORDS_FOR[category]}: {because}"
-    return Verdict(home, confidence, reason, category is Category.REFERENCE, current_chance)
+@cached_on
+def _asides(body: SectionBody) -> dict[int, Verdict]:
+    readings, asides = readings_of(body), {}
+    rule = max((each.first for each in body.trivia if each.kind is Kind.RULE), default=body.length)
+    for index in (whole.start for whole in wholes_of(body) if len(whole) == 1):
+        item, reading = body.items[index], readings[index]
+        if item.first > rule and item.kind is Kind.PARAGRAPH and len(readings) - index <= _LONGEST_FOOTER:
+            asides[index] = _FOOTER
+        elif reading.is_placeholder or reading.is_pointer:
+            asides[index] = _PLACEHOLDER if reading.is_placeholder else _POINTER
+    return asides

@@ -28,9 +28,9 @@ from lsp_server.handoff.model.topics import (
     topics_of_title,
 )
 from lsp_server.handoff.placement.categories import CATEGORY_OF, Category
-from lsp_server.handoff.placement.wholes import wholes_of
+from lsp_server.handoff.placement.wholes import is_medley, wholes_of
 from lsp_server.language.dates import Precision
-from lsp_server.language.lexicon import phrases, words
+from lsp_server.language.lexicon import pattern, phrases
 from lsp_server.language.mood import Mood
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
@@ -71,6 +71,7 @@ _PLAIN_MOODS = {
 }
 _STILL_OPEN = frozenset({Mood.ONGOING, Mood.TASK, Mood.PLAN, Mood.MUST})
 _LONGEST_PLAIN_SENTENCE = 100
+_UNCOMMITTED = Case(Category.CURRENT, "not yet committed")
 _TO_DO_LIST = Case(Category.BACKLOG, "a list of open tasks")
 _OUTLIVE_THEIR_ENTRY = (Category.LESSON, Category.RULE, Category.BACKLOG)
 _OPEN_ENTRY = Case(Category.BACKLOG, "part of an open entry", is_final=True)
@@ -136,7 +137,10 @@ def _whole_case(body: SectionBody, whole: range, role: Role, moods: tuple[Mood, 
         return _labelled_case(lead_in, topics_of_title(lead_in), role)
     if len(whole) > 1 and body.items[whole.start + 1].kind is not Kind.CODE:
         return None
-    return _worded_case(interned_items(body)[whole.start], role, moods)
+    case = _worded_case(interned_items(body)[whole.start], role, moods)
+    # In a section about one thing, "Lesson: …" or "Log: …" is a part of that thing.
+    is_part = role is Role.SESSION and not moods and case and case.category is not Category.CURRENT
+    return None if is_part else case
 
 
 def _moods_that_settle(body: SectionBody, role: Role, topic: Topic | None) -> tuple[Mood, ...]:
@@ -146,8 +150,7 @@ def _moods_that_settle(body: SectionBody, role: Role, topic: Topic | None) -> tu
         return (Mood.DID,) if role is Role.STATUS and heading.is_entry else ()
     if topic:
         return (Mood.SOMEDAY,) if topic in CURRENT_TOPICS else ()
-    is_medley = body.level <= 1 or len(body.items) == 1 or words("notes").key_of(fold(heading.text))
-    return tuple(_PLAIN_MOODS) if is_medley else (Mood.ONGOING,)
+    return tuple(_PLAIN_MOODS) if is_medley(body, topic) or len(body.items) == 1 else ()
 
 
 @cached_on
@@ -176,6 +179,8 @@ def _item_case(
         )
     if shared and shared.is_final:
         return shared
+    if role is Role.SESSION and not reading.checkbox and _is_uncommitted(reading.text):
+        return _UNCOMMITTED
     is_ongoing = not reading.marked and reading.moods.get(Mood.ONGOING, 0) > 1
     if is_ongoing or reading.marked in STILL_TO_DO or (item.children and _OPEN_CHILD.search(item.text)):
         return None if shared and shared.category is Category.HISTORY else shared
@@ -217,6 +222,8 @@ def _section_case(
         and not (outer.category is Category.HISTORY and category in _OUTLIVE_THEIR_ENTRY)
     ):
         return outer
+    if role is Role.SESSION and _is_uncommitted(heading.text):
+        return _UNCOMMITTED._replace(is_final=True)
     if category:
         return Case(category, why, is_final=Topic.PAST in heading.topics)
     # Under "Done", "Next steps" is something else again. Under "Current mission", anything may be.
@@ -238,6 +245,12 @@ def _restated(document: Document, entries: Iterable[int]) -> set[int]:
     return {
         index for wording, days in by_words.items() for index, day in days.items() if day < latest[wording]
     }
+
+
+def _is_uncommitted(text: str) -> bool:
+    """Work that is done but not committed is what the next run most needs to know of."""
+    opening = text[:_LONGEST_PLAIN_SENTENCE].lower()
+    return bool(pattern("uncommitted").search(opening)) and not pattern("all-committed").search(opening)
 
 
 def _is_log_entry(heading: Heading) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Code, Role
-from lsp_server.handoff.placement.classify import Verdict
+from lsp_server.handoff.placement.choice import Verdict
 from lsp_server.markdown.items import Item, Kind, SectionBody
 
 Key = TypeVar("Key")

@@ -3,6 +3,9 @@
 from itertools import pairwise
 
 from lsp_server.core.memo import cached_on
+from lsp_server.handoff.model.topics import Topic
+from lsp_server.language.lexicon import words
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.items import Item, Kind, SectionBody
 from lsp_server.markdown.ranges import tags_opened_by
 
@@ -26,3 +29,8 @@ def wholes_of(body: SectionBody) -> tuple[range, ...]:
 
 def _is_ordered(item: Item) -> bool:
     return item.kind is Kind.ROW or (item.kind is Kind.LIST_ITEM and item.text.lstrip()[:1].isdigit())
+
+
+def is_medley(body: SectionBody, topic: Topic | None) -> bool:
+    """The top of a file, or "Notes", where any other section is mostly about one thing."""
+    return not topic and (body.level <= 1 or bool(words("notes").key_of(fold(body.title[:40]))))

@@ -16,7 +16,7 @@ from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.context.heading_path import path_to
 from lsp_server.handoff.move.preconditions import homes_of, readable
 from lsp_server.handoff.placement.blocks import proposed_blocks
-from lsp_server.handoff.placement.classify import classify
+from lsp_server.handoff.placement.families import split_verdicts
 from lsp_server.handoff.placement.owned_blocks import within_layout
 from lsp_server.handoff.placement.runs import KEPT, Block
 from lsp_server.handoff.placement.wholes import wholes_of
@@ -76,7 +76,7 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
     is_long = len(document.items) > _MOST_LISTED_SINGLY
     options = options_of(workspace, homes)
     blocks = []
-    judged = zip(document.sections, classify(document, role, options), strict=True)
+    judged = zip(document.sections, split_verdicts(document, role, options), strict=True)
     verdicts = {
         item.first: each for section, own in judged for item, each in zip(section.items, own, strict=True)
     }

@@ -8,7 +8,7 @@ from lsp_server.handoff.brief.mission import mission_of
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.move.extract.moved_item import Choice
 from lsp_server.handoff.move.known_copies import known_copies, without_items
-from lsp_server.handoff.placement.classify import CONFIDENT
+from lsp_server.handoff.placement.choice import CONFIDENT
 from lsp_server.handoff.split.proposal import KEEP, Proposal, ProposedBlock
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.ranges import items_within

@@ -50,3 +50,15 @@ def test_a_proposal_leaves_what_a_comment_keeps():
 def test_every_line_is_counted_for_one_home():
     text = "# State\n\n## Current mission\n- Widgets\n- [x] Gadgets\n\n## Done\n- Gizmos\n"
     assert line_counts(parse(text), Role.SESSION, OPTIONS) == {None: 3, Role.SESSION: 1, Role.RUNS: 4}
+
+
+def test_a_proposal_keeps_the_parts_of_a_section_together():
+    parts = "### Widgets\n- Rewrote the lexer\n### Gadgets\n| a | b |\n|-|-|\n| `x.py` | y |\n"
+    assert len({home for _, _, home in proposal(f"## Recent accomplishments\n{parts}")}) == 1
+
+
+def test_phases_in_one_state_go_together_and_unfinished_ones_are_no_history():
+    phase = "## Phase {}: Widgets ⏸️\n{}\n".format
+    text = phase(1, "Rewrote the lexer\n\nFixed it") + phase(2, "`a.py`") + phase(3, "Estimate: 2 days")
+    (home,) = {home for _, _, home in proposal(f"# State\n{text}")}
+    assert home is not Role.RUNS

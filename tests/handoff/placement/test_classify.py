@@ -1,7 +1,9 @@
 import pytest
 
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.placement.choice import estimated_verdict
 from lsp_server.handoff.placement.classify import classify
+from lsp_server.handoff.placement.situation import situations_of
 from lsp_server.markdown.document import parse
 from tests.inline import OPTIONS
 
@@ -238,7 +240,8 @@ def test_an_estimate_names_its_weightiest_clues():
 
 
 def test_a_doubtful_item_has_no_home_but_a_guess():
-    (verdict,) = verdicts("## Zq\n- Zq zq\n")
+    (situation,) = situations_of(parse("- Widgets\n"), OPTIONS.today)
+    verdict = estimated_verdict((0.3, 0.6, 0.1, 0, 0, 0, 0), situation, "by its wording")
     assert (verdict.home, verdict.reason.split()[0]) == (None, "perhaps")
 
 
@@ -274,3 +277,21 @@ def test_a_date_in_a_remark_does_not_make_a_log():
 
 def test_a_legend_of_states_is_not_finished_work():
     assert leaving("# Backlog\n\nStatuses: `READY` · `BLOCKED` · `DONE`\n", Role.BACKLOG) == [None]
+
+
+def test_a_section_about_one_thing_has_one_home():
+    text = "## Cache\n- Spec: docs/cache.md\n- Lesson: keys expire\n- Someday, shard it\n- Never flush it\n"
+    assert len({each.home for each in verdicts(text)}) == 1
+    assert leaving(text.replace("Cache", "Notes")) == [None, "inbox", "backlog", "rules"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["## Done\n### Parser (uncommitted)\n- Rewrote it\n", "## 완료\n- 파서 수정, 아직 커밋 전\n"],
+)
+def test_uncommitted_work_stays(text):
+    assert [each.home for each in verdicts(text)] == [Role.SESSION]
+
+
+def test_a_footer_stays_with_the_file():
+    assert leaving("## Done\n- Widgets\n\n---\n\nKeep this file short.\n") == ["runs", None]
