@@ -1,4 +1,4 @@
-"""Run the main job on a scratch copy of the example: in VS Code if `code` is there, else in the terminal."""
+"""Tidy a scratch copy of the example: in VS Code if `code` is there, else in the terminal."""
 
 import json
 import os
@@ -44,21 +44,38 @@ def in_vscode(code: str, scratch: Path, project: Path) -> None:
     ]
     subprocess.run([*editor, "--install-extension", str(package)], check=True)
     subprocess.run([*editor, str(project), str(project / "SESSION_STATE.md")], check=True)
-    print('\n1. Put the cursor under "Later", press Ctrl+. and choose "Move to BACKLOG.md".')
-    print('2. Open .apc/routines.json and hover "gauge-check" to read its memory.')
+    print('\n1. A finding: hover the squiggle under "Later".')
+    print('2. A move: put the cursor there, press Ctrl+. and choose "Move to BACKLOG.md".')
+    print('3. A split: click the line count in the status bar, then "Apply Split".')
+    print('4. A routine\'s memory: open .apc/routines.json and hover "gauge-check".')
 
 
 def in_terminal(project: Path) -> None:
-    def onehome(*arguments: str, expected: int = 0) -> None:
-        print(f"\n$ onehome {shlex.join(arguments)}", flush=True)
-        status = subprocess.run([sys.executable, "-m", "lsp_server", *arguments], cwd=project).returncode
-        if status != expected:
-            sys.exit(f"onehome exited with {status}.")
+    def onehome(*arguments: str, expected: int = 0) -> str:
+        print(f"$ onehome {shlex.join(arguments)}", flush=True)
+        command = [sys.executable, "-X", "utf8", "-m", "lsp_server", *arguments]
+        done = subprocess.run(command, cwd=project, stdout=subprocess.PIPE, encoding="utf-8")
+        print(done.stdout, end="")
+        if done.returncode != expected:
+            sys.exit(f"onehome exited with {done.returncode}.")
+        return done.stdout
 
-    onehome("check", expected=1)
-    later = (project / "SESSION_STATE.md").read_text(encoding="utf-8").splitlines().index("## Later") + 1
-    onehome("move", f"SESSION_STATE.md:{later}", "--to", "backlog")
-    print(f"\n$ cat BACKLOG.md\n{(project / 'BACKLOG.md').read_text(encoding='utf-8')}", end="")
+    def show(name: str) -> None:
+        print(f"\n$ cat {name}\n{(project / name).read_text(encoding='utf-8')}", end="")
+
+    print("\n1. An agent has left more than the current state in SESSION_STATE.md.\n")
+    findings = onehome("check", expected=1)
+
+    print("\n2. Each finding names its fix. The first one moves the plans to the backlog.\n")
+    first_fix = findings.partition("= fix: onehome ")[2].splitlines()[0]
+    onehome(*shlex.split(first_fix))
+    show("BACKLOG.md")
+
+    print("\n3. A split sends all the rest home at once, and proves that nothing was lost.\n")
+    onehome("split", "SESSION_STATE.md", "--apply")
+    show("SESSION_STATE.md")
+
+    print("\n4. What a routine remembers is outside the repository. An editor shows this on hover.\n")
     onehome("routines", "show", "gauge-check")
 
 

@@ -14,6 +14,7 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Code
 from lsp_server.rules import oversize_state
 from tests.inline import write_files
+from tests.repositories import Repository, needs_git
 
 REPOSITORY = Path(__file__).parents[2]
 SARIF_SCHEMA = (
@@ -33,9 +34,15 @@ def findings(done):
 
 
 @pytest.fixture
-def example(tmp_path, monkeypatch):
-    shutil.copytree(REPOSITORY / "docs/example/project", tmp_path, dirs_exist_ok=True)
-    monkeypatch.setenv("APX_HOME", str(REPOSITORY / "docs/example/apx-home"))
+def every_fault(tmp_path, monkeypatch):
+    """A project that breaks every rule. Two of its faults take git to make, so they are added here."""
+    shutil.copytree(REPOSITORY / "tests/data/many_faults/project", tmp_path, dirs_exist_ok=True)
+    monkeypatch.setenv("APX_HOME", str(REPOSITORY / "tests/data/many_faults/apx-home"))
+    repository = Repository(tmp_path)
+    state = "- Current mission: Speed up `src/feed.py`\n- Next gate: Review\n"
+    conflict = "<<<<<<< HEAD\n- Cache the tables\n=======\n- Drop the tables\n>>>>>>> other\n"
+    repository.commit({"api/HANDOFF.md": state, "api/BACKLOG.md": conflict, "api/src/feed.py": "pass\n"})
+    repository.commit({"api/src/feed.py": None})
 
 
 def test_json_has_the_promised_fields(onehome, tmp_path):
@@ -117,13 +124,15 @@ def test_github_annotations(onehome, tmp_path):
 
 
 @pytest.mark.skipif(not SARIF_SCHEMA.exists(), reason="`make test` installs the schema")
-def test_sarif_follows_its_schema(onehome, example):
+@needs_git
+def test_sarif_follows_its_schema(onehome, every_fault):
     report = json.loads(onehome("check", "--output-format", "sarif").stdout)
     jsonschema.validate(report, json.loads(SARIF_SCHEMA.read_text(encoding="utf-8")))
     assert {result["ruleId"] for result in report["runs"][0]["results"]} == set(Code)
 
 
-def test_the_example_shows_every_rule_and_not_its_secret(onehome, example):
+@needs_git
+def test_the_text_shows_every_rule_and_no_secret(onehome, every_fault):
     output = onehome("check").stdout
     assert [code for code in Code if f"[{code}]" not in output] == []
     assert "q7Vd2LmZ9xTb4RwK8sHn" not in output

@@ -117,9 +117,9 @@ def test_a_file_that_outgrows_its_budget_is_new_although_another_was_over(reposi
     assert [each[:2] for each in found("--since", "HEAD~")] == [("oversize-state", "b/HANDOFF.md")]
 
 
-def test_the_examples_findings_are_all_old_but_the_configurations(repository, tmp_path, monkeypatch):
-    shutil.copytree(REPOSITORY / "docs/example/project", tmp_path, dirs_exist_ok=True)
-    monkeypatch.setenv("APX_HOME", str(REPOSITORY / "docs/example/apx-home"))
+def test_committed_findings_are_all_old_but_the_configurations(repository, tmp_path, monkeypatch):
+    shutil.copytree(REPOSITORY / "tests/data/many_faults/project", tmp_path, dirs_exist_ok=True)
+    monkeypatch.setenv("APX_HOME", str(REPOSITORY / "tests/data/many_faults/apx-home"))
     repository.git("add", "--all", "--force")
     repository.commit({})
     assert len({code for code, _, _ in found()}) > len(Code) * 3 / 4

@@ -69,7 +69,7 @@ def move(window, project):
     window.page.emulate_media(color_scheme="dark")
     window.open(project / "SESSION_STATE.md")
     expect(window.lenses.first).to_be_visible()
-    window.open_actions("someday", "Move to BACKLOG.md")
+    window.open_actions("moon phases", "Move to BACKLOG.md")
 
 
 def split(window, project):
