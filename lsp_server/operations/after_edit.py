@@ -8,13 +8,12 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import absolute, load_workspace
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.placement.blocks import misplaced_blocks
+from lsp_server.handoff.placement.choice import CERTAIN
 from lsp_server.handoff.placement.overload import load_warning
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.suppression import is_ignored
 from lsp_server.rules.check import check
 
-# An agent acts on what it is told, with nobody to review it, so it hears less than the editor shows.
-_CERTAIN = 0.9
 _CODES = (Code.MISPLACED_ITEM, Code.OVERSIZE_STATE, Code.RUNTIME_FILE, Code.RUNTIME_DATA)
 
 
@@ -49,4 +48,4 @@ def _is_certain(finding: Finding, workspace: Workspace) -> bool:
         document_of(workspace.file(path)), homes.members[path], options_of(workspace, homes)
     )
     line = finding.span.start.line
-    return any(block.first <= line <= block.last and block.confidence >= _CERTAIN for block in blocks)
+    return any(block.first <= line <= block.last and block.confidence >= CERTAIN for block in blocks)

@@ -8,7 +8,7 @@ from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_index
-from lsp_server.handoff.placement.choice import Verdict
+from lsp_server.handoff.placement.choice import CERTAIN, Verdict
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.families import split_verdicts
 from lsp_server.handoff.placement.runs import KEPT, Block, ignored_lines, kept, likely_runs, sure_runs
@@ -74,9 +74,12 @@ def _sure_or_kept(document: Document, role: Role, options: Options) -> list[Bloc
         for line in ignored_lines(section.body)
     )
     blocks: list[Block] = []
+    was_certain = False
     open_home = None  # of the latest block, while the next section may still join it
     for block, follows_sibling in _with_headings(document, runs, role, ignored):
-        joins = follows_sibling and block.home is open_home
+        # What is certain stays apart from what is estimated: the hook tells an agent only of the former.
+        joins = follows_sibling and block.home is open_home and _is_certain(block) == was_certain
+        was_certain = _is_certain(block)
         if block.first in ignored:
             blocks.append(kept(block.first, block.last))
             open_home = None if joins else block.home
@@ -139,6 +142,10 @@ def _wholes(
                 mixed.add(parent.index)
             below[parent.index] = whole
     return wholes
+
+
+def _is_certain(block: Block) -> bool:
+    return block.confidence >= CERTAIN
 
 
 def _holds(blocks: Sequence[Block], line: int) -> bool:

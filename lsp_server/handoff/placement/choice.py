@@ -13,6 +13,8 @@ from lsp_server.handoff.placement.categories import HOME_OF, WORDS_FOR, Category
 from lsp_server.handoff.placement.situation import Situation
 from lsp_server.handoff.placement.weights import ZERO, Vector
 
+CERTAIN = 0.9
+"""From here on an agent, who acts with nobody to review it, is told of a verdict."""
 CONFIDENT = 0.7
 """From here on a verdict is shown as a finding."""
 _LIKELY = 0.5

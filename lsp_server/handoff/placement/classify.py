@@ -17,7 +17,7 @@ from lsp_server.handoff.placement.choice import (
     plain_verdict,
 )
 from lsp_server.handoff.placement.estimate import first_look, second_look, surroundings_of
-from lsp_server.handoff.placement.plain_cases import JUDGED_ROLES, Case, item_cases, section_cases
+from lsp_server.handoff.placement.plain_cases import JUDGED_ROLES, PlainCase, item_cases, section_cases
 from lsp_server.handoff.placement.reasons import why
 from lsp_server.handoff.placement.situation import Situation, situations_of
 from lsp_server.handoff.placement.weights import Vector, mean_of
@@ -57,7 +57,7 @@ def classify(document: Document, role: Role, options: Options) -> Sequence[tuple
 
 @cached_on
 def _by_cases(
-    body: SectionBody, role: Role, options: Options, case: Case | None, topic: Topic | None
+    body: SectionBody, role: Role, options: Options, case: PlainCase | None, topic: Topic | None
 ) -> tuple[Verdict, ...]:
     at_home = Verdict(role, CONFIDENT, _AT_HOME)
     cases = item_cases(body, role, options, case, topic)
@@ -66,7 +66,7 @@ def _by_cases(
 
 @cached_on
 def _by_estimate(
-    body: SectionBody, options: Options, case: Case | None, situation: Situation, surroundings: Vector
+    body: SectionBody, options: Options, case: PlainCase | None, situation: Situation, surroundings: Vector
 ) -> tuple[Verdict, ...]:
     """A section goes as one, but for its plain cases. A medley goes whole by whole."""
     cases = item_cases(body, Role.SESSION, options, case, situation.topic)
@@ -84,13 +84,13 @@ def _by_estimate(
     return _with_asides(body, situation.topic, cases, list(filter(None, verdicts)))
 
 
-def _plain_verdicts(cases: Sequence[Case | None]) -> list[Verdict | None]:
+def _plain_verdicts(cases: Sequence[PlainCase | None]) -> list[Verdict | None]:
     of_case = {each: plain_verdict(each.category, each.why) for each in set(cases) if each}
     return [of_case[each] if each else None for each in cases]
 
 
 def _with_asides(
-    body: SectionBody, topic: Topic | None, cases: Sequence[Case | None], verdicts: list[Verdict]
+    body: SectionBody, topic: Topic | None, cases: Sequence[PlainCase | None], verdicts: list[Verdict]
 ) -> tuple[Verdict, ...]:
     """Placeholders, pointers and footers have no home of their own."""
     asides = _asides(body)

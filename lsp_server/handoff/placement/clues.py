@@ -50,7 +50,7 @@ _SHAPES = {
 _SHAPE_PATTERNS = {f"shape {name}": re.compile(pattern) for name, pattern in _SHAPES.items()}
 
 
-class Place(NamedTuple):
+class ItemPlace(NamedTuple):
     """Where an item stands in its section."""
 
     traits: tuple[str, ...]
@@ -81,14 +81,14 @@ def item_clues(interned: InternedItem) -> Clues:
     return clues | _words("word", text)
 
 
-def places_in(body: SectionBody, topic: Topic | None, today: date) -> Iterator[Place]:
+def places_in(body: SectionBody, topic: Topic | None, today: date) -> Iterator[ItemPlace]:
     """One for each item."""
     ages = ages_of_items(readings_of(body), today)
     for index, (interned, lead_in) in enumerate(zip(interned_items(body), lead_ins_of(body), strict=True)):
-        yield Place(_traits_of(interned), topic, bucket(index, (1, 3, 6, 12)), ages.get(index), lead_in)
+        yield ItemPlace(_traits_of(interned), topic, bucket(index, (1, 3, 6, 12)), ages.get(index), lead_in)
 
 
-def place_clues(place: Place) -> Clues:
+def place_clues(place: ItemPlace) -> Clues:
     """What an item shows together with the topic above it and the paragraph that introduces it."""
     rank = f"rank {place.rank}"
     clues = {f"{trait} under {place.topic or 'nothing'}": 1.0 for trait in (*place.traits, rank)} | {rank: 1}

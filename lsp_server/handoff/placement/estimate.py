@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.placement.categories import Category
-from lsp_server.handoff.placement.clues import Place, item_clues, place_clues, places_in, section_clues
+from lsp_server.handoff.placement.clues import ItemPlace, item_clues, place_clues, places_in, section_clues
 from lsp_server.handoff.placement.situation import Situation
 from lsp_server.handoff.placement.weights import ZERO, Vector, chances_from, mean_of, scores_of, weights_of
 from lsp_server.markdown.document import Section
@@ -93,7 +93,7 @@ def neighbourhoods(look: FirstLook) -> Iterator[tuple[Vector, Vector, Vector]]:
 
 
 @cached_on
-def _first_chances(interned: InternedItem, place: Place, shared: Vector) -> Vector:
+def _first_chances(interned: InternedItem, place: ItemPlace, shared: Vector) -> Vector:
     return chances_from(map(sum, zip(_item_scores(interned), _place_scores(place), shared, strict=True)))
 
 
@@ -103,7 +103,7 @@ def _item_scores(interned: InternedItem) -> Vector:
 
 
 @lru_cache(maxsize=1024)
-def _place_scores(place: Place) -> Vector:
+def _place_scores(place: ItemPlace) -> Vector:
     return scores_of(place_clues(place))
 
 

@@ -47,5 +47,5 @@ def _families(document: Document) -> Iterable[list[int]]:
 
 
 def _following(own: Verdict, shared: Verdict) -> Verdict:
-    stands = own.home in (shared.home, Role.SESSION) or (own.is_shown and not shared.home)
+    stands = own.home is shared.home or (own.is_shown and (own.home is Role.SESSION or not shared.home))
     return own if stands or not own.is_estimate else shared

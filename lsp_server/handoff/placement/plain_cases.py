@@ -37,14 +37,14 @@ from lsp_server.markdown.document import Document
 from lsp_server.markdown.items import InternedItem, Item, Kind, SectionBody, interned_items
 
 
-class Case(NamedTuple):
+class PlainCase(NamedTuple):
     category: Category
     why: str
     is_final: bool = False
     """Nothing that stands under it can say otherwise, but for a cue of the user's."""
 
 
-_OLDER_ITEM = Case(Category.HISTORY, "dated before the newest entry", is_final=True)
+_OLDER_ITEM = PlainCase(Category.HISTORY, "dated before the newest entry", is_final=True)
 
 _MISSION = dict.fromkeys((Topic.MISSION, Topic.GATE), Category.CURRENT)
 _LASTING = {Topic.LESSON: Category.LESSON, Topic.RULE: Category.RULE}
@@ -62,31 +62,31 @@ JUDGED_ROLES = frozenset(_SETTLED)
 
 # The first that a sentence plainly shows counts.
 _PLAIN_MOODS = {
-    Mood.SOMEDAY: Case(Category.BACKLOG, "put off until later"),
-    Mood.ONGOING: Case(Category.CURRENT, "still going on"),
-    Mood.COMMAND: Case(Category.RULE, "worded as always or never"),
-    Mood.INSIGHT: Case(Category.LESSON, "worded as a lesson"),
-    Mood.STATUS: Case(Category.STATUS, "about the workspace as a whole"),
-    Mood.DID: Case(Category.HISTORY, "in the past tense"),
+    Mood.SOMEDAY: PlainCase(Category.BACKLOG, "put off until later"),
+    Mood.ONGOING: PlainCase(Category.CURRENT, "still going on"),
+    Mood.COMMAND: PlainCase(Category.RULE, "worded as always or never"),
+    Mood.INSIGHT: PlainCase(Category.LESSON, "worded as a lesson"),
+    Mood.STATUS: PlainCase(Category.STATUS, "about the workspace as a whole"),
+    Mood.DID: PlainCase(Category.HISTORY, "in the past tense"),
 }
 _STILL_OPEN = frozenset({Mood.ONGOING, Mood.TASK, Mood.PLAN, Mood.MUST})
 _LONGEST_PLAIN_SENTENCE = 100
-_UNCOMMITTED = Case(Category.CURRENT, "not yet committed")
-_TO_DO_LIST = Case(Category.BACKLOG, "a list of open tasks")
+_UNCOMMITTED = PlainCase(Category.CURRENT, "not yet committed")
+_TO_DO_LIST = PlainCase(Category.BACKLOG, "a list of open tasks")
 _OUTLIVE_THEIR_ENTRY = (Category.LESSON, Category.RULE, Category.BACKLOG)
-_OPEN_ENTRY = Case(Category.BACKLOG, "part of an open entry", is_final=True)
+_OPEN_ENTRY = PlainCase(Category.BACKLOG, "part of an open entry", is_final=True)
 _OPEN_CHILD = re.compile(r"\n[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[ \]")
 _NUMBERING = re.compile(r"^(?:\d+ )+")
 _TITLE_WIDTH = 40
 
 
 @cached_on
-def section_cases(document: Document, role: Role, options: Options) -> Sequence[Case | None]:
+def section_cases(document: Document, role: Role, options: Options) -> Sequence[PlainCase | None]:
     """For each section, what its heading or one above it settles."""
     ages, title = own_ages(document, options.today), title_index(document)
     is_plan = title is not None and Topic.NEXT in heading_of(document.sections[title].body).clear_topics
     restated = _restated(document, ages)
-    cases: list[Case | None] = []
+    cases: list[PlainCase | None] = []
     for section in document.sections:
         outer = cases[section.parent.index] if section.parent else None
         age = ages.get(section.index)
@@ -99,8 +99,8 @@ def section_cases(document: Document, role: Role, options: Options) -> Sequence[
 
 
 def item_cases(
-    body: SectionBody, role: Role, options: Options, outer: Case | None, topic: Topic | None
-) -> list[Case | None]:
+    body: SectionBody, role: Role, options: Options, outer: PlainCase | None, topic: Topic | None
+) -> list[PlainCase | None]:
     """One for each item. `outer` is its section's case, and `topic` the nearest above it."""
     interned, readings = interned_items(body), readings_of(body)
     is_log = role is not Role.BACKLOG and topic not in TIMELESS_TOPICS
@@ -108,7 +108,7 @@ def item_cases(
     if role is Role.STATUS and not topic and len(readings) > 1 and all(map(_is_open_box, readings)):
         outer = outer or _TO_DO_LIST
     moods = _moods_that_settle(body, role, topic)
-    cases: list[Case | None] = []
+    cases: list[PlainCase | None] = []
     for whole in wholes_of(body):
         shared = outer if outer and outer.is_final else _whole_case(body, whole, role, moods) or outer
         own = {
@@ -131,7 +131,7 @@ def _is_open_box(reading: Reading) -> bool:
     return bool(reading.checkbox) and reading.marked is State.OPEN
 
 
-def _whole_case(body: SectionBody, whole: range, role: Role, moods: tuple[Mood, ...]) -> Case | None:
+def _whole_case(body: SectionBody, whole: range, role: Role, moods: tuple[Mood, ...]) -> PlainCase | None:
     """What its lead-in settles or, for a single item, its own words. Those of a row or a step do not."""
     if lead_in := lead_ins_of(body)[whole.start]:
         return _labelled_case(lead_in, topics_of_title(lead_in), role)
@@ -154,7 +154,7 @@ def _moods_that_settle(body: SectionBody, role: Role, topic: Topic | None) -> tu
 
 
 @cached_on
-def _worded_case(interned: InternedItem, role: Role, moods: tuple[Mood, ...]) -> Case | None:
+def _worded_case(interned: InternedItem, role: Role, moods: tuple[Mood, ...]) -> PlainCase | None:
     reading = reading_of(interned)
     if role is Role.SESSION and reading.marked is State.PARKED:
         return _PLAIN_MOODS[Mood.SOMEDAY]
@@ -169,12 +169,12 @@ def _worded_case(interned: InternedItem, role: Role, moods: tuple[Mood, ...]) ->
 
 @cached_on
 def _item_case(
-    interned: InternedItem, role: Role, cues: OwnCues, shared: Case | None, age: Age | None
-) -> Case | None:
+    interned: InternedItem, role: Role, cues: OwnCues, shared: PlainCase | None, age: Age | None
+) -> PlainCase | None:
     """Only its own mark or date takes an item out of its whole, whose case is `shared`."""
     item, reading = interned.item, reading_of(interned)
     if cue := own_cue_in(reading.text, cues):
-        return Case(
+        return PlainCase(
             CATEGORY_OF[cue[0]], f'it holds your cue "{shortened(cue[1], _TITLE_WIDTH)}"', is_final=True
         )
     if shared and shared.is_final:
@@ -187,32 +187,34 @@ def _item_case(
     # Outside a backlog, a ✅ or a "done" may as well say what works.
     is_ticked = reading.checkbox or reading.text.startswith("~~") or role is Role.BACKLOG
     if reading.marked in CLOSED and is_ticked and role is not Role.STATUS:
-        return Case(Category.HISTORY, "marked done" if reading.marked is State.DONE else "marked as dropped")
+        return PlainCase(
+            Category.HISTORY, "marked done" if reading.marked is State.DONE else "marked as dropped"
+        )
     return _OLDER_ITEM if age is Age.OLDER else shared
 
 
-def _labelled_case(label: str, topics: Mapping[Topic, float], role: Role) -> Case | None:
+def _labelled_case(label: str, topics: Mapping[Topic, float], role: Role) -> PlainCase | None:
     # "Last session: 3 May" is a stamp.
     category = None if Topic.PAST in topics else _settled_by(label, topics, role)
-    return Case(category, f'labelled "{shortened(label, _TITLE_WIDTH)}"') if category else None
+    return PlainCase(category, f'labelled "{shortened(label, _TITLE_WIDTH)}"') if category else None
 
 
 @cached_on
 def _section_case(
-    body: SectionBody, role: Role, cues: OwnCues, outer: Case | None, age: Age | None, is_restated: bool
-) -> Case | None:
+    body: SectionBody, role: Role, cues: OwnCues, outer: PlainCase | None, age: Age | None, is_restated: bool
+) -> PlainCase | None:
     heading = heading_of(body)
     why = f'under "{shortened(heading.text, _TITLE_WIDTH)}"'
     if cue := own_cue_in(heading.text, cues):
-        return Case(CATEGORY_OF[cue[0]], why, is_final=True)
+        return PlainCase(CATEGORY_OF[cue[0]], why, is_final=True)
     if role is Role.BACKLOG:
         if (stated_state(body) or (heading.state if heading.id else None)) in CLOSED:
-            return Case(Category.HISTORY, "its status is done", is_final=True)
+            return PlainCase(Category.HISTORY, "its status is done", is_final=True)
         if heading.id and not outer:
             return _OPEN_ENTRY
     elif age is Age.OLDER and (is_restated or _is_log_entry(heading)):
         order = "numbered" if heading.serial and not heading.date else "dated"
-        return Case(Category.HISTORY, f"under a heading {order} before the newest", is_final=True)
+        return PlainCase(Category.HISTORY, f"under a heading {order} before the newest", is_final=True)
     elif age is Age.NEWEST and role is Role.SESSION:
         outer = None if outer and outer.is_final else outer
     category = _settled_by(heading.text, heading.topics, role)
@@ -225,7 +227,7 @@ def _section_case(
     if role is Role.SESSION and _is_uncommitted(heading.text):
         return _UNCOMMITTED._replace(is_final=True)
     if category:
-        return Case(category, why, is_final=Topic.PAST in heading.topics)
+        return PlainCase(category, why, is_final=Topic.PAST in heading.topics)
     # Under "Done", "Next steps" is something else again. Under "Current mission", anything may be.
     is_new_subject = clear(heading.topics) - DEPENDENT_TOPICS or (
         outer and outer.category is Category.CURRENT
