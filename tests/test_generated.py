@@ -1,9 +1,12 @@
 import re
+from itertools import chain
 
 import pytest
 
 from lsp_server.core.vocabulary import Code
+from lsp_server.markdown.anchors import anchors_of
 from tests.generated import REPOSITORY, generated_files
+from tests.inline import workspace_of
 
 
 @pytest.mark.parametrize(
@@ -20,9 +23,15 @@ def test_the_command_prints_the_same_manual(onehome):
 
 
 @pytest.mark.parametrize(
-    "page", [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")], ids=lambda page: page.name
+    "page",
+    [REPOSITORY / "README.md", REPOSITORY / "vscode-client/README.md", *REPOSITORY.glob("docs/*.md")],
+    ids=lambda page: page.relative_to(REPOSITORY).as_posix(),
 )
 def test_links_in_the_docs_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", prose):
+        target = page.parent / (name or page.name)
+        assert target.exists()
+        if anchor:
+            (file,) = workspace_of({"HANDOFF.md": target.read_text(encoding="utf-8")}).files.values()
+            assert anchor in chain(*anchors_of(file).values()), name
