@@ -19,7 +19,7 @@ from lsp_server.handoff.homes.names import (
     plain_name,
 )
 from lsp_server.handoff.homes.paths import is_near_top, relative_to, steps
-from lsp_server.handoff.homes.survey import LAST_RANK, Basis, Claim, Survey
+from lsp_server.handoff.homes.survey import LAST_RANK, Basis, RoleClaim, Survey
 from lsp_server.language.dates import date_in
 
 # Of a folder full of dated hand-offs, only the latest few can be the live one.
@@ -28,11 +28,11 @@ _MOST_GUESSES = 8
 
 def find_claims(
     survey: Survey, paths: Collection[Path], layouts: Mapping[Path, FoundLayout]
-) -> dict[Path, Claim]:
+) -> dict[Path, RoleClaim]:
     """The claim of each file that has one. A home that the rules file names has one even before it exists."""
-    claims: dict[Path, Claim] = {}
+    claims: dict[Path, RoleClaim] = {}
 
-    def accept(found: Iterator[tuple[Path, Claim]]) -> None:
+    def accept(found: Iterator[tuple[Path, RoleClaim]]) -> None:
         for path, claim in list(found):
             # The files that are configured for a role replace all others of that role.
             is_free = claim.role not in survey.settings_for(path).files
@@ -52,33 +52,36 @@ def find_claims(
     return claims
 
 
-def _outranks(new: Claim, old: Claim) -> bool:
+def _outranks(new: RoleClaim, old: RoleClaim) -> bool:
     """A later claim wins if a rules file makes it, or if a status file proves to be the hand-off."""
     is_promotion = new.role is Role.SESSION and old.role is Role.STATUS and old.basis is Basis.NAME
     return is_promotion or new.is_named > old.is_named
 
 
-def _configured(survey: Survey, paths: Collection[Path]) -> Iterator[tuple[Path, Claim]]:
+def _configured(survey: Survey, paths: Collection[Path]) -> Iterator[tuple[Path, RoleClaim]]:
     for path in sorted(paths):
         settings = survey.settings_for(path)
         if settings.path and (named := configured_role(path, settings)):
-            yield path, Claim(named.role, Basis.CONFIGURATION, named.rank, f"{settings.path.name} names it")
+            yield (
+                path,
+                RoleClaim(named.role, Basis.CONFIGURATION, named.rank, f"{settings.path.name} names it"),
+            )
 
 
 def _of_layouts(
     survey: Survey, paths: Collection[Path], layouts: Mapping[Path, FoundLayout]
-) -> Iterator[tuple[Path, Claim]]:
+) -> Iterator[tuple[Path, RoleClaim]]:
     for found in layouts.values():
         reason = f"it is part of the layout of {found.layout.name}"
         for role, rank, path in files_of(found, paths):
             if path in paths:
-                yield path, Claim(role, Basis.LAYOUT, rank, reason)
+                yield path, RoleClaim(role, Basis.LAYOUT, rank, reason)
             elif found.layout.files[role][rank].endswith("/") and path != found.folder:
-                claim = Claim(role, Basis.LAYOUT, rank, reason, home_folder=path)
+                claim = RoleClaim(role, Basis.LAYOUT, rank, reason, home_folder=path)
                 yield from ((entry, claim) for entry in survey.entries_in(path))
 
 
-def _by_name(survey: Survey, path: Path) -> Claim | None:
+def _by_name(survey: Survey, path: Path) -> RoleClaim | None:
     for folder in path.parents[: steps(survey.root, path)[1] - 1]:
         if named := own_role(f"{folder.name}/"):
             # A snapshot of the session file kept under `runs/` is history too.
@@ -100,13 +103,13 @@ def _by_name(survey: Survey, path: Path) -> Claim | None:
     return None
 
 
-def _name_claim(named: Named, reason: str, home_folder: Path | None = None) -> Claim:
-    return Claim(named.role, Basis.NAME, named.rank, reason, home_folder)
+def _name_claim(named: Named, reason: str, home_folder: Path | None = None) -> RoleClaim:
+    return RoleClaim(named.role, Basis.NAME, named.rank, reason, home_folder)
 
 
 def _last_resorts(
-    survey: Survey, paths: Collection[Path], claims: Mapping[Path, Claim]
-) -> Iterator[tuple[Path, Claim]]:
+    survey: Survey, paths: Collection[Path], claims: Mapping[Path, RoleClaim]
+) -> Iterator[tuple[Path, RoleClaim]]:
     """For a project with no session file, the latest that its content and a word of its path point to."""
     served = {survey.project_of(path) for path, claim in claims.items() if claim.role is Role.SESSION}
     # A status file in a folder named `handoff/` is the hand-off.
@@ -123,12 +126,15 @@ def _last_resorts(
     for guesses in by_project.values():
         likeliest = (guess[-1] for guess in sorted(guesses, reverse=True)[:_MOST_GUESSES])
         if found := next((path for path in likeliest if survey.content_agrees(path, is_likely=False)), None):
-            yield found, Claim(Role.SESSION, Basis.NAME, LAST_RANK, "of its content and a word in its path")
+            yield (
+                found,
+                RoleClaim(Role.SESSION, Basis.NAME, LAST_RANK, "of its content and a word in its path"),
+            )
 
 
 def _companions(
-    survey: Survey, paths: Collection[Path], claims: Mapping[Path, Claim]
-) -> Iterator[tuple[Path, Claim]]:
+    survey: Survey, paths: Collection[Path], claims: Mapping[Path, RoleClaim]
+) -> Iterator[tuple[Path, RoleClaim]]:
     """Homes whose names are too common to count anywhere but beside a session file, or a rules file."""
     anchors = [path for path, claim in claims.items() if claim.role in (Role.SESSION, Role.RULES)]
     folders = {path.parent for path in anchors}

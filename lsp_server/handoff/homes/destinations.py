@@ -11,7 +11,7 @@ from lsp_server.handoff.homes.layouts import files_of
 from lsp_server.handoff.homes.mentions import IMPORTING_NAME, mentions_in
 from lsp_server.handoff.homes.names import NAMES, own_role
 from lsp_server.handoff.homes.paths import fixed_part, joined, project_of, steps
-from lsp_server.handoff.homes.survey import Basis, Claim, Survey
+from lsp_server.handoff.homes.survey import Basis, RoleClaim, Survey
 from lsp_server.language.dates import date_in
 
 _FOLDER_ROLES = (Role.RUNS, Role.INBOX)
@@ -19,7 +19,7 @@ _CLAUDE_FOLDER = ".claude"
 
 
 def destinations_for(
-    survey: Survey, leader: Path, held: Mapping[Path, Claim], layout: FoundLayout | None
+    survey: Survey, leader: Path, held: Mapping[Path, RoleClaim], layout: FoundLayout | None
 ) -> dict[Role, Destination]:
     """`held` has the claims of the set, best first. `layout` is that of the leader."""
     settings = survey.settings_for(leader)
@@ -36,13 +36,13 @@ def destinations_for(
     }
 
 
-def distance(root: Path, leader: Path, path: Path, claim: Claim) -> tuple[int, int]:
+def distance(root: Path, leader: Path, path: Path, claim: RoleClaim) -> tuple[int, int]:
     """From the leader to a file: the steps between their projects, and then those between their folders."""
     start, end = leader.parent, (claim.home_folder or path).parent
     return sum(steps(project_of(root, start), project_of(root, end))), sum(steps(start, end))
 
 
-def stands_alone(path: Path, claim: Claim) -> bool:
+def stands_alone(path: Path, claim: RoleClaim) -> bool:
     """Whether the file is a hand-off file even with no session file near it."""
     named = own_role(path.name)
     is_default = claim.role in LINTED_ROLES and named == (claim.role, 0)
@@ -50,7 +50,7 @@ def stands_alone(path: Path, claim: Claim) -> bool:
 
 
 def _configured(
-    role: Role, leader: Path, held: Mapping[Path, Claim], settings: Settings
+    role: Role, leader: Path, held: Mapping[Path, RoleClaim], settings: Settings
 ) -> Destination | None:
     if not settings.path or not settings.files.get(role) or held[leader].role is role is Role.SESSION:
         return None
@@ -65,7 +65,7 @@ def _configured(
     return _default_in(leader.parent if "/" in glob else first, role)
 
 
-def _of_layout(role: Role, found: FoundLayout, held: Mapping[Path, Claim]) -> Destination | None:
+def _of_layout(role: Role, found: FoundLayout, held: Mapping[Path, RoleClaim]) -> Destination | None:
     homes = [
         Destination(path, is_folder=found.layout.files[role][rank].endswith("/"))
         for its_role, rank, path in files_of(found, held)
@@ -74,7 +74,7 @@ def _of_layout(role: Role, found: FoundLayout, held: Mapping[Path, Claim]) -> De
     return next((home for home in homes if home.path in held), homes[0] if homes else None)
 
 
-def _rules_file(survey: Survey, leader: Path, held: Mapping[Path, Claim]) -> Destination:
+def _rules_file(survey: Survey, leader: Path, held: Mapping[Path, RoleClaim]) -> Destination:
     """One that is loaded for the leader's project. An AGENTS.md in `docs/` or `.ai/` binds only there."""
     project = survey.project_of(leader)
     loaded = [
@@ -101,7 +101,7 @@ def _scope(rules: Path) -> Path:
     return rules.parent.parent if is_tucked_away else rules.parent
 
 
-def _existing(survey: Survey, role: Role, leader: Path, held: Mapping[Path, Claim]) -> Destination | None:
+def _existing(survey: Survey, role: Role, leader: Path, held: Mapping[Path, RoleClaim]) -> Destination | None:
     project = survey.project_of(leader)
     for path, claim in held.items():
         if claim.role is not role:

@@ -30,7 +30,7 @@ _LINK = re.compile(r"\[([^\[\]]{0,200})\]\(([^()\s#]{1,300})[^()]{0,300}\)")
 _SENTENCE_END = re.compile(r"[.;!?。](?:\s|$)")
 
 
-class Mention(NamedTuple):
+class FileMention(NamedTuple):
     path: str
     """As it is written. That of a folder ends in `/`."""
     line: int
@@ -45,7 +45,7 @@ class Mention(NamedTuple):
 
 
 @cached_on
-def mentions_in(file: File) -> tuple[Mention, ...]:
+def mentions_in(file: File) -> tuple[FileMention, ...]:
     """Each Markdown file and folder that the text names, unless it says not to use it."""
     return tuple(
         mention
@@ -79,7 +79,7 @@ def _link_as_words(link: re.Match[str]) -> str:
     return link[2] if _PATH.search(link[1]) else f"{link[1]} {link[2]}"
 
 
-def _mentions(sentence: str, line: int) -> Iterator[Mention]:
+def _mentions(sentence: str, line: int) -> Iterator[FileMention]:
     paths = _PATH.findall(sentence)
     if not paths:
         return
@@ -95,4 +95,4 @@ def _mentions(sentence: str, line: int) -> Iterator[Mention]:
     for path, text in zip(paths, describing, strict=True):
         cues = [match.cue for match in phrases("holdings").within(text) if match.cue.key != "none"]
         roles = frozenset(Role(cue.key) for cue in cues if not cue.is_weak)
-        yield Mention(path, line, roles, frozenset(Role(cue.key) for cue in cues), is_kept_up, rest)
+        yield FileMention(path, line, roles, frozenset(Role(cue.key) for cue in cues), is_kept_up, rest)

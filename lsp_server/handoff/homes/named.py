@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.homes import text_signs
-from lsp_server.handoff.homes.mentions import Mention, mentions_in, with_imports
+from lsp_server.handoff.homes.mentions import FileMention, mentions_in, with_imports
 from lsp_server.handoff.homes.names import (
     common_roles,
     hinted_roles,
@@ -14,12 +14,12 @@ from lsp_server.handoff.homes.names import (
     own_role,
 )
 from lsp_server.handoff.homes.paths import joined, relative_to
-from lsp_server.handoff.homes.survey import LAST_RANK, Basis, Claim, Survey
+from lsp_server.handoff.homes.survey import LAST_RANK, Basis, RoleClaim, Survey
 
 
 def named_by_rules(
-    survey: Survey, paths: Collection[Path], claims: Mapping[Path, Claim]
-) -> Iterator[tuple[Path, Claim]]:
+    survey: Survey, paths: Collection[Path], claims: Mapping[Path, RoleClaim]
+) -> Iterator[tuple[Path, RoleClaim]]:
     """A claim for each file or folder that is named as a home. `claims` are those made so far."""
     by_name: dict[str, list[Path]] = {}
     for each in paths:
@@ -29,7 +29,7 @@ def named_by_rules(
         path = _resolved(survey, holder, mention.path, by_name) if is_telling else None
         if path and (role := _role_given(survey, path, mention, claims.get(path))):
             reason = f"{relative_to(holder, survey.root)} says so on line {mention.line + 1}"
-            claim = claims.get(path, Claim(role, Basis.NAME, LAST_RANK, reason))
+            claim = claims.get(path, RoleClaim(role, Basis.NAME, LAST_RANK, reason))
             claim = claim._replace(reason=reason, is_named=True)
             if mention.path.endswith("/"):
                 claim = claim._replace(home_folder=path)
@@ -37,14 +37,14 @@ def named_by_rules(
             yield path, claim
 
 
-def said_of(survey: Survey, path: Path, claims: Mapping[Path, Claim]) -> tuple[str, ...]:
+def said_of(survey: Survey, path: Path, claims: Mapping[Path, RoleClaim]) -> tuple[str, ...]:
     """The words of each sentence of the rules that names this file."""
     name = path.name.casefold()
     mentions = (mention for _, mention in _all_mentions(survey, claims))
     return tuple(each.words for each in mentions if each.path.rpartition("/")[2].casefold() == name)
 
 
-def _all_mentions(survey: Survey, claims: Mapping[Path, Claim]) -> Iterator[tuple[Path, Mention]]:
+def _all_mentions(survey: Survey, claims: Mapping[Path, RoleClaim]) -> Iterator[tuple[Path, FileMention]]:
     """Those in the rules files, and in the rules that they import."""
     rules = [path for path, claim in claims.items() if claim.role is Role.RULES and own_role(path.name)]
     files = {file.path: file for path in rules for file in with_imports(path, survey.root, survey.disk)}
@@ -69,7 +69,7 @@ def _resolved(survey: Survey, holder: Path, written: str, by_name: Mapping[str, 
     return path if is_usable and path != survey.root and survey.admits(path) else None
 
 
-def _role_given(survey: Survey, path: Path, mention: Mention, claim: Claim | None) -> Role | None:
+def _role_given(survey: Survey, path: Path, mention: FileMention, claim: RoleClaim | None) -> Role | None:
     """The role that a sentence gives a file. It confirms a role that the file has, and never changes it."""
     if claim:
         is_confirmed = claim.role in mention.vague_roles or (
@@ -91,7 +91,7 @@ def _role_given(survey: Survey, path: Path, mention: Mention, claim: Claim | Non
     return None if text_signs.is_release_changelog(survey.file(path)) else min(roles)
 
 
-def _is_named_session(survey: Survey, path: Path, mention: Mention) -> bool:
+def _is_named_session(survey: Survey, path: Path, mention: FileMention) -> bool:
     """It takes three signs of these four: its name, what is said of it, its upkeep, and its content."""
     if mention.vague_roles and Role.SESSION not in mention.vague_roles:
         return False

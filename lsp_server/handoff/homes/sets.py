@@ -13,7 +13,7 @@ from lsp_server.handoff.homes.layouts import find_layouts
 from lsp_server.handoff.homes.named import said_of
 from lsp_server.handoff.homes.names import own_role, plain_name
 from lsp_server.handoff.homes.paths import is_near_top, relative_to
-from lsp_server.handoff.homes.survey import Basis, Claim, Survey
+from lsp_server.handoff.homes.survey import Basis, RoleClaim, Survey
 from lsp_server.handoff.homes.text_signs import written_on
 
 
@@ -55,7 +55,7 @@ def destination_name(destination: Destination, root: Path) -> str:
     return (relative_to(destination.path, root) or ".") + ("/" if destination.is_folder else "")
 
 
-def _sessions_by_place(survey: Survey, claims: Mapping[Path, Claim]) -> dict[Path, list[Path]]:
+def _sessions_by_place(survey: Survey, claims: Mapping[Path, RoleClaim]) -> dict[Path, list[Path]]:
     """For each session file, all that speak for the same place, itself included."""
     by_place: dict[Path, list[Path]] = {}
     for path, claim in claims.items():
@@ -64,7 +64,7 @@ def _sessions_by_place(survey: Survey, claims: Mapping[Path, Claim]) -> dict[Pat
     return {path: paths for paths in by_place.values() for path in paths}
 
 
-def _place(survey: Survey, path: Path, claim: Claim) -> Path:
+def _place(survey: Survey, path: Path, claim: RoleClaim) -> Path:
     """The folder whose session file it is. One deep in `docs/` is only that folder's, unless it is named."""
     if claim.basis is Basis.CONFIGURATION:
         return path
@@ -72,7 +72,7 @@ def _place(survey: Survey, path: Path, claim: Claim) -> Path:
     return survey.project_of(path) if speaks_for_project else path.parent
 
 
-def _live_one(survey: Survey, path: Path, rivals: list[Path], claims: Mapping[Path, Claim]) -> Path:
+def _live_one(survey: Survey, path: Path, rivals: list[Path], claims: Mapping[Path, RoleClaim]) -> Path:
     """The one that the rules file names, or else that written last, or else its folder's best name."""
     best = [each for each in rivals if claims[each].is_named] or rivals
     days = {each: written_on(survey.file(each)) for each in best} if len(best) > 1 else {}
@@ -90,11 +90,11 @@ def _live_one(survey: Survey, path: Path, rivals: list[Path], claims: Mapping[Pa
     )
 
 
-def _counts_without_session(path: Path, claim: Claim) -> bool:
+def _counts_without_session(path: Path, claim: RoleClaim) -> bool:
     return stands_alone(path, claim) or claim.role is Role.RULES
 
 
-def _other_leaders(survey: Survey, claims: Mapping[Path, Claim]) -> list[Path]:
+def _other_leaders(survey: Survey, claims: Mapping[Path, RoleClaim]) -> list[Path]:
     """Each project's backlog or status file, and for what lies above or beside those, a rules file."""
     by_project: dict[Path, Path] = {}
 
@@ -112,7 +112,7 @@ def _other_leaders(survey: Survey, claims: Mapping[Path, Claim]) -> list[Path]:
     return sorted(by_project.values())
 
 
-def _nearest_leaders(survey: Survey, path: Path, claim: Claim, leaders: Collection[Path]) -> list[Path]:
+def _nearest_leaders(survey: Survey, path: Path, claim: RoleClaim, leaders: Collection[Path]) -> list[Path]:
     if claim.basis is Basis.CONFIGURATION:
         settings = survey.settings_for(path)
         leaders = [each for each in leaders if survey.settings_for(each) is settings] or leaders
@@ -124,7 +124,7 @@ def _nearest_leaders(survey: Survey, path: Path, claim: Claim, leaders: Collecti
 def _home_set(
     survey: Survey,
     paths: list[Path],
-    claims: Mapping[Path, Claim],
+    claims: Mapping[Path, RoleClaim],
     present: Collection[Path],
     layouts: Mapping[Path, FoundLayout],
     live: Path | None,
@@ -157,7 +157,7 @@ def _home_set(
     )
 
 
-def _is_of(found: FoundLayout, path: Path, claim: Claim) -> bool:
+def _is_of(found: FoundLayout, path: Path, claim: RoleClaim) -> bool:
     if found.is_configured and claim.basis is Basis.CONFIGURATION:
         return claim.role in found.layout.files
     return plain_name(path.name) in map(plain_name, found.layout.files.get(claim.role, ()))

@@ -34,7 +34,7 @@ class Basis(IntEnum):
     """Its name, its content or the rules file."""
 
 
-class Claim(NamedTuple):
+class RoleClaim(NamedTuple):
     role: Role
     basis: Basis
     rank: int
