@@ -3,10 +3,10 @@ from itertools import chain
 
 import pytest
 
+from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Code
 from lsp_server.markdown.anchors import anchors_of
 from tests.generated import REPOSITORY, generated_files
-from tests.inline import workspace_of
 
 
 @pytest.mark.parametrize(
@@ -33,5 +33,5 @@ def test_links_in_the_docs_lead_somewhere(page):
         target = page.parent / (name or page.name)
         assert target.exists()
         if anchor:
-            (file,) = workspace_of({"HANDOFF.md": target.read_text(encoding="utf-8")}).files.values()
+            file = File(target, target.read_text(encoding="utf-8"))
             assert anchor in chain(*anchors_of(file).values()), name
