@@ -461,7 +461,6 @@ def test_entries_get_ids_and_one_is_started_and_finished(window, start):
     }
     backlog, session = start(files)
     window.open_actions("Warm", "Give IDs to 2 entries")
-    window.page.screenshot(path=window.root.parent / "backlog_actions.png")
     window.page.keyboard.press("Enter")
     eventually(lambda: "- [ ] B-1 Warm the cache\n- [ ] B-2 Drop" in text_of(backlog), "the IDs")
     window.act("Drop", "Make this the current mission")
@@ -486,7 +485,6 @@ def test_a_plan_that_an_agent_wrote_is_reviewed_and_applied(window, start):
     window.run("onehome: Review Split Plan")
     page = window.webview
     expect(page.locator(".block", has_text="otter").locator("select")).to_have_value("rules")
-    window.page.screenshot(path=window.root.parent / "plan_review.png")
     page.get_by_role("button", name="Apply Split").click()
     eventually(lambda: "otter" not in text_of(session), "the split")
     assert "otter" in text_of(session.with_name("AGENTS.md"))

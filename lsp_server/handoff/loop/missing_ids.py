@@ -34,7 +34,7 @@ def plan_missing_ids(workspace: Workspace, homes: HomeSet, file: File) -> Plan:
     given = list(zip(lacking, free_ids(draft, entries), strict=False))
     edits = (_numbering(style, listed, backlog_id) for listed, backlog_id in given)
     after = replace(file, text=apply_edits(file.text, edits))
-    draft.put(after)
+    draft.put(after, loses_text=True)  # only such a file is edited in an open buffer, where the user looks
     renamed = zip(anchors_of(file).values(), anchors_of(after).values(), strict=False)
     draft.redirect(file.path, {old[0]: (file.path, new[0]) for old, new in renamed if old != new})
     ids = given[0][1] if len(given) == 1 else f"{given[0][1]} to {given[-1][1]}"
