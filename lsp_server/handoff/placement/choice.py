@@ -19,9 +19,8 @@ CONFIDENT = 0.7
 """From here on a verdict is shown as a finding."""
 _LIKELY = 0.5
 """From here on a split acts."""
-# Nothing is moved, or shown, that is likelier than this to be the current state.
 _MOST_CURRENT = 0.22
-_MOST_CURRENT_SHOWN = 0.15
+"""Nothing leaves that is likelier than this to be the current state."""
 _PLAIN = 0.95
 
 _WORK_AT_HAND = frozenset({Topic.MISSION, Topic.WORK, Topic.NEXT, Topic.GATE})
@@ -45,8 +44,7 @@ class Verdict(NamedTuple):
     @property
     def is_shown(self) -> bool:
         """As a finding. Reference material is not: too often it is what the next step needs."""
-        may_be_current = self.home is not Role.SESSION and self.current_chance > _MOST_CURRENT_SHOWN
-        return self.confidence >= CONFIDENT and not may_be_current and not self.is_reference
+        return self.confidence >= CONFIDENT and not self.is_reference
 
 
 def likeliest(chances: Vector) -> tuple[Category, float]:

@@ -24,7 +24,7 @@ def leaving(text, role=Role.SESSION, options=OPTIONS):
     ("title", "home"),
     [
         ("What's done", "runs"),
-        ("Recent accomplishments", "runs"),
+        ("Follow-ups for later", "backlog"),
         ("이번 세션에서 한 일", "runs"),
         ("완료된작업", "runs"),
         ("Gotchas & pitfalls", "inbox"),
