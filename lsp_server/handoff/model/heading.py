@@ -73,6 +73,7 @@ class Heading:
     date: WrittenDate | None
     time: tuple[int, int] | None
     serial: Serial | None
+    is_deadline: bool
     is_entry: bool
     """Its date or number places it in time. A deadline does not, nor the date on a list of lessons."""
     names_entry: bool
@@ -94,6 +95,7 @@ def read_heading(title: str) -> Heading:
     time = _TIME.search(text) if date else None
     serial = _serial(folded, date) if opening != text else None
     is_in_time = date or (serial and serial.kind != "other")
+    is_deadline = bool(is_in_time) and any(words("deadline").within(folded))
     return Heading(
         text=text,
         label=label.strip(),
@@ -107,7 +109,8 @@ def read_heading(title: str) -> Heading:
         date=date,
         time=(int(time[1]), int(time[2])) if time else None,
         serial=serial,
-        is_entry=bool(is_in_time) and _is_entry(text, opening, topics),
+        is_deadline=is_deadline,
+        is_entry=bool(is_in_time) and not is_deadline and _is_entry(text, opening, topics),
         names_entry=bool(is_in_time)
         and any(match.cue.key == "entry" for match in phrases("series").within(folded)),
     )
@@ -151,8 +154,6 @@ def _serial(folded: str, date: WrittenDate | None) -> Serial | None:
 
 
 def _is_entry(text: str, opening: str, topics: Topics) -> bool:
-    if any(words("deadline").within(fold(text))):
-        return False
     first_clear = next((topic for topic, strength in topics.items() if strength >= CLEAR), None)
     if first_clear not in TIMELESS_TOPICS:
         return True

@@ -26,7 +26,7 @@ from lsp_server.markdown.document import Document, Section, document_of
 from lsp_server.markdown.inline import plain
 
 _LONGEST_FILE_NAME = 48
-_FEWEST_LINES_FOR_A_FILE = 5
+_FEWEST_LINES_FOR_A_FILE = 12
 _ASIDE = re.compile(r"\s*\([^()]*\)|\s+[—–-]\s.*")
 # Windows cannot have these files, and agent tools or onehome itself would take the others for something else.
 _RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d|readme|agents|claude|gemini")

@@ -7,8 +7,9 @@ pulled apart, keeping the current state won.
 from typing import NamedTuple
 
 from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.model.ages import Age
 from lsp_server.handoff.model.state import STILL_TO_DO
-from lsp_server.handoff.model.topics import Topic
+from lsp_server.handoff.model.topics import CURRENT_TOPICS, Topic
 from lsp_server.handoff.placement.categories import HOME_OF, WORDS_FOR, Category
 from lsp_server.handoff.placement.situation import Situation
 from lsp_server.handoff.placement.weights import ZERO, Vector
@@ -23,7 +24,7 @@ _MOST_CURRENT = 0.22
 """Nothing leaves that is likelier than this to be the current state."""
 _PLAIN = 0.95
 
-_WORK_AT_HAND = frozenset({Topic.MISSION, Topic.WORK, Topic.NEXT, Topic.GATE})
+_WORK_AT_HAND = CURRENT_TOPICS - {Topic.NOW}
 
 
 class Verdict(NamedTuple):
@@ -58,11 +59,8 @@ def likeliest(chances: Vector) -> tuple[Category, float]:
 def estimated_verdict(chances: Vector, situation: Situation, because: str) -> Verdict:
     category, confidence = likeliest(chances)
     is_reference = category is Category.REFERENCE
-    # The work at hand keeps its commands and tables.
-    is_at_hand = situation.topic in _WORK_AT_HAND or not _WORK_AT_HAND.isdisjoint(situation.within)
-    is_needed = chances[0] > _MOST_CURRENT or (is_at_hand and is_reference)
-    is_unfinished = category is Category.HISTORY and situation.state in STILL_TO_DO
-    is_doubtful = confidence < _LIKELY or is_unfinished or (is_needed and category is not Category.CURRENT)
+    is_needed = chances[0] > _MOST_CURRENT or _is_at_hand(category, situation)
+    is_doubtful = confidence < _LIKELY or (is_needed and category is not Category.CURRENT)
     reason = f"{'perhaps ' * is_doubtful}{WORDS_FOR[category]}: {because}"
     home = None if is_doubtful else HOME_OF[category]
     return Verdict(home, round(confidence, 2), reason, is_reference, chances, is_estimate=True)
@@ -71,3 +69,14 @@ def estimated_verdict(chances: Vector, situation: Situation, because: str) -> Ve
 def plain_verdict(category: Category, because: str) -> Verdict:
     chances = tuple(float(each is category) for each in Category)
     return Verdict(HOME_OF[category], _PLAIN, f"{WORDS_FOR[category]}: {because}", chances=chances)
+
+
+def _is_at_hand(category: Category, situation: Situation) -> bool:
+    """Whether the headings make it a part of the work at hand, which keeps its commands and tables."""
+    if situation.age is Age.OLDER or category is Category.BACKLOG:
+        return False
+    if category is Category.REFERENCE:
+        return situation.topic in CURRENT_TOPICS or not _WORK_AT_HAND.isdisjoint(situation.within)
+    return situation.topic in _WORK_AT_HAND or (
+        category is Category.HISTORY and situation.state in STILL_TO_DO
+    )

@@ -45,7 +45,7 @@ def test_a_later_split_updates_it():
 
 
 def test_many_files_of_a_folder_make_one_link():
-    sections = "".join(f"\n## Part {name}\n\n" + f"- alpha {name}\n" * 5 for name in "abcdefg")
+    sections = "".join(f"\n## Part {name}\n\n" + f"- alpha {name}\n" * 12 for name in "abcdefg")
     assert split({SESSION: HEAD + sections}, alpha="inbox")[SESSION] == f"{HEAD}\n{index('inbox/')}"
 
 

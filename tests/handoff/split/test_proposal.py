@@ -1,3 +1,5 @@
+import pytest
+
 from lsp_server.handoff.split.audit import audit
 from lsp_server.handoff.split.planner import split_request
 from lsp_server.handoff.split.proposal import propose_split
@@ -90,3 +92,12 @@ def test_little_goes_unasked_to_a_rules_file():
     blocks = proposal_for(f"## Rules\n{rules * 40}").blocks
     assert {(block.choice, block.home) for block in blocks} == {("keep", "rules")}
     assert "every run loads" in blocks[0].reason
+
+
+@pytest.mark.parametrize(
+    "section",
+    ["## Done\n- [x] Booked the hall for 2026-08-15\n", "## Due 2026-08-15\n- [x] Booked it\n"],
+)
+def test_history_is_not_filed_under_a_deadline(section):
+    files = {SESSION: f"# State\n\nLast updated: 2026-08-01\n\n{section}"}
+    assert "runs/2026-08-01.md" in moved(files, "Booked", "runs")

@@ -5,6 +5,7 @@ from datetime import date
 from itertools import groupby
 
 from lsp_server.core.file import File
+from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import Reading, read_item, read_text
 from lsp_server.handoff.model.outline import last_updated
 from lsp_server.language.dates import Precision, WrittenDate, any_date_in, date_in, dates_in
@@ -26,7 +27,7 @@ def days_of(file: File, items: Sequence[tuple[Section, Item | None]], today: dat
     return [
         day
         for section, run in groupby(items, key=lambda pair: pair[0])
-        for day in _days_in_section(section, [item for _, item in run], today, undated)
+        for day in _days_in_section(section, [item for _, item in run], undated)
     ]
 
 
@@ -34,7 +35,7 @@ def heading_day(section: Section | None, latest: date | None = None) -> date | N
     """The day of the nearest heading that has one. A day without a year counts if `latest` is given."""
     if not section:
         return None
-    title = section.body.title
+    title = "" if heading_of(section.body).is_deadline else section.body.title
     return (title_day(title, latest) if latest else date_in(title)) or heading_day(section.parent, latest)
 
 
@@ -64,13 +65,9 @@ def place_among(days: Sequence[date | None], day: date, newest_first: bool) -> i
     return next(following, len(days))
 
 
-def _days_in_section(
-    section: Section, items: Sequence[Item | None], today: date, undated: date
-) -> list[date]:
+def _days_in_section(section: Section, items: Sequence[Item | None], undated: date) -> list[date]:
     from_heading = heading_day(section, undated)
-    mentioned = [
-        item and _mentioned_day(item, today, undated, only_leading=bool(from_heading)) for item in items
-    ]
+    mentioned = [item and _mentioned_day(item, undated, only_leading=bool(from_heading)) for item in items]
     known = [day for day in mentioned if day]
     entries = sum(item is not None and item.kind is not Kind.CODE for item in items)
     introduced = any(item and item.introduces and day for item, day in zip(items, mentioned, strict=True))
@@ -87,10 +84,10 @@ def _days_in_section(
     return days
 
 
-def _mentioned_day(item: Item, today: date, latest: date, only_leading: bool) -> date | None:
+def _mentioned_day(item: Item, latest: date, only_leading: bool) -> date | None:
     reading = read_item(item)
-    # Further in, a date under a dated heading is the item's subject, and one yet to come is a deadline.
-    past = (each.day for each in dates_in(reading.text) if each.day <= today and not only_leading)
+    # Further in, a date under a dated heading is a subject, and one after the file's own is a deadline.
+    past = (each.day for each in dates_in(reading.text) if each.day <= latest and not only_leading)
     return _opening_day(reading, latest) or next(past, None)
 
 
