@@ -1,5 +1,6 @@
 """What a hand-off file is made of."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -14,6 +15,8 @@ PSEUDO = 7
 
 
 class Kind(Enum):
+    __hash__ = object.__hash__  # Enum's own is written in Python, and each item of a section is hashed
+
     LIST_ITEM = auto()
     PARAGRAPH = auto()
     """Or one `**Label:** value` field of a paragraph made of such lines."""
@@ -92,11 +95,18 @@ class InternedItem:
     item: Item
 
 
-_interned: WeakValueDictionary[Item, InternedItem] = WeakValueDictionary()
+_interned: WeakValueDictionary[Hashable, InternedItem] = WeakValueDictionary()
 
 
 @cached_on
 def interned_items(body: SectionBody) -> tuple[InternedItem, ...]:
     """One for each item, numbered from its own first line."""
-    unplaced = (item._replace(group=item.first).shifted(-item.first) for item in body.items)
-    return tuple(_interned.get(item) or _interned.setdefault(item, InternedItem(item)) for item in unplaced)
+    found = []
+    for kind, first, last, text, _, children, header, introduces in body.items:
+        nested = children and tuple([child.shifted(-first) for child in children])
+        interned = _interned.get(key := (kind, text, nested, header, introduces))
+        if interned is None:
+            item = Item(kind, 0, last - first, text, 0, nested, header, introduces)
+            interned = _interned[key] = InternedItem(item)
+        found.append(interned)
+    return tuple(found)

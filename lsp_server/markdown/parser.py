@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from lsp_server.markdown.items import PREAMBLE, PSEUDO, TRIVIA, Directive, Item, Kind, SectionBody
+from lsp_server.markdown.stretches import Stretch, list_items_of, stretches_in
 
 MOST_NESTING = 40
 """Lists within lists. markdown-it counts two levels for each, and drops in silence what lies deeper."""
@@ -76,16 +77,21 @@ class _Draft:
     parts: list[Item] = field(default_factory=list)
 
 
-def parse_chunk(text: str) -> ParsedChunk:
-    """Parse text with LF line endings that begins at the top level of a file."""
+def parse_chunk(text: str, *, skim: bool = True) -> ParsedChunk:
+    """Parse text with LF line endings that begins at the top level of a file. `skim` only saves time."""
     if not text.isascii():
         text = _TYPED_BULLET.sub(r"\1-", unicodedata.normalize("NFC", _PASTED_SPACE.sub(" ", text)))
     lines = text.removesuffix("\n").split("\n")
-    # Whether an added heading comes out as one tells if the chunk is closed.
-    tokens = _PARSER.parse("\n".join([*lines, "#"]))
-    nodes = _tree(tokens)
+    stretches = list(stretches_in(text)) if skim else []
+    while True:
+        # Whether an added heading comes out as one tells if the chunk is closed.
+        tokens = _tokens([*lines, "#"], stretches)
+        nodes = _tree(tokens)
+        if _are_as_they_look(stretches, nodes):
+            break
+        stretches = []
     closed = bool(nodes) and nodes[-1].token.type == "heading_open" and nodes[-1].lines[0] == len(lines)
-    drafts = _drafts(nodes[:-1] if closed else nodes, lines)
+    drafts = _drafts(nodes[:-1] if closed else nodes, lines, {each.first: each for each in stretches})
     directives = list(_directives(tokens, lines)) if "onehome" in text else []
     ends = [draft.first for draft in drafts[1:]] + [len(lines)]
     return ParsedChunk(
@@ -93,6 +99,30 @@ def parse_chunk(text: str) -> ParsedChunk:
         open_ended=not closed,
         too_deep=any(token.level > 2 * MOST_NESTING for token in tokens if token.nesting == 1),
     )
+
+
+def _tokens(lines: list[str], stretches: Sequence[Stretch]) -> list[Token]:
+    """Parse without the hidden lines, and number the tokens as if they had been there."""
+    if not stretches:
+        return _PARSER.parse("\n".join(lines))
+    ends = [0, *(end for each in stretches for end in (each.hidden.start, each.hidden.stop)), len(lines)]
+    shown = [number for gap in map(range, ends[::2], ends[1::2]) for number in gap]
+    tokens = _PARSER.parse("\n".join([lines[number] for number in shown]))
+    shown.append(len(lines))
+    for token in tokens:
+        token.map = token.map and [shown[number] for number in token.map]
+    return tokens
+
+
+def _are_as_they_look(stretches: Sequence[Stretch], nodes: Sequence[_Node]) -> bool:
+    """Whether each stretch is part of an outermost list or table, and not of a code block, say."""
+    starts = {(Kind.ROW, node.lines[0]) for node in nodes if node.token.type == "table_open"} | {
+        (Kind.LIST_ITEM, entry.lines[0])
+        for node in nodes
+        if node.token.type in _LISTS
+        for entry in node.children
+    }
+    return all((each.kind, each.first) in starts for each in stretches)
 
 
 def _tree(tokens: Sequence[Token]) -> list[_Node]:
@@ -116,8 +146,8 @@ def _body(draft: _Draft, end: int, directives: Sequence[Directive]) -> SectionBo
         draft.title,
         draft.heading_lines,
         length=end - draft.first,
-        items=tuple(part for part in parts if part.kind not in TRIVIA),
-        trivia=tuple(part for part in parts if part.kind in TRIVIA),
+        items=tuple([part for part in parts if part.kind not in TRIVIA]),
+        trivia=tuple([part for part in parts if part.kind in TRIVIA]),
         # A comment above the next heading points just past this body's end.
         directives=tuple(
             directive._replace(line=directive.line - draft.first)
@@ -127,7 +157,7 @@ def _body(draft: _Draft, end: int, directives: Sequence[Directive]) -> SectionBo
     )
 
 
-def _drafts(nodes: Sequence[_Node], lines: Sequence[str]) -> list[_Draft]:
+def _drafts(nodes: Sequence[_Node], lines: Sequence[str], stretches: Mapping[int, Stretch]) -> list[_Draft]:
     drafts = [_Draft(0)]
     for index, node in enumerate(nodes):
         first, end = node.lines
@@ -143,7 +173,7 @@ def _drafts(nodes: Sequence[_Node], lines: Sequence[str]) -> list[_Draft]:
         else:
             if node.token.type == "hr" and drafts[-1].level == PSEUDO:
                 drafts.append(_Draft(first, PSEUDO))
-            drafts[-1].parts += _parts(node, lines)
+            drafts[-1].parts += _parts(node, lines, stretches)
     return drafts
 
 
@@ -178,30 +208,31 @@ def _paragraph(lines: Sequence[str], first: int, end: int, following: str) -> li
     return items
 
 
-def _parts(node: _Node, lines: Sequence[str]) -> list[Item]:
+def _parts(node: _Node, lines: Sequence[str], stretches: Mapping[int, Stretch]) -> list[Item]:
     first, end = node.lines
     if node.token.type in _LISTS:
-        return _list_items(node, lines)
+        return _list_items(node, lines, stretches)
     if node.token.type == "table_open":
-        rows = [
-            Item(Kind.ROW, line, line, lines[line], first, header=lines[first])
-            for line in range(first + 2, end)
-        ]
+        kind, header = Kind.ROW, lines[first]
+        rows = [Item(kind, line, line, lines[line], first, (), header) for line in range(first + 2, end)]
         return [_item(Kind.TABLE_HEAD, lines, first, first + 2, first), *rows]
     is_comment = node.token.type == "html_block" and _COMMENTS.fullmatch(node.token.content)
     return [_item(Kind.COMMENT if is_comment else _KINDS[node.token.type], lines, first, end, first)]
 
 
-def _list_items(node: _Node, lines: Sequence[str]) -> list[Item]:
+def _list_items(node: _Node, lines: Sequence[str], stretches: Mapping[int, Stretch]) -> list[Item]:
     items = []
     for entry in node.children:
         first, end = entry.lines
+        if first in stretches:
+            items += list_items_of(stretches[first], lines, node.lines[0])
+            continue
         nested = [
             child
             for inner in entry.children
             # In `- - a` the inner item has no line of its own to take along.
             if inner.token.type in _LISTS and inner.lines[0] > first
-            for child in _list_items(inner, lines)
+            for child in _list_items(inner, lines, {})
         ]
         items.append(_item(Kind.LIST_ITEM, lines, first, end, node.lines[0], tuple(nested)))
     return items
