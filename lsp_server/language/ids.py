@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 # ASCII boundaries only: in Korean a particle follows the ID directly, as in `B-12를`.
 _ID = re.compile(
-    r"(?<![A-Za-z0-9])(?<![A-Za-z0-9][_.-])"
-    r"(?P<series>[A-Z][A-Z0-9]{0,9}(?:-[A-Z][A-Z0-9]{0,9}){0,2})-\d{1,8}(?:[.-]\d{1,4}){0,2}[a-z]?"
+    # It looks behind only after its first letter, so that the search skips quickly to a capital.
+    r"(?P<series>[A-Z](?<![A-Za-z0-9].)(?<![A-Za-z0-9][_.-].)"
+    r"[A-Z0-9]{0,9}(?:-[A-Z][A-Z0-9]{0,9}){0,2})-\d{1,8}(?:[.-]\d{1,4}){0,2}[a-z]?"
     r"(?![A-Za-z0-9]|[_.-][A-Za-z0-9])"
 )
 # Names of standards and models that have the shape of an ID.

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any
 
 from lsp_server.core.data import bundled_folder
-from lsp_server.language.phrases import Cue, Phrases, spellings
+from lsp_server.language.phrases import Cue, Phrases, fold_each, spellings
 
 DEFAULT_LANGUAGE = "en"
 
@@ -89,4 +89,4 @@ def _values(table: str, key: str) -> Iterator[str]:
 
 
 def _folded(value: str) -> Iterator[str]:
-    return (spelling for phrase in expand(value) for spelling in spellings(phrase))
+    return (spelling for phrase in fold_each(expand(value)) for spelling in spellings(phrase))

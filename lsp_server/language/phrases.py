@@ -6,7 +6,7 @@ than a whole check may.
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 _WORD = re.compile(r"[a-z]+|[0-9]+|[^\W\x00-\x7f]+")
@@ -80,21 +80,30 @@ class Phrases:
 
 def fold(text: str) -> str:
     """Lower-case words with single spaces between them, and no accents or plural -s."""
-    text = text.lower().replace("'", "")
-    if not text.isascii():
-        text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFD", letter[0])[0], text.replace("’", ""))
-    return " ".join(_WORD.findall(_PLURAL.sub("", _PLURAL_OF_Y.sub("y", text) if "ies" in text else text)))
+    return " ".join(_WORD.findall(_simplified(text)))
 
 
-def spellings(phrase: str) -> Iterator[str]:
-    """The phrase folded. Korean spacing varies, so also without its spaces, or without one of them."""
-    folded = fold(phrase)
+def fold_each(phrases: Iterable[str]) -> list[str]:
+    """`fold` for thousands of phrases of one line each, in half the time."""
+    text = "\n".join(phrases)
+    return [" ".join(_WORD.findall(line)) for line in _simplified(text).split("\n")] if text else []
+
+
+def spellings(folded: str) -> Iterator[str]:
+    """A folded phrase. Korean spacing varies, so also without its spaces, or without one of them."""
     yield folded
     if " " in folded and not folded.isascii():
         parts = folded.split()
         yield "".join(parts)
         for gap in range(1, len(parts) if len(parts) > 2 else 0):
             yield " ".join(parts[:gap]) + " ".join(parts[gap:])
+
+
+def _simplified(text: str) -> str:
+    text = text.lower().replace("'", "")
+    if not text.isascii():
+        text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFD", letter[0])[0], text.replace("’", ""))
+    return _PLURAL.sub("", _PLURAL_OF_Y.sub("y", text) if "ies" in text else text)
 
 
 def _head(phrase: str) -> str:

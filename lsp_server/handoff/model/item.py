@@ -120,7 +120,7 @@ class Reading:
     def moods(self) -> Mapping[Mood, float]:
         return moods_of(self.prose, has_lead=bool(self.label or self.cells or self.opening_date))
 
-    @property
+    @cached_property
     def is_placeholder(self) -> bool:
         """`None`, or `Blockers: none`."""
         return bool(self.text) and is_placeholder(self.value if self.label else self.text)

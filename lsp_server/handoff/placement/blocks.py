@@ -55,12 +55,13 @@ def line_counts(document: Document, role: Role, options: Options) -> Mapping[Rol
 
 @cached_on
 def _line_counts(body: SectionBody, verdicts: tuple[Verdict, ...]) -> tuple[tuple[Role | None, int], ...]:
-    runs = likely_runs(body, verdicts)
-    if len(runs) < 2:
-        return ((runs[0].home if runs else None, body.length),)
-    counts: Counter[Role | None] = Counter({None: runs[0].first})
-    for run, end in zip(runs, (*(run.first for run in runs[1:]), body.length), strict=True):
-        counts[run.home] += end - run.first
+    homes = [verdict.home for verdict in verdicts]
+    if len(set(homes)) < 2:
+        return ((homes[0] if homes else None, body.length),)
+    starts = [item.first for item in body.items]
+    counts: Counter[Role | None] = Counter({None: starts[0]})
+    for home, first, end in zip(homes, starts, (*starts[1:], body.length), strict=True):
+        counts[home] += end - first
     return tuple(counts.items())
 
 

@@ -8,8 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache, lru_cache
-from math import log
-from operator import add, mul
+from itertools import repeat, starmap
+from math import exp, log
+from operator import add, mul, truediv
 from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
@@ -60,7 +61,13 @@ def look_from(chances: tuple[Vector, ...]) -> FirstLook:
 
 def second_look(look: FirstLook, surroundings: Vector) -> list[Vector]:
     shared = _weighed(FAR_CLUES, far_values(look, surroundings))
-    return [chances_from(map(add, shared, _near_scores(*near))) for near in neighbourhoods(look)]
+    # `chances_from`, a category at a time: a long section then costs few steps of Python.
+    near = zip(*starmap(_near_scores, neighbourhoods(look)), strict=True)
+    odds = [
+        list(map(exp, map(add, repeat(score), column))) for score, column in zip(shared, near, strict=False)
+    ]
+    totals = list(map(sum, zip(*odds, strict=True)))
+    return list(zip(*(map(truediv, column, totals) for column in odds), strict=True))
 
 
 def surroundings_of(sections: Sequence[Section], looks: Sequence[FirstLook]) -> list[Vector]:

@@ -111,6 +111,15 @@ def item_cases(
     cases: list[PlainCase | None] = []
     for whole in wholes_of(body):
         shared = outer if outer and outer.is_final else _whole_case(body, whole, role, moods) or outer
+        if len(whole) == 1:  # as most are
+            index = whole.start
+            is_frame = _is_frame(body.items[index], readings[index])
+            cases.append(
+                shared
+                if is_frame
+                else _item_case(interned[index], role, options.cues, shared, ages.get(index))
+            )
+            continue
         own = {
             index: _item_case(interned[index], role, options.cues, shared, ages.get(index))
             for index in whole
