@@ -1,8 +1,9 @@
 """Everything that analysis may look at, at one moment: open buffers over disk."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -48,6 +49,11 @@ class HomeSet:
 
     def paths(self, role: Role) -> list[Path]:
         return [path for path, its_role in self.members.items() if its_role is role]
+
+    @cached_property
+    def paths_held(self) -> frozenset[Path]:
+        """The members as a set, which meets another without asking each path for its hash."""
+        return frozenset(self.members)
 
 
 class Ends(NamedTuple):
@@ -110,6 +116,16 @@ class Workspace:
     """Empty until a job that needs it has asked git."""
     is_itemised: bool = False
     """Each case gets a finding of its own, however many a file has."""
+    focus: frozenset[Path] | None = None
+    """The members whose findings are wanted, if not all. The rest are read only as far as those need."""
+
+    def focused_on(self, paths: Iterable[Path]) -> "Workspace":
+        return replace(self, focus=frozenset(paths))
+
+    @cached_property
+    def sets_in_focus(self) -> Sequence[HomeSet]:
+        focus = self.focus
+        return [homes for homes in self.sets if focus is None or not focus.isdisjoint(homes.paths_held)]
 
     def file(self, path: Path) -> File:
         """The file, or an empty one if it is not there."""
@@ -120,21 +136,27 @@ class Workspace:
 
     def set_of(self, path: Path) -> HomeSet | None:
         """The set that the file leads, or else the first that holds it."""
-        holding = [homes for homes in self.sets if path in homes.members]
+        sets = self.sets_in_focus if self.focus and path in self.focus else self.sets
+        holding = [homes for homes in sets if path in homes.members]
         return next((homes for homes in holding if homes.session == path), holding[0] if holding else None)
 
     def members(self) -> Iterator[tuple[File, Role, HomeSet]]:
-        """Each file of each set, once."""
-        seen = set()
-        for homes in self.sets:
-            for path, role in homes.members.items():
-                if path not in seen:
-                    seen.add(path)
-                    yield self.file(path), role, homes
+        """Each file in focus, once."""
+        return ((self.file(path), homes.members[path], homes) for path, homes in self._holders.items())
+
+    @cached_property
+    def _holders(self) -> Mapping[Path, HomeSet]:
+        holders: dict[Path, HomeSet] = {}
+        for homes in self.sets_in_focus:
+            for path in homes.members if self.focus is None else sorted(self.focus & homes.paths_held):
+                holders.setdefault(path, homes)
+        return holders
 
     def linted(self) -> Iterator[tuple[File, Role, HomeSet]]:
         """Each session, backlog and status file that could be read, once."""
-        return (member for member in self.members() if member[1] in LINTED_ROLES and not member[0].problem)
+        for path, homes in self._holders.items():
+            if (role := homes.members[path]) in LINTED_ROLES and not (file := self.file(path)).problem:
+                yield file, role, homes
 
     def name_of(self, path: Path) -> str:
         """The path as a message should give it."""

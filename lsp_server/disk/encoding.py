@@ -1,11 +1,14 @@
 """Bytes to text and back, such that an untouched text gives the same bytes."""
 
+from contextlib import suppress
 from pathlib import Path
-
-import chardet
+from typing import TYPE_CHECKING
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
+
+if TYPE_CHECKING:
+    import chardet
 
 _BOM = "\ufeff"
 # Windows-1252 is left out: almost any bytes are valid in it, so damaged UTF-8 would pass for it.
@@ -19,7 +22,13 @@ _SURE_CONFIDENCE = 0.25
 
 
 def decode(path: Path, data: bytes) -> File:
-    """Read the bytes in the encoding that chardet names. A file that they do not fit says why."""
+    """Read the bytes as UTF-8, or else as chardet says. A file that they do not fit says why."""
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:  # without its mark, UTF-16 may be valid UTF-8 too
+            text = data.decode()
+            return File(path, text.removeprefix(_BOM), bom=text.startswith(_BOM))
+    import chardet  # few files need it, and every command would wait for it
+
     found = chardet.detect(
         data,
         include_encodings=_ENCODINGS,
@@ -55,7 +64,7 @@ def encode(text: str, like: File | None) -> bytes:
         ) from None
 
 
-def _codec(found: chardet.DetectionDict, data: bytes) -> str:
+def _codec(found: "chardet.DetectionDict", data: bytes) -> str:
     """Turn chardet's answer into the name of a codec that also writes the same bytes back."""
     name = found["encoding"]
     # Another MIME type means that chardet believed the text, such as a quoted `<meta charset>`.

@@ -70,8 +70,8 @@ def assemble(root: Path, found: Collection[Path], opened: Collection[Path], disk
         apc_folders=tuple(sorted(apc_folders)),
         inner_roots=tuple(
             path.parent
-            for path in sorted(found)
-            if path.name == ".git" and not is_excluded(path, root, nearest_settings(configurations, path))
+            for path in sorted(path for path in found if path.name == ".git")
+            if not is_excluded(path, root, nearest_settings(configurations, path))
         ),
         configurations=configurations,
         disk=disk,
@@ -108,14 +108,20 @@ def _configurations(root: Path, paths: Collection[Path], disk: FileSystem) -> di
 def _without_aliases(paths: list[Path], opened: Collection[Path], disk: FileSystem) -> set[Path]:
     """One file must not be its own duplicate, whether by a link or by another spelling of its name."""
     notes = [path for path in paths if path.suffix.lower() == ".md"]
-    notes.sort(key=lambda path: (path not in opened, disk.resolve(path).name != path.name, path))
-    kept: dict[str, list[Path]] = {}
+    by_target: dict[str, list[Path]] = {}
     for path in notes:
-        target = disk.resolve(path)
-        alike = kept.setdefault(unicodedata.normalize("NFC", str(target)).casefold(), [])
-        if not any(_is_same_file(target, disk.resolve(other)) for other in alike):
-            alike.append(path)
-    return set(paths).difference(notes).union(*kept.values())
+        by_target.setdefault(unicodedata.normalize("NFC", str(disk.resolve(path))).casefold(), []).append(
+            path
+        )
+    kept = set(paths)
+    for alike in (alike for alike in by_target.values() if len(alike) > 1):
+        alike.sort(key=lambda path: (path not in opened, disk.resolve(path).name != path.name, path))
+        kept.difference_update(
+            path
+            for index, path in enumerate(alike)
+            if any(_is_same_file(disk.resolve(path), disk.resolve(other)) for other in alike[:index])
+        )
+    return kept
 
 
 def _is_same_file(one: Path, other: Path) -> bool:

@@ -28,7 +28,9 @@ def read_file(path: Path) -> File | None:
             return File(path, problem=f"It is {kind}, not a file. Replace or rename it.")
         if status.st_size > MOST_BYTES:
             return too_large(path, status.st_size)
-        data = read_head(path, MOST_BYTES + 1)
+        data = read_head(path, status.st_size + 1)
+        if len(data) > status.st_size:  # it is growing. Asking for this much at once is slow.
+            data = read_head(path, MOST_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
         return File(path, problem="It is a link to nothing. Mend the link.") if os.path.islink(path) else None  # noqa: PTH114
     except ValueError:  # a NUL in the path

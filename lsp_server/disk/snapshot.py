@@ -13,9 +13,11 @@ from lsp_server.disk.reading import Stamp, read_ends, read_file, real_path, stam
 
 @dataclass(eq=False)
 class Snapshot:
-    """Implements `FileSystem`."""
+    """Implements `FileSystem`. A long check asks from a thread, so a loop over the answers takes a copy."""
 
     buffers: Mapping[Path, File] = field(default_factory=dict)
+    reads: set[Path] | None = None
+    """If given, it collects the paths that are read."""
     _files: dict[Path, tuple[Stamp, File | None]] = field(default_factory=dict)
     _existing: dict[Path, bool] = field(default_factory=dict)
     _listings: dict[Path, tuple[Path, ...]] = field(default_factory=dict)
@@ -24,6 +26,8 @@ class Snapshot:
     _resolved: dict[Path, Path] = field(default_factory=dict)
 
     def read(self, path: Path) -> File | None:
+        if self.reads is not None:
+            self.reads.add(path)
         saved = self.read_saved(path)
         return self.buffers.get(path) or saved
 
@@ -57,7 +61,10 @@ class Snapshot:
 
     def resolve(self, path: Path) -> Path:
         if path not in self._resolved:
-            self._resolved[path] = real_path(path)
+            # The thousand files of a log share their folder, so that is followed once.
+            is_plain = os.name != "nt" and path.name not in ("", "..") and not os.path.islink(path)  # noqa: PTH114
+            is_real = is_plain and self.resolve(folder := path.parent) == folder
+            self._resolved[path] = path if is_real else real_path(path)
         return self._resolved[path]
 
     def with_buffers(self, buffers: Mapping[Path, File]) -> "Snapshot":
@@ -66,17 +73,23 @@ class Snapshot:
 
     def refreshed(self) -> "Snapshot":
         """Forget all but the files that have not changed, which keep what was derived from them."""
-        unchanged = {path: entry for path, entry in self._files.items() if stamp_of(path) == entry[0]}
-        return Snapshot(self.buffers, unchanged)
+        unchanged = {path: entry for path, entry in self._files.copy().items() if stamp_of(path) == entry[0]}
+        return Snapshot(self.buffers, _files=unchanged)
+
+    def without(self, path: Path) -> "Snapshot":
+        """Forget the text of one file."""
+        files = self._files.copy()
+        files.pop(path, None)
+        return replace(self, _files=files)
 
     def has_read(self, path: Path) -> bool:
         return path in self._files
 
-    def is_outdated(self) -> bool:
+    def is_outdated(self, ignored: frozenset[Path] = frozenset()) -> bool:
         """Whether a file that was read has changed since."""
-        return any(stamp_of(path) != stamp for path, (stamp, _) in self._files.items())
+        return any(stamp_of(path) != self._files[path][0] for path in set(self._files) - ignored)
 
     def folders_consulted(self) -> set[Path]:
         """Where a file that came or went would change an answer."""
-        listed = (path for paths in self._listings.values() for path in paths)
+        listed = (path for paths in self._listings.copy().values() for path in paths)
         return {*self._listings, *self._names, *(path.parent for path in (*self._existing, *listed))}

@@ -23,7 +23,7 @@ def certain_findings(path: Path) -> tuple[list[Finding], Workspace]:
     workspace = load_workspace(path)
     findings = [
         each
-        for each in check(workspace, _CODES).findings
+        for each in check(workspace.focused_on([path]), _CODES).findings
         if each.path == path and each.severity in (Severity.ERROR, Severity.WARNING)
     ]
     if all(each.code is not Code.OVERSIZE_STATE for each in findings):

@@ -60,6 +60,9 @@ def check_paths(paths: Sequence[Path], *, since: str | None = None, tracked: boo
     old = 0
     for loaded, commit in _workspaces(wanted, since, tracked):
         workspace = with_history(loaded, [path for path in dated_files(loaded) if _within(path, wanted)])
+        if not commit and not _within(workspace.root, wanted):
+            members = (path for homes in workspace.sets for path in homes.members)
+            workspace = workspace.focused_on(path for path in members if _within(path, wanted))
         interrupted += interruptions(workspace.root)
         report = check(workspace)
         failures |= report.failures
@@ -134,4 +137,7 @@ def _concerns(finding: Finding, wanted: set[Path], workspace: Workspace) -> bool
 
 
 def _within(path: Path, wanted: set[Path]) -> bool:
+    if len(wanted) == 1:  # as a rule; and much quicker than making each parent
+        (only,) = wanted
+        return path.parts[: len(only.parts)] == only.parts
     return path in wanted or not wanted.isdisjoint(path.parents)

@@ -22,7 +22,7 @@ from lsp_server.markdown.suppression import is_ignored
 _log = logging.getLogger(__name__)
 
 # Not even loaded for a workspace that has no `.apc/` folder.
-_APC_CODES = frozenset(
+APC_CODES = frozenset(
     {
         Code.RUNTIME_FILE,
         Code.RUNTIME_DATA,
@@ -48,7 +48,7 @@ def check(workspace: Workspace, codes: Iterable[Code] = Code) -> Report:
     failures = {}
     about_apx = workspace.apc_folders or any(workspace.apx_home in path.parents for path in workspace.opened)
     for code in codes:
-        if code in _APC_CODES and not about_apx:
+        if code in APC_CODES and not about_apx:
             continue
         try:
             findings += _as_configured(workspace, code)

@@ -38,12 +38,11 @@ _MOST_RELATED = 30
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
-    members = (member for homes in workspace.sets for member in homes.members.items())
-    for path, role in {path: role for path, role in members if role is not Role.RUNS}.items():
+    for file, role, _ in workspace.members():
+        path = file.path
         if role not in LINTED_ROLES:
             yield from _of_index(workspace, path) if role is Role.RULES else ()
             continue
-        file = workspace.file(path)
         most = None if workspace.is_itemised else _MOST_FINDINGS + _MOST_RELATED
         ends = list(islice(dead_ends(workspace, file), most))
         alone = ends if workspace.is_itemised or len(ends) <= _MOST_FINDINGS else ends[: _MOST_FINDINGS - 1]

@@ -50,9 +50,9 @@ _BECOME_HISTORY = frozenset({Subject.BRANCH, Subject.PULL_REQUEST, Subject.TASK}
 
 
 def find(workspace: Workspace) -> Iterator[Finding]:
-    for path in workspace.history.files if workspace.history.commits else ():
-        homes, file = workspace.set_of(path), workspace.file(path)
-        if homes is None or file.problem:
+    for file, _, _ in workspace.members() if workspace.history.commits else ():
+        path, homes = file.path, workspace.set_of(file.path)
+        if homes is None or file.problem or path not in workspace.history.files:
             continue
         if homes.members[path] is Role.SESSION:
             yield from _for_age(workspace, file)

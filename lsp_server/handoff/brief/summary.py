@@ -1,9 +1,10 @@
 """The brief: what an agent needs to know at the start of a session."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
@@ -16,6 +17,7 @@ from lsp_server.handoff.brief.fields import (
 from lsp_server.handoff.brief.listed_entries import ListedEntry, listed_entries
 from lsp_server.handoff.brief.mission import disagreements, gate_of, mission_of
 from lsp_server.handoff.brief.status import status_of
+from lsp_server.handoff.facts.compared_files import ids_named_in
 from lsp_server.handoff.facts.finished_work import backlog_ids_finished_in, finished_mission_warnings
 from lsp_server.handoff.homes.names import NAMES
 from lsp_server.handoff.homes.paths import project_of, steps
@@ -24,7 +26,7 @@ from lsp_server.handoff.model.item import id_defined_by, read_text
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.model.state import CLOSED, State
 from lsp_server.handoff.outdated.age import FileAge
-from lsp_server.language.ids import plain_id
+from lsp_server.language.ids import ids_in, plain_id
 from lsp_server.markdown.conflicts import first_sides
 from lsp_server.markdown.document import Document, conflicts_in, document_of, parse
 
@@ -102,7 +104,9 @@ def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
 
 def open_work(workspace: Workspace, homes: HomeSet) -> OpenWork:
     entries = list(backlog_entries(workspace, homes))
-    reported = set(_reported_finished(workspace, homes))
+    logs = _logs_about(entries, workspace, homes)
+    # That the log calls an ID done outright outweighs a box left unticked in the backlog.
+    reported = {name for log in logs for name in backlog_ids_finished_in(log, workspace.now.date())}
     still_open = [
         each
         for each in entries
@@ -110,7 +114,7 @@ def open_work(workspace: Workspace, homes: HomeSet) -> OpenWork:
     ]
     finished = {
         *reported,
-        *_recorded_as_done(workspace, homes),
+        *_recorded_as_done([*logs, *map(workspace.file, homes.paths(Role.SESSION))], homes),
         *(plain_id(each.entry.id or "") for each in entries if each.entry.progress is State.DONE),
     }
     finished -= {plain_id(each.entry.id or "") for each in still_open}
@@ -207,20 +211,22 @@ def backlog_entries(workspace: Workspace, homes: HomeSet) -> Iterator[ListedEntr
         )
 
 
-def _recorded_as_done(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
+def _logs_about(entries: Iterable[ListedEntry], workspace: Workspace, homes: HomeSet) -> list[File]:
+    """The logs that name an entry which may be open, or one that it waits for. The others need no parse."""
+    unclosed = (each.entry for each in entries if each.entry.progress not in CLOSED)
+    wanted = {plain_id(name) for entry in unclosed for name in ids_in(f"{entry.id} {entry.condition}")}
+    logs = map(workspace.file, homes.paths(Role.RUNS) if wanted else ())
+    return [log for log in logs if not wanted.isdisjoint(ids_named_in(log))]
+
+
+def _recorded_as_done(files: Iterable[File], homes: HomeSet) -> Iterator[str]:
     """The IDs of entries that have moved to the log, or to the session file and are ticked there."""
-    for path in (*homes.paths(Role.RUNS), *homes.paths(Role.SESSION)):
-        finished = (State.DONE, None) if homes.members[path] is Role.RUNS else (State.DONE,)
-        for section in document_of(workspace.file(path)).sections:
+    for file in files:
+        finished = (State.DONE, None) if homes.members[file.path] is Role.RUNS else (State.DONE,)
+        for section in document_of(file).sections:
             for text in (section.body.title, *(item.text for item in section.body.items)):
                 if (entry_id := id_defined_by(text)) and read_text(text[:400]).marked in finished:
                     yield plain_id(entry_id)
-
-
-def _reported_finished(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
-    """The IDs that the log calls done outright. That outweighs a box left unticked in the backlog."""
-    for path in homes.paths(Role.RUNS):
-        yield from backlog_ids_finished_in(workspace.file(path), workspace.now.date())
 
 
 def _worded(field: Field, *expected: Name) -> str:

@@ -21,7 +21,7 @@ RECENT_RUNS = 30
 
 def compared_files(workspace: Workspace, homes: HomeSet) -> Iterator[tuple[File, Role]]:
     """All but the older days of the log. Of those, only the ones that name an entry which is still open."""
-    current, old = _by_age(homes)
+    current, old = by_age(homes)
     files = [(workspace.file(path), role) for path, role in current]
     yield from files
     linted = (document_of(file) for file, role in files if old and role in LINTED_ROLES)
@@ -38,7 +38,8 @@ def ids_named_in(file: File) -> frozenset[str]:
 
 
 @cached_on
-def _by_age(homes: HomeSet) -> tuple[Sequence[tuple[Path, Role]], Sequence[Path]]:
+def by_age(homes: HomeSet) -> tuple[Sequence[tuple[Path, Role]], Sequence[Path]]:
+    """The members with their roles, and apart from them the older days of the log."""
     runs = homes.paths(Role.RUNS)
     days = sorted(
         (day, str(path), path) for path in runs if len(runs) > RECENT_RUNS and (day := date_in(path.stem))

@@ -38,7 +38,8 @@ class LineRange(NamedTuple):
 
 def grouped_cases(workspace: Workspace, code: Code) -> Iterator[tuple[File, Sequence[Case]]]:
     """The cases of each finding. Their line numbers hold only until the next is asked for."""
-    for path, cases in (each for homes in workspace.sets for each in cases_of(workspace, homes, code)):
+    sets = workspace.sets_in_focus
+    for path, cases in (each for homes in sets for each in cases_of(workspace, homes, code)):
         file = workspace.file(path)
         document = document_of(file)
         if any(section.body.directives for section in document.sections):

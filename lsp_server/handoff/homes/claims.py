@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 
 from lsp_server.core.layout import FoundLayout
@@ -59,7 +60,7 @@ def _outranks(new: RoleClaim, old: RoleClaim) -> bool:
 
 
 def _configured(survey: Survey, paths: Collection[Path]) -> Iterator[tuple[Path, RoleClaim]]:
-    for path in sorted(paths):
+    for path in sorted(paths) if survey.configurations else ():
         settings = survey.settings_for(path)
         if settings.path and (named := configured_role(path, settings)):
             yield (
@@ -82,11 +83,9 @@ def _of_layouts(
 
 
 def _by_name(survey: Survey, path: Path) -> RoleClaim | None:
-    for folder in path.parents[: steps(survey.root, path)[1] - 1]:
-        if named := own_role(f"{folder.name}/"):
-            # A snapshot of the session file kept under `runs/` is history too.
-            is_entry = path.name.lower() != "readme.md"
-            return _name_claim(named, f"it lies in {folder.name}/", folder) if is_entry else None
+    if claim := _of_folder(survey.root, path.parent):
+        # A snapshot of the session file kept under `runs/` is history too.
+        return claim if path.name.lower() != "readme.md" else None
     own = own_role(path.name)
     named = own or next((each for each in common_roles(path.name) if each.role is Role.SESSION), None)
     if named is None or is_about_handoffs(relative_to(path, survey.root)):
@@ -100,6 +99,15 @@ def _by_name(survey: Survey, path: Path) -> RoleClaim | None:
     is_new = own and is_near and not survey.file(path).text.strip()
     if is_new or survey.content_agrees(path, is_likely=is_near):
         return _name_claim(named, "of its name and its content")
+    return None
+
+
+@lru_cache(maxsize=8)
+def _of_folder(root: Path, inner: Path) -> RoleClaim | None:
+    """For the files in a folder that is, or lies in, a home such as `runs/`."""
+    for folder in (inner, *inner.parents)[: steps(root, inner)[1]]:
+        if named := own_role(f"{folder.name}/"):
+            return _name_claim(named, f"it lies in {folder.name}/", folder)
     return None
 
 
@@ -117,8 +125,11 @@ def _last_resorts(
     by_project: dict[Path, list[tuple[int, bool, int, Path]]] = {}
     for path in (*statuses, *paths):
         rank = last_resort_rank(path)
-        is_served = any(path.is_relative_to(project) for project in served)
-        if rank is not None and not is_served and not is_about_handoffs(relative_to(path, survey.root)):
+        if (
+            rank is not None
+            and served.isdisjoint(path.parents)
+            and not is_about_handoffs(relative_to(path, survey.root))
+        ):
             day = date_in(path.stem) or date.min
             by_project.setdefault(survey.project_of(path), []).append(
                 (-rank, path in statuses, day.toordinal(), path)

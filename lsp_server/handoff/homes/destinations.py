@@ -36,9 +36,8 @@ def destinations_for(
     }
 
 
-def distance(root: Path, leader: Path, path: Path, claim: RoleClaim) -> tuple[int, int]:
-    """From the leader to a file: the steps between their projects, and then those between their folders."""
-    start, end = leader.parent, (claim.home_folder or path).parent
+def distance(root: Path, start: Path, end: Path) -> tuple[int, int]:
+    """Between two folders: the steps between their projects, and then those between themselves."""
     return sum(steps(project_of(root, start), project_of(root, end))), sum(steps(start, end))
 
 

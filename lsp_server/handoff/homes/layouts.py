@@ -19,8 +19,7 @@ def find_layouts(
     is_configured = any(settings.layout for settings in configurations.values())
     found = [
         each
-        for path in sorted(paths)
-        if is_configured or plain_name(path.name) in names
+        for path in sorted(path for path in paths if is_configured or plain_name(path.name) in names)
         for each in _layouts_at(root, path, paths, nearest_settings(configurations, path))
     ]
     # The layout with the most evidence wins: OpenClaw has a MEMORY.md too.

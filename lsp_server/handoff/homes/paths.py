@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from lsp_server.core.data import bundled
@@ -25,6 +26,7 @@ def steps(start: Path, end: Path) -> tuple[int, int]:
     return len(start.parts) - shared, len(end.parts) - shared
 
 
+@lru_cache(maxsize=1024)
 def project_of(root: Path, folder: Path) -> Path:
     """`docs/` and dot folders hold the notes of the folder above them."""
     if not folder.is_relative_to(root):
@@ -42,8 +44,9 @@ def is_near_top(root: Path, path: Path) -> bool:
 
 
 def is_excluded(path: Path, root: Path, settings: Settings) -> bool:
-    folders = relative_to(path.parent, root).casefold().split("/")
-    if "archive" in folders:
+    if "archive" in str(path).casefold() and "archive" in relative_to(path.parent, root).casefold().split(
+        "/"
+    ):
         return True
     if not settings.path or not settings.exclude:
         return False

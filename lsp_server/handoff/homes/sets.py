@@ -1,6 +1,7 @@
 """Group a workspace's files into sets, each around the session file that is in use."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
 
 from lsp_server.core.layout import FoundLayout
@@ -12,7 +13,7 @@ from lsp_server.handoff.homes.destinations import destinations_for, distance, st
 from lsp_server.handoff.homes.layouts import find_layouts
 from lsp_server.handoff.homes.named import said_of
 from lsp_server.handoff.homes.names import own_role, plain_name
-from lsp_server.handoff.homes.paths import is_near_top, relative_to
+from lsp_server.handoff.homes.paths import is_near_top, project_of, relative_to
 from lsp_server.handoff.homes.survey import Basis, RoleClaim, Survey
 from lsp_server.handoff.homes.text_signs import written_on
 
@@ -41,8 +42,10 @@ def form_sets(
         present = {path: claim for path, claim in present.items() if _counts_without_session(path, claim)}
         leaders = _other_leaders(survey, present)
     held = {leader: [leader] for leader in sorted(leaders)}
-    for path in (path for path in claims if held and path not in held):
-        for leader in [live[path]] if path in live else _nearest_leaders(survey, path, claims[path], held):
+    others = [path for path in claims if held and path not in held]
+    nearest = _nearest_leaders(survey, [path for path in others if path not in live], claims, list(held))
+    for path in others:
+        for leader in [live[path]] if path in live else nearest[path]:
             held[leader].append(path)
     return tuple(
         _home_set(survey, paths, claims, present, layouts, live.get(leader), rivals.get(leader, []))
@@ -112,13 +115,29 @@ def _other_leaders(survey: Survey, claims: Mapping[Path, RoleClaim]) -> list[Pat
     return sorted(by_project.values())
 
 
-def _nearest_leaders(survey: Survey, path: Path, claim: RoleClaim, leaders: Collection[Path]) -> list[Path]:
-    if claim.basis is Basis.CONFIGURATION:
-        settings = survey.settings_for(path)
-        leaders = [each for each in leaders if survey.settings_for(each) is settings] or leaders
-    distances = {leader: distance(survey.root, leader, path, claim) for leader in leaders}
-    least = min(distances.values())
-    return [leader for leader in leaders if distances[leader] == least]
+def _nearest_leaders(
+    survey: Survey, paths: list[Path], claims: Mapping[Path, RoleClaim], leaders: list[Path]
+) -> dict[Path, list[Path]]:
+    """For each of the paths. Those of one folder have the same, and most have them in their own project."""
+    by_project: dict[Path, list[Path]] = {}
+    for leader in leaders:
+        by_project.setdefault(survey.project_of(leader), []).append(leader)
+
+    @cache
+    def nearest(folder: Path, settings: Settings | None) -> list[Path]:
+        choices = [each for each in leaders if survey.settings_for(each) is settings] if settings else []
+        choices = choices or by_project.get(project_of(survey.root, folder), leaders)
+        distances = {leader: distance(survey.root, leader.parent, folder) for leader in choices}
+        least = min(distances.values())
+        return [leader for leader in choices if distances[leader] == least]
+
+    return {
+        path: nearest(
+            (claims[path].home_folder or path).parent,
+            survey.settings_for(path) if claims[path].basis is Basis.CONFIGURATION else None,
+        )
+        for path in paths
+    }
 
 
 def _home_set(
@@ -132,10 +151,14 @@ def _home_set(
 ) -> HomeSet:
     leader = paths[0]
 
+    @cache
+    def distance_to(home: Path) -> tuple[int, int]:
+        return distance(survey.root, leader.parent, home.parent)
+
     def preference(path: Path) -> tuple[object, ...]:
         claim = claims[path]
-        away = (0, 0) if claim.basis is Basis.CONFIGURATION else distance(survey.root, leader, path, claim)
-        return path != leader, away[0], not claim.is_named, away[1], claim.rank, path
+        away = (0, 0) if claim.basis is Basis.CONFIGURATION else distance_to(claim.home_folder or path)
+        return path is not leader, away[0], not claim.is_named, away[1], claim.rank, path
 
     held = {path: claims[path] for path in sorted(paths, key=preference)}
     members = {path: claim for path, claim in held.items() if path in present}
