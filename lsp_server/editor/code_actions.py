@@ -22,7 +22,7 @@ def register(server: Session) -> None:
             return []
         workspace, file, start = spot
         selection = Span(start, server.position(file, params.range.end))
-        actions = actions_at(workspace, file, selection, server.findings().get(file.path, []))
+        actions = actions_at(workspace, file, selection, server.findings_in(file.path))
         wanted = [str(getattr(kind, "value", kind)) for kind in params.context.only or [""]]
         takes_literals = server.supports("text_document.code_action.code_action_literal_support")
         return [

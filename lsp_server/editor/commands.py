@@ -10,6 +10,7 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Command
 from lsp_server.disk.discovery import discover
+from lsp_server.editor.background import all_checked
 from lsp_server.editor.history import catch_up
 from lsp_server.editor.messages import tell, tell_refusal
 from lsp_server.editor.overview import overview, problems
@@ -57,6 +58,7 @@ async def _check(server: Session, _path: Path, _arguments: Arguments) -> dict[st
             server.projects.searched(root, await asyncio.to_thread(discover, root))
         await catch_up(server)
         server.reload()
+        await all_checked(server)
         findings = problems(server)
     counts = Counter(finding.severity.value for found in findings.values() for finding in found)
     message = f"{counted(counts.total(), 'finding')} in {counted(len(findings), 'file')}."

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 
@@ -23,18 +23,27 @@ _LEVELS = {Severity.ERROR: 1, Severity.WARNING: 2, Severity.INFO: 3, Severity.HI
 Diagnostic = dict[str, Any]
 
 
+class _Published(NamedTuple):
+    version: int | None
+    diagnostics: list[Diagnostic]
+    findings: Sequence[Finding]
+
+
 def register(server: Session) -> None:
-    published: dict[Path, tuple[int | None, list[Diagnostic]]] = {}
+    published: dict[Path, _Published] = {}
 
     def publish(_: Session) -> None:
-        findings, buffers = server.findings(), server.projects.buffers
-        for path in dict.fromkeys([*buffers, *findings, *published]):
+        analysis, buffers = server.current_analysis(), server.projects.buffers
+        findings, awaited = analysis.findings(), analysis.awaited()
+        for path in buffers | findings | published:
+            old, found = published.get(path), findings.get(path, ())
             version = buffers[path].version if path in buffers else None
-            diagnostics = _diagnostics(server, findings.get(path, ()))
-            if published.get(path) != (version, diagnostics):
-                _send(server, path, version, diagnostics)
-            published[path] = version, diagnostics
-            if version is None and not diagnostics:
+            if path in awaited or (old and old.findings is found and old.version == version):
+                continue
+            new = published[path] = _Published(version, _diagnostics(server, found), found)
+            if not old or old[:2] != new[:2]:
+                _send(server, path, version, new.diagnostics)
+            if version is None and not found:
                 del published[path]
 
     server.after_analysis.append(publish)

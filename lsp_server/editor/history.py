@@ -38,7 +38,7 @@ async def _read(server: Session, root: Path, paths: set[Path]) -> None:
     reader = server.history_readers.setdefault(root, HistoryReader(root))
     if await asyncio.to_thread(reader.is_outdated, paths):
         server.projects.set_history(root, await asyncio.to_thread(reader.read, paths))
-        server.reload()  # a checkout also changes which paths exist
+        server.analyse_soon()
         if server.supports("workspace.code_lens.refresh_support"):
             server.workspace_code_lens_refresh(None)
 

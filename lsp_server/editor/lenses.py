@@ -30,7 +30,7 @@ def register(server: Session) -> None:
         if not path or not workspace:
             return []
         # From the findings, so that what is suppressed or turned off has no lens either.
-        file, findings = workspace.file(path), server.findings().get(path, ())
+        file, findings = workspace.file(path), server.findings_in(path)
         return [*_age_lens(workspace, file), *islice(_lenses(workspace, file, findings), MOST_SHOWN)]
 
 

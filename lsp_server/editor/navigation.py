@@ -25,6 +25,6 @@ def register(server: Session) -> None:
 
 def _fresh_spot(server: Session, params: types.HoverParams | types.DefinitionParams) -> Spot | None:
     # APX may have written a moment ago, before any watcher could tell.
-    if server.projects.files_changed():
+    if server.projects.files_changed(ignored=server.analysis.not_at_hand()):
         server.reload()
     return server.spot(params.text_document, params.position)

@@ -48,7 +48,7 @@ def problems(server: Session) -> Findings:
     """The findings that an editor lists as problems. It shows a hint only in the text."""
     listed = {
         path: [finding for finding in found if finding.severity is not Severity.HINT]
-        for path, found in server.findings().items()
+        for path, found in server.current_analysis().findings().items()
     }
     return {path: found for path, found in listed.items() if found}
 

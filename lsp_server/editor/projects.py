@@ -16,6 +16,8 @@ from lsp_server.disk.roots import Root, root_for
 from lsp_server.disk.snapshot import Snapshot
 from lsp_server.editor.buffers import Buffer
 
+_NO_HISTORY = History()
+
 
 class Projects:
     def __init__(self) -> None:
@@ -29,6 +31,8 @@ class Projects:
         self._histories: dict[Path, History] = {}
         self._disk = Snapshot()
         self._layouts: list[Workspace] | None = None
+        self._deciding: set[Path] = set()
+        """The files whose text went into the layouts."""
         self._current: list[Workspace] | None = None
         self._folder_stamps: dict[Path, Stamp] = {}
 
@@ -36,9 +40,15 @@ class Projects:
         if self._current is None:
             disk = self._disk.with_buffers(self.open_files())
             if self._layouts is None:
-                self._layouts = [self._assemble(root, disk) for root in self.roots()]
+                self._deciding = set()
+                self._layouts = [
+                    self._assemble(root, replace(disk, reads=self._deciding)) for root in self.roots()
+                ]
             now = datetime.now().astimezone()
-            self._current = [replace(layout, disk=disk, now=now) for layout in self._layouts]
+            self._current = [
+                replace(layout, disk=disk, now=now, history=self._histories.get(layout.root, _NO_HISTORY))
+                for layout in self._layouts
+            ]
             # The layouts must not hold on to the first version of every buffer.
             self._layouts = self._current
         return self._current
@@ -103,16 +113,32 @@ class Projects:
             self._found[root] = found
             self.reload()
             inner = (each for workspace in self.workspaces() for each in workspace.inner_roots)
-            self._inner = [each for each in inner if any(map(each.is_relative_to, self.folders))]
-            self._rearrange()
+            old, self._inner = (
+                self._inner,
+                [each for each in inner if any(map(each.is_relative_to, self.folders))],
+            )
+            if self._inner != old:
+                self._rearrange()
         return is_news
 
     def set_history(self, root: Path, history: History | None) -> None:
+        old = self._histories.pop(root, _NO_HISTORY)
         if history:
             self._histories[root] = history
-        else:
-            self._histories.pop(root, None)
-        self._rearrange()
+        self._current = None
+        if history and [each.id for each in old.commits[:1]] != [each.id for each in history.commits[:1]]:
+            self.reload()  # a checkout also changes which paths exist
+
+    def written(self, path: Path) -> None:
+        """Take in a file's new text on disk. Saving an open one seldom changes which sets there are."""
+        buffer = self.buffers.get(path)
+        is_member = any(path in homes.members for each in self._layouts or () for homes in each.sets)
+        if buffer and buffer.on_disk and is_member and path not in self._deciding:
+            self._disk, self._current = self._disk.without(path), None
+            buffer.compare_with_disk()
+            if buffer.on_disk:
+                return
+        self.reload()
 
     def reload(self) -> None:
         self._disk = self._disk.refreshed()
@@ -120,8 +146,8 @@ class Projects:
             buffer.compare_with_disk()
         self._rearrange()
 
-    def files_changed(self) -> bool:
-        return self._disk.is_outdated()
+    def files_changed(self, ignored: frozenset[Path] = frozenset()) -> bool:
+        return self._disk.is_outdated(ignored)
 
     def folders_changed(self) -> bool:
         """Whether files have come or gone, since the last call, where they are likely to matter."""
@@ -142,7 +168,7 @@ class Projects:
         opened = {path for path in self.buffers if path.is_relative_to(root) or path.is_relative_to(home)}
         nearby = discover_nearby(root) if root in self.roots_to_search() else discover_around(root)
         found = nearby | self._found.get(root, set())
-        return replace(assemble(root, found, opened, disk), history=self._histories.get(root, History()))
+        return assemble(root, found, opened, disk)
 
     def _is_ours(self, path: Path) -> bool:
         # APX's own files join the projects that are open, if there are any.

@@ -7,6 +7,7 @@ import logging
 import sys
 
 from lsp_server.editor import (
+    background,
     backlog_ids,
     code_actions,
     commands,
@@ -25,6 +26,7 @@ from lsp_server.editor.transport import serve_stdio
 FEATURES = (
     sync,
     diagnostics,
+    background,
     code_actions,
     commands,
     navigation,

@@ -19,10 +19,10 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.disk.history import HistoryReader
 from lsp_server.disk.snapshot import Snapshot
 from lsp_server.editor import uris
+from lsp_server.editor.analysis import Analysis
 from lsp_server.editor.positions import from_units, to_units
 from lsp_server.editor.projects import Projects
 from lsp_server.editor.transport import Protocol
-from lsp_server.rules.check import check
 
 _log = logging.getLogger(__name__)
 
@@ -40,6 +40,8 @@ class Spot(NamedTuple):
 
 
 class Session(LanguageServer):
+    protocol: Protocol
+
     def __init__(self) -> None:
         super().__init__("onehome", __version__, protocol_cls=Protocol)
         self.projects = Projects()
@@ -60,27 +62,21 @@ class Session(LanguageServer):
         self.last_change: tuple[Request | None, float] = None, 0
         """The latest request that was carried out, and when."""
         self.search_wanted = asyncio.Event()
-        self._analysed: list[Workspace] | None = None
-        self._findings: dict[Path, list[Finding]] = {}
+        self.steps_wanted = asyncio.Event()
+        self.analysis = Analysis()
         self._analysis_due = False
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def findings(self) -> dict[Path, list[Finding]]:
-        """Of the latest text, in file order."""
-        workspaces = self.projects.workspaces()
-        if workspaces is not self._analysed:
-            findings: dict[Path, list[Finding]] = {}
-            # Where folders overlap, the innermost speaks for a file.
-            for workspace in sorted(workspaces, key=lambda each: len(each.root.parts)):
-                own: dict[Path, list[Finding]] = {}
-                for finding in check(workspace).findings:
-                    own.setdefault(finding.path, []).append(finding)
-                outer = {
-                    path: found for path, found in findings.items() if not path.is_relative_to(workspace.root)
-                }
-                findings = outer | own
-            self._analysed, self._findings = workspaces, findings
-        return self._findings
+    def current_analysis(self) -> Analysis:
+        self.analysis.update(self.projects.workspaces())
+        if self.analysis.next_step():
+            self.steps_wanted.set()
+        return self.analysis
+
+    def findings_in(self, path: Path) -> list[Finding]:
+        """Of the latest text, in file order. There are none while the file awaits its check."""
+        analysis = self.current_analysis()
+        return [] if path in analysis.awaited() else analysis.findings().get(path, [])
 
     def analyse_soon(self) -> None:
         """Once the messages that have already arrived are handled: no delay, and no work on old text."""

@@ -57,15 +57,18 @@ def register(server: Session) -> None:
             path.name == ".gitignore" or (kind != types.FileChangeType.Changed and _may_matter(path.parts))
             for path, kind in events
         )
-        if search or any(
-            server.projects.matters(path) or kind != types.FileChangeType.Changed for path, kind in events
-        ):
+        changed = {path for path, _ in events if server.projects.matters(path)}
+        if search or len(changed) > 1 or any(kind != types.FileChangeType.Changed for _, kind in events):
             server.reload(search=search)
+        elif changed:
+            server.projects.written(*changed)
+            server.analyse_soon()
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
         if (path := path_of(params.text_document.uri)) and server.projects.matters(path):
-            server.reload()
+            server.projects.written(path)
+            server.analyse_soon()
 
     _register_buffers(server)
 

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
 
 from lsprotocol import types
@@ -22,7 +23,11 @@ _ALWAYS_TAKEN = (types.INITIALIZE, types.EXIT)
 class Protocol(LanguageServerProtocol):
     """Answers a request that comes before `initialize` or after `shutdown` with the error that LSP names."""
 
+    heard_at = 0.0
+    """When the last message came, by `time.monotonic`."""
+
     def handle_message(self, message: RPCMessage) -> None:
+        self.heard_at = time.monotonic()
         is_early = self._workspace is None and getattr(message, "method", None) not in _ALWAYS_TAKEN
         if isinstance(message, RPCRequest) and (is_early or self._shutdown):
             error = JsonRpcInvalidRequest() if self._shutdown else JsonRpcServerNotInitialized()
