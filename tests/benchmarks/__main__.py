@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
@@ -15,76 +14,17 @@ from unittest.mock import patch
 import psutil
 
 from lsp_server.disk.discovery import discover
-from tests.benchmarks.client import Client, frame
+from tests.benchmarks.client import Client
+from tests.benchmarks.growth import growth, large_table
+from tests.benchmarks.measuring import EDIT_EVENT, ONEHOME, RUMDL, Typist, report, run, timed, workspace
 from tests.benchmarks.routines import RoutineTypist, routines_project
-from tests.benchmarks.workloads import backlog_file, repeated_file, session_file
+from tests.benchmarks.shapes import long_sections, real_files
+from tests.benchmarks.workloads import repeated_file, session_file
 from tests.repositories import Repository
 
-PROGRAMS = Path(sys.executable).parent
-ONEHOME = [shutil.which("onehome", path=PROGRAMS), "server"]
-RUMDL = [shutil.which("rumdl", path=PROGRAMS), "server"]
 EMPTY = [sys.executable, "-c", "from pygls.lsp.server import LanguageServer as S; S('empty', '0').start_io()"]
 REPOSITORY = Path(__file__).parents[2]
 EXAMPLE = REPOSITORY / "docs/example"
-
-
-class Typist:
-    """Types at the end of lines all over an open session file."""
-
-    def __init__(self, client, folder):
-        self.client, self.version = client, 1
-        self.uri = (folder / "SESSION_STATE.md").as_uri()
-        text = (folder / "SESSION_STATE.md").read_text()
-        self.lines = text.split("\n")
-        self.items = [number for number, line in enumerate(self.lines) if line.startswith("- ")]
-        started = time.perf_counter()
-        document = {"uri": self.uri, "languageId": "markdown", "version": 1, "text": text}
-        client.notify("textDocument/didOpen", {"textDocument": document})
-        self.first_seconds = client.diagnostics(self.uri, 1)[1] - started
-
-    def keystroke(self):
-        self.version += 1
-        number = self.items[self.version // 5 * 37 % len(self.items)]
-        at = {"line": number, "character": len(self.lines[number])}
-        letter = " word"[self.version % 5]
-        self.lines[number] += letter
-        change = {"range": {"start": at, "end": at}, "text": letter}
-        changes = [change if self.client.is_incremental else {"text": "\n".join(self.lines)}]
-        params = {"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": changes}
-        message = frame({"method": "textDocument/didChange", "params": params})
-        started = time.perf_counter()
-        self.client.send(message)
-        return self.client.diagnostics(self.uri, self.version)[1] - started
-
-    def ask(self, method, line):
-        at = {"line": line, "character": 8}
-        params = {"position": at, "range": {"start": at, "end": at}, "context": {"diagnostics": []}}
-        return timed(lambda: self.client.request(method, {"textDocument": {"uri": self.uri}} | params))
-
-
-def timed(work):
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
-def workspace(scratch, items, session=session_file):
-    folder = Path(tempfile.mkdtemp(dir=scratch))
-    (folder / "SESSION_STATE.md").write_text(session(items))
-    (folder / "BACKLOG.md").write_text(backlog_file(items // 2))
-    return folder
-
-
-def report(measure, ours, theirs, peer, most, unit="ms"):
-    scale = 1000 if unit == "ms" else 1
-    verdict = "" if ours <= most * theirs else " MISSED"
-    cells = [
-        measure,
-        f"{ours * scale:.1f} {unit}",
-        f"{peer} {theirs * scale:.1f} {unit}",
-        f"{ours / theirs:.2f}",
-    ]
-    print(f"| {' | '.join(cells)} | {most}{verdict} |", flush=True)
 
 
 def typing(scratch):
@@ -136,14 +76,15 @@ def launch(scratch):
         with Client(command, folder) as client:
             return client.launch_seconds
 
-    def run(name, given=""):
-        return timed(
-            lambda: subprocess.run([ONEHOME[0], name], cwd=folder, input=given.encode(), capture_output=True)
-        )
-
-    edit = '{"hook_event_name": "PostToolUse", "tool_input": {"file_path": "SESSION_STATE.md"}}'
     rounds = [
-        (start(EMPTY), start(ONEHOME), run("check"), run("brief"), run("hook", edit)) for _ in range(11)
+        (
+            start(EMPTY),
+            start(ONEHOME),
+            run(folder, "check"),
+            run(folder, "brief"),
+            run(folder, "hook", given=EDIT_EVENT),
+        )
+        for _ in range(11)
     ]
     empty, server, *commands = map(median, zip(*rounds, strict=True))
     report("Launch to `initialize` reply", server, empty, "empty pygls", 1.5)
@@ -225,7 +166,20 @@ def memory(scratch):
 if __name__ == "__main__":
     compileall.compile_dir(REPOSITORY / "lsp_server", quiet=1)  # as pip does when it installs a wheel
     benchmarks = {
-        each.__name__: each for each in (typing, scaling, routines, launch, discovery, history, memory)
+        each.__name__: each
+        for each in (
+            typing,
+            long_sections,
+            real_files,
+            scaling,
+            routines,
+            launch,
+            discovery,
+            history,
+            growth,
+            large_table,
+            memory,
+        )
     }
     print("| Measure | onehome | Against | Ratio | At most |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:

@@ -13,6 +13,8 @@ class Client:
             command, cwd=folder, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
         )
         self.last_id = 0
+        self.checked = set()
+        """The open files that have had diagnostics."""
         uri = folder.as_uri()
         start = {"processId": None, "rootUri": uri, "workspaceFolders": [{"uri": uri, "name": "bench"}]}
         reply = self.request(
@@ -64,6 +66,8 @@ class Client:
         body = self.process.stdout.read(length)
         self.arrived = time.perf_counter()
         message = json.loads(body)
+        if message.get("method") == "textDocument/publishDiagnostics" and "version" in message["params"]:
+            self.checked.add(message["params"]["uri"])
         if "id" in message and "method" in message:
             self.send(frame({"id": message["id"], "result": None}))
         return message
