@@ -185,6 +185,8 @@ def _pseudo_title(paragraph: Sequence[str], following: str) -> str:
     if len(paragraph) > 1:
         # Without a colon, a bold first line is as likely the start of a wrapped sentence.
         owns_text = paragraph[0].rstrip("*_ \t").endswith((":", "：")) and not _FIELD.match(paragraph[1])
+        # `4. …` cannot interrupt a paragraph, and would turn into a list if it parted from this line.
+        owns_text = owns_text and not re.match(r" *\d+[.)] ", paragraph[1])
     elif re.search(r"[:：] \S", title):
         owns_text = following in _INTRODUCED  # `**Status: green**` alone is a field
     else:

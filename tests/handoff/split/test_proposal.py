@@ -101,3 +101,19 @@ def test_little_goes_unasked_to_a_rules_file():
 def test_history_is_not_filed_under_a_deadline(section):
     files = {SESSION: f"# State\n\nLast updated: 2026-08-01\n\n{section}"}
     assert "runs/2026-08-01.md" in moved(files, "Booked", "runs")
+
+
+@pytest.mark.parametrize(
+    "opening", ["**Session**: 2026-08-01", "> 작성: 2026-08-01 · main", "- 시점: 2026-08-01"]
+)
+def test_history_takes_any_date_that_the_file_opens_with(opening):
+    files = {SESSION: f"# State\n\n{opening}\n\n## Done\n- [x] Booked the hall\n"}
+    assert "runs/2026-08-01.md" in moved(files, "Booked", "runs")
+
+
+def test_steps_that_go_on_counting_below_a_bold_line_can_leave():
+    files = {SESSION: "# S\n## Later\n**Soon:**\n1. Widgets\n\n**Next:**\n4. Gadgets\n5. Gizmos\n"}
+    plan = split(files, dict.fromkeys(proposal_for(files[SESSION]).choices, "backlog"))
+    result = after(files, plan)
+    assert "4. Gadgets\n5. Gizmos\n" in result["BACKLOG.md"]
+    assert {each.result for each in audit(workspace_of(result), plan.receipt, ())} == {"ok"}

@@ -1,5 +1,6 @@
 """The day that a piece of history belongs to, and the order in which a file keeps its days."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
@@ -7,15 +8,16 @@ from itertools import groupby
 from lsp_server.core.file import File
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import Reading, read_item, read_text
-from lsp_server.handoff.model.outline import last_updated
+from lsp_server.handoff.model.outline import last_updated, title_of
 from lsp_server.language.dates import Precision, WrittenDate, any_date_in, date_in, dates_in
-from lsp_server.markdown.document import Section, document_of
+from lsp_server.markdown.document import Document, Section, document_of
 from lsp_server.markdown.inline import plain
-from lsp_server.markdown.items import Item, Kind
+from lsp_server.markdown.items import PREAMBLE, Item, Kind
 from lsp_server.markdown.ranges import tags_opened_by
 
 # Room for `On` before the date that an item opens with.
 _MOST_LETTERS_BEFORE = 2
+_OPENING_ITEMS = 8
 
 
 def days_of(file: File, items: Sequence[tuple[Section, Item | None]], today: date) -> list[date]:
@@ -23,7 +25,10 @@ def days_of(file: File, items: Sequence[tuple[Section, Item | None]], today: dat
 
     None stands for a heading that owns nothing. Items that read as one piece share a day.
     """
-    undated = min(last_updated(document_of(file)) or date_in(file.path.stem) or today, today)
+    document = document_of(file)
+    undated = min(
+        last_updated(document) or date_in(file.path.stem) or _opening_date(document) or today, today
+    )
     return [
         day
         for section, run in groupby(items, key=lambda pair: pair[0])
@@ -63,6 +68,21 @@ def place_among(days: Sequence[date | None], day: date, newest_first: bool) -> i
         index for index, other in enumerate(days) if other and (other <= day if newest_first else other > day)
     )
     return next(following, len(days))
+
+
+def _opening_date(document: Document) -> date | None:
+    """The latest date in the front matter, the title and the paragraphs under it, however it is labelled."""
+    texts = [document.front_matter]
+    for section in document.sections[:2]:
+        if section.body.level == PREAMBLE or section is title_of(document):
+            opening = (item for item in section.body.items[:_OPENING_ITEMS] if _is_about_the_file(item))
+            texts += [section.body.title, *(item.text for item in opening)]
+    return max((each.day for text in texts for each in dates_in(text)), default=None)
+
+
+def _is_about_the_file(item: Item) -> bool:
+    """A note or a field, and not a task or an entry of a log."""
+    return item.kind is not Kind.LIST_ITEM or bool(re.fullmatch(r"\D+", read_item(item).label))
 
 
 def _days_in_section(section: Section, items: Sequence[Item | None], undated: date) -> list[date]:
