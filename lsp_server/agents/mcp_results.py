@@ -21,7 +21,7 @@ class Brief(BaseModel):
     location: str
     git: Git | None
     status: str | None
-    mission: str
+    mission: str | None
     gate: str | None
     ready: list[str]
     ready_entries: list[ReadyEntry]

@@ -204,3 +204,11 @@ assert "lsp_server.cli.mcp" in sys.modules
 print([name for name in sys.modules if name.split(".")[0] in ("mcp", "mcp_types")])
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+async def test_a_brief_without_a_mission_says_what_to_add(tmp_path):
+    write_files(tmp_path, {"SESSION_STATE.md": "# Notes\n"})
+    async with server_in(tmp_path) as (_, call, _):
+        brief = await call("brief")
+    assert brief["mission"] is None
+    assert "- Current mission:" in brief["warnings"][-1]

@@ -53,7 +53,7 @@ def as_json(brief: Brief) -> dict[str, Any]:
         "age": str(brief.age) if brief.age else None,
         "commits_since": len(brief.age.commits) if brief.age and brief.age.commits is not None else None,
         **ready_as_json(brief.work, brief.location),
-        "warnings": [*brief.warnings, *filter(None, [brief.git_failure])],
+        "warnings": [*brief.warnings, *filter(None, [brief.git_failure, brief.missing])],
         "details": {role.value: name for role, name in brief.details.items()},
     }
 
