@@ -168,7 +168,10 @@ def _worded_case(interned: InternedItem, role: Role, moods: tuple[Mood, ...]) ->
     if role is Role.SESSION and reading.marked is State.PARKED:
         return _PLAIN_MOODS[Mood.SOMEDAY]
     if reading.label:
-        return _labelled_case(reading.label, topics_of_label(reading.label), role)
+        topics = topics_of_label(reading.label)
+        if role is Role.SESSION and Topic.NOW in clear(topics):
+            return _PLAIN_MOODS[Mood.ONGOING]
+        return _labelled_case(reading.label, topics, role)
     if reading.cells or len(reading.text) > _LONGEST_PLAIN_SENTENCE:
         return None
     mood = next((mood for mood in moods if reading.moods.get(mood, 0) >= 1), None)
