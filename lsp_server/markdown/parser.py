@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, lheading
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -23,6 +24,7 @@ _PARSER = (
     .use(footnote_plugin, inline=False, move_to_end=False)
     .disable(["inline", "text_join"])
 )
+_UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?![^\n])")
 _KINDS = {
     "fence": Kind.CODE,
     "code_block": Kind.CODE,
@@ -104,14 +106,26 @@ def parse_chunk(text: str, *, skim: bool = True) -> ParsedChunk:
 def _tokens(lines: list[str], stretches: Sequence[Stretch]) -> list[Token]:
     """Parse without the hidden lines, and number the tokens as if they had been there."""
     if not stretches:
-        return _PARSER.parse("\n".join(lines))
+        return _parse("\n".join(lines))
     ends = [0, *(end for each in stretches for end in (each.hidden.start, each.hidden.stop)), len(lines)]
     shown = [number for gap in map(range, ends[::2], ends[1::2]) for number in gap]
-    tokens = _PARSER.parse("\n".join([lines[number] for number in shown]))
+    tokens = _parse("\n".join([lines[number] for number in shown]))
     shown.append(len(lines))
     for token in tokens:
         token.map = token.map and [shown[number] for number in token.map]
     return tokens
+
+
+def _parse(text: str) -> list[Token]:
+    return _PARSER.parse(text, {"has_underline": _UNDERLINE.search(text)})
+
+
+def _underlined_heading(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """markdown-it's own rule reads each paragraph to its end in search of an underline."""
+    return bool(state.env["has_underline"]) and lheading(state, first, end, silent)
+
+
+_PARSER.block.ruler.at("lheading", _underlined_heading)
 
 
 def _are_as_they_look(stretches: Sequence[Stretch], nodes: Sequence[_Node]) -> bool:

@@ -1,8 +1,9 @@
 """What the words of a heading or a label announce, and how clearly."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import StrEnum, auto
+from functools import lru_cache
 
 from lsp_server.language.dates import dates_in
 from lsp_server.language.lexicon import phrases, words
@@ -46,7 +47,7 @@ class Topic(StrEnum):
     REFERENCE = auto()
 
 
-Topics = dict[Topic, float]
+Topics = Mapping[Topic, float]
 """How clearly each is announced: 1 if the title says nothing else."""
 
 CLEAR = 0.9
@@ -74,6 +75,7 @@ _NOT_WORDS = re.compile(r"[\d ]+")
 _TICKET = re.compile(r"\w{0,20} ?#\d+")
 
 
+@lru_cache(maxsize=1024)
 def topics_of_label(label: str) -> Topics:
     """Most labels name a subject, so only one that is a listed phrase through and through counts."""
     if key := phrases("labels").key_of(fold(label.partition("(")[0])):
@@ -84,10 +86,11 @@ def topics_of_label(label: str) -> Topics:
     return {Topic.MISSION: 1} if Topic.WORK in topics else topics
 
 
+@lru_cache(maxsize=1024)
 def topics_of_title(title: str) -> Topics:
     for written in reversed(list(dates_in(title))):
         title = f"{title[: written.start]}|{title[written.end :]}"
-    strengths: Topics = {}
+    strengths: dict[Topic, float] = {}
     for part in _BREAK.split(_TICKET.sub("0", prose(title))):
         is_past = any(strengths.get(topic, 0) >= CLEAR for topic in (Topic.DONE, Topic.LOG))
         for topic, strength in _topics_of_part(fold(part)):

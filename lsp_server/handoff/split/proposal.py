@@ -130,6 +130,8 @@ def _with_few_rules(blocks: Sequence[ProposedBlock]) -> Iterator[ProposedBlock]:
 def _with_folds_whole(file: File, blocks: Sequence[ProposedBlock]) -> list[ProposedBlock]:
     """A `<details>` that parted from its closing tag would fold away all the rest of a file."""
     document = document_of(file)
+    if not any(map(tags_opened_by, document.items)):
+        return list(blocks)
     whole: list[ProposedBlock] = []
     opened: list[ProposedBlock] = []
     depth = 0

@@ -16,6 +16,8 @@ from lsp_server.markdown.ranges import items_within
 
 def with_what_must_stay(workspace: Workspace, homes: HomeSet, proposal: Proposal) -> Proposal:
     """Keep the mission that the brief gives, and the blocks that a move would refuse to repeat."""
+    if all(block.choice == KEEP for block in proposal.blocks):
+        return proposal
     file = proposal.file
     mission = _mission_line(workspace, homes, proposal)
     copies = known_copies(workspace, file, leaving(proposal.blocks)).partial
