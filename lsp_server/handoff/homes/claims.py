@@ -44,7 +44,8 @@ def find_claims(
         return [path for path in admitted if path not in claims]
 
     claims.update(_configured(survey, paths))
-    admitted = sorted(path for path in paths if path.suffix.lower() == ".md" and survey.admits(path))
+    notes = (path for path in paths if path.suffix.lower() == ".md" and survey.admits(path))
+    admitted = sorted(notes, key=lambda path: path.parts)
     accept(_of_layouts(survey, admitted, layouts))
     accept((path, claim) for path in unclaimed() if (claim := _by_name(survey, path)))
     accept(named_by_rules(survey, admitted, claims))

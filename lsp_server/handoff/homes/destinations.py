@@ -121,7 +121,9 @@ def _new(survey: Survey, role: Role, leader: Path, *, is_guest: bool) -> Destina
         project,
         *([project / "akm"] if role is Role.INBOX else []),
     ]
-    choices = [_default_in(folder, role) for folder in folders]
+    choices = [_default_in(folder, role) for folder in dict.fromkeys(folders)]
+    if len(choices) == 1:
+        return choices[0]
     return next((choice for choice in choices if survey.disk.exists(choice.path)), choices[0])
 
 

@@ -158,7 +158,7 @@ def _home_set(
     def preference(path: Path) -> tuple[object, ...]:
         claim = claims[path]
         away = (0, 0) if claim.basis is Basis.CONFIGURATION else distance_to(claim.home_folder or path)
-        return path is not leader, away[0], not claim.is_named, away[1], claim.rank, path
+        return path is not leader, away[0], not claim.is_named, away[1], claim.rank, path.parts
 
     held = {path: claims[path] for path in sorted(paths, key=preference)}
     members = {path: claim for path, claim in held.items() if path in present}

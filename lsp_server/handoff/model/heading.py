@@ -122,7 +122,7 @@ def _with_symbols(topics: Topics, text: str) -> Topics:
     if topic := symbol and _TOPIC_OF_SYMBOL.get(symbol):
         # Beside a telling word a symbol is mere decoration.
         decorates = any(each not in DEPENDENT_TOPICS or each is Topic.STATUS for each in topics)
-        topics[topic] = max(topics.get(topic, 0), _DECORATION if decorates else CLEAR)
+        return {**topics, topic: max(topics.get(topic, 0), _DECORATION if decorates else CLEAR)}
     return topics
 
 
