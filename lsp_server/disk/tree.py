@@ -21,7 +21,7 @@ from lsp_server.disk.reading import MOST_BYTES, too_large
 _LINK, _SUBMODULE = "120000", "160000"
 
 
-class _Entry(NamedTuple):
+class _TreeEntry(NamedTuple):
     repository: Path
     mode: str
     object_id: str
@@ -33,7 +33,7 @@ class Tree:
     """Implements `FileSystem`. What lies outside the root, such as APX's storage, is today's."""
 
     root: Path
-    entries: Mapping[str, _Entry]
+    entries: Mapping[str, _TreeEntry]
     """By the path from the root, with `/`."""
     outside: FileSystem
     _files: dict[Path, File | None] = field(default_factory=dict)
@@ -50,7 +50,7 @@ class Tree:
 
     def read_ahead(self, paths: Iterable[Path]) -> None:
         """Fetch these files with one run of git, where `read` would take one each."""
-        wanted = defaultdict[Path, dict[Path, _Entry]](dict)
+        wanted = defaultdict[Path, dict[Path, _TreeEntry]](dict)
         for path in paths:
             if (entry := self._entry(path)) and self._is_file(entry) and entry.size <= MOST_BYTES:
                 wanted[entry.repository][path] = entry
@@ -97,10 +97,10 @@ class Tree:
         return self.entries[name].mode == _LINK
 
     @staticmethod
-    def _is_file(entry: _Entry) -> bool:
+    def _is_file(entry: _TreeEntry) -> bool:
         return entry.mode not in (_LINK, _SUBMODULE)
 
-    def _entry(self, path: Path) -> _Entry | None:
+    def _entry(self, path: Path) -> _TreeEntry | None:
         is_inside = path.is_relative_to(self.root)
         return self.entries.get(path.relative_to(self.root).as_posix()) if is_inside else None
 
@@ -134,7 +134,7 @@ def tree_at(root: Path, commit: str, outside: FileSystem) -> Tree:
     return Tree(root, entries, outside)
 
 
-def _entries(repository: Path, commit: str) -> dict[str, _Entry] | None:
+def _entries(repository: Path, commit: str) -> dict[str, _TreeEntry] | None:
     listing = git.run(repository, "ls-tree", "-r", "-z", "--long", commit)
     if listing is None:
         return None
@@ -142,12 +142,12 @@ def _entries(repository: Path, commit: str) -> dict[str, _Entry] | None:
     for record in os.fsdecode(listing).split("\0")[:-1]:
         details, _, name = record.partition("\t")
         mode, _, object_id, size = details.split()
-        entries[name] = _Entry(repository, mode, object_id, int(size) if size.isdigit() else 0)
+        entries[name] = _TreeEntry(repository, mode, object_id, int(size) if size.isdigit() else 0)
     return entries
 
 
 @lru_cache(maxsize=1024)  # the commits of one audit share most of their files
-def _read(path: Path, entry: _Entry) -> File:
+def _read(path: Path, entry: _TreeEntry) -> File:
     if entry.size > MOST_BYTES:
         return too_large(path, entry.size)
     data = _contents(entry)
@@ -156,6 +156,6 @@ def _read(path: Path, entry: _Entry) -> File:
     return decode(path, data)
 
 
-def _contents(entry: _Entry) -> bytes | None:
+def _contents(entry: _TreeEntry) -> bytes | None:
     # The object itself, so that no filter of the repository runs.
     return git.run(entry.repository, "cat-file", "blob", entry.object_id)

@@ -65,7 +65,7 @@ def edit_lines(
     ending = newline_of(file.text + " " + newline)
     widened: dict[Hashable, Gap] = {}
     for _ in range(_MOST_ROUNDS):
-        draft = _Draft(ending, widened)
+        draft = _EditedText(ending, widened)
         draft.build(file, removed, inserted or {}, gaps or {})
         after = replace(file, text="".join(draft.raw))
         if problem := document_of(after).problem:
@@ -89,7 +89,7 @@ class _Seam(NamedTuple):
 
 
 @dataclass
-class _Draft:
+class _EditedText:
     ending: str
     widened: dict[Hashable, Gap]
     raw: list[str] = field(default_factory=list)

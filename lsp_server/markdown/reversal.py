@@ -27,7 +27,7 @@ def reverse(change: Change, current: str) -> str | None:
         return before
     if same_lines(current, before):
         return current
-    was, became, now = (_Text(text, change) for text in (before, change.after or "", current))
+    was, became, now = (_Version(text, change) for text in (before, change.after or "", current))
     made = hunks(became.lines, was.lines)
     later = _LaterEdits(became, now)
     leaving = _lines_to_take_out(made, was, later)
@@ -37,30 +37,30 @@ def reverse(change: Change, current: str) -> str | None:
     if not now.is_markdown and any(not run.has_neighbour for run in returning):
         return None
     text, origins = _assembled(was, now, leaving, returning)
-    strays = _strays(was, now, _Text(text, change), origins)
+    strays = _strays(was, now, _Version(text, change), origins)
     if strays:
         text, _ = _assembled(was, now, leaving, [run for run in returning if run not in strays])
     for run in sorted(strays):
         for _, lines in groupby(range(run.first, run.stop), key=was.document.section_at):
-            text = _added_to_section(was, list(lines), _Text(text, change))
+            text = _added_to_section(was, list(lines), _Version(text, change))
     return text
 
 
 def has_added_lines(change: Change, current: str) -> bool:
     """Whether the text still has every line that the change added."""
-    now, after = _Text(current, change), _Text(change.after or "", change)
-    added = after.statements - _Text(change.before.text if change.before else "", change).statements
+    now, after = _Version(current, change), _Version(change.after or "", change)
+    added = after.statements - _Version(change.before.text if change.before else "", change).statements
     return all(now.statements[line] >= after.statements[line] for line in added)
 
 
 def removed_lines_in(change: Change, current: str) -> tuple[int, int]:
     """Return how many of the lines that the change removed are in the text, and how many it removed."""
-    after = _Text(change.after or "", change).statements
-    removed = _Text(change.before.text if change.before else "", change).statements - after
-    return (removed & (_Text(current, change).statements - after)).total(), removed.total()
+    after = _Version(change.after or "", change).statements
+    removed = _Version(change.before.text if change.before else "", change).statements - after
+    return (removed & (_Version(current, change).statements - after)).total(), removed.total()
 
 
-class _Text:
+class _Version:
     """One version of the changed file. A file that is not Markdown has no headings."""
 
     def __init__(self, text: str, change: Change) -> None:
@@ -102,7 +102,7 @@ class _Text:
 class _LaterEdits:
     """How the file as the change left it relates to the file as it is now."""
 
-    def __init__(self, became: _Text, now: _Text) -> None:
+    def __init__(self, became: _Version, now: _Version) -> None:
         self.became, self.now = became, now
         edits = hunks(became.lines, now.lines)
         self.newer = {line for edit in edits for line in edit.new}
@@ -126,7 +126,7 @@ class _Run(NamedTuple):
     has_neighbour: bool
 
 
-def _lines_to_take_out(made: Sequence[Hunk], was: _Text, later: _LaterEdits) -> set[int] | None:
+def _lines_to_take_out(made: Sequence[Hunk], was: _Version, later: _LaterEdits) -> set[int] | None:
     became, now = later.became, later.now
     leaving: set[int] = set()
     for added, removed in made:
@@ -155,7 +155,7 @@ def _was_edited(line: str, newer: list[str]) -> bool:
     )
 
 
-def _headings_in_use(now: _Text, newer: Iterable[int]) -> set[int]:
+def _headings_in_use(now: _Version, newer: Iterable[int]) -> set[int]:
     """The headings above newer lines, each with the blank line below it."""
     lines: set[int] = set()
     for section in {now.document.section_at(line) for line in newer if now.lines[line].strip()}:
@@ -167,7 +167,7 @@ def _headings_in_use(now: _Text, newer: Iterable[int]) -> set[int]:
 
 
 def _lines_to_put_back(
-    made: Sequence[Hunk], was: _Text, later: _LaterEdits, leaving: set[int]
+    made: Sequence[Hunk], was: _Version, later: _LaterEdits, leaving: set[int]
 ) -> Iterator[_Run]:
     now = later.now
     missing = was.statements - (now.statements - now.statements_on(leaving))
@@ -187,7 +187,7 @@ def _lines_to_put_back(
         yield _spaced(run, was, now) if now.is_markdown and not added else run
 
 
-def _spaced(run: _Run, was: _Text, now: _Text) -> _Run:
+def _spaced(run: _Run, was: _Version, now: _Version) -> _Run:
     """Give the run the blank lines that parted it from its old neighbours, where the new ones lack them."""
     first, stop, at, _ = run
     if first and at and _would_merge(now.lines[at - 1], was.lines[first]):
@@ -206,7 +206,7 @@ def _would_merge(above: str, below: str) -> bool:
 
 
 def _assembled(
-    was: _Text, now: _Text, leaving: set[int], returning: Sequence[_Run]
+    was: _Version, now: _Version, leaving: set[int], returning: Sequence[_Run]
 ) -> tuple[str, list[tuple[_Run | None, int]]]:
     """Return the text, and for each of its lines the run that it came with, if any, and its old number."""
     placed: list[tuple[int, _Run | None, int]] = [
@@ -218,7 +218,9 @@ def _assembled(
     return _joined([(old if run else current)[line] for run, line in origins], now), origins
 
 
-def _strays(was: _Text, now: _Text, result: _Text, origins: Sequence[tuple[_Run | None, int]]) -> set[_Run]:
+def _strays(
+    was: _Version, now: _Version, result: _Version, origins: Sequence[tuple[_Run | None, int]]
+) -> set[_Run]:
     """The runs that have landed under another heading, or bring back one that the file has again."""
     existing = [now.titles_above(line) for line in now.heading_lines]
     strays = set()
@@ -230,7 +232,7 @@ def _strays(was: _Text, now: _Text, result: _Text, origins: Sequence[tuple[_Run 
     return strays
 
 
-def _added_to_section(was: _Text, numbers: Sequence[int], now: _Text) -> str:
+def _added_to_section(was: _Version, numbers: Sequence[int], now: _Version) -> str:
     """Add lines of one old section at the end of the section with its headings, creating those it lacks."""
     said = [line for line in numbers if line not in was.heading_lines and was.lines[line].strip()]
     if not said:
@@ -258,6 +260,6 @@ def _added_to_section(was: _Text, numbers: Sequence[int], now: _Text) -> str:
     )
 
 
-def _joined(lines: Sequence[str], like: _Text) -> str:
+def _joined(lines: Sequence[str], like: _Version) -> str:
     ended = [line if line.endswith(("\n", "\r")) else line + newline_of(like.text) for line in lines[:-1]]
     return "".join([*ended, *lines[-1:]])

@@ -21,7 +21,7 @@ from lsp_server.markdown.inline import plain
 from lsp_server.markdown.items import Item, Kind, SectionBody
 
 
-class Entry(NamedTuple):
+class BacklogEntry(NamedTuple):
     first: int
     last: int
     id: str | None
@@ -30,10 +30,10 @@ class Entry(NamedTuple):
     """None if it states none."""
 
 
-class Entries(NamedTuple):
-    """Those of one section, with lines counted from its heading."""
+class SectionEntries(NamedTuple):
+    """The entries of one section, with lines counted from its heading."""
 
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[BacklogEntry, ...] = ()
     is_heading: bool = False
     """The heading itself is the one entry."""
     stated: int = 0
@@ -48,14 +48,14 @@ _NO_TASKS = LASTING_TOPICS | {Topic.REFERENCE, Topic.STATUS, Topic.STATE, Topic.
 
 
 @cached_on
-def entries_by_section(document: Document, options: Options) -> Sequence[Entries]:
-    found: list[Entries] = []
+def entries_by_section(document: Document, options: Options) -> Sequence[SectionEntries]:
+    found: list[SectionEntries] = []
     owners: dict[int, int] = {}  # for each section within an entry, the section that heads that entry
     for section, inherited in zip(document.sections, outline_of(document, options.today), strict=True):
         own = _entries(section.body, heading_of(section.body).clear_topics or inherited.topics)
         owner = owners.get(section.parent.index) if owners and section.parent else None
         if owner is not None and (_lists_needs(section.body) or not any(entry.id for entry in own.entries)):
-            owners[section.index], own = owner, Entries()
+            owners[section.index], own = owner, SectionEntries()
             (entry,) = found[owner].entries
             if entry.condition is None and (condition := _condition_under(section.body)):
                 found[owner] = _counted([entry._replace(condition=condition)], is_heading=True)
@@ -65,7 +65,7 @@ def entries_by_section(document: Document, options: Options) -> Sequence[Entries
     return found
 
 
-def can_start(entry: Entry, finished: Collection[str], today: date) -> bool:
+def can_start(entry: BacklogEntry, finished: Collection[str], today: date) -> bool:
     if entry.progress in CLOSED:
         return False
     if entry.condition is None:
@@ -74,13 +74,13 @@ def can_start(entry: Entry, finished: Collection[str], today: date) -> bool:
 
 
 @cached_on
-def _entries(body: SectionBody, topics: frozenset[Topic]) -> Entries:
+def _entries(body: SectionBody, topics: frozenset[Topic]) -> SectionEntries:
     readings = readings_of(body)
     inherited = State.DONE if topics & {Topic.DONE, Topic.PAST, Topic.LOG} else None
     inherited = inherited or (State.WAITING if topics & {Topic.BLOCKER, Topic.WAITING} else None)
     if _is_entry_heading(body, readings):
         title = read_text(body.title[:400])
-        entry = Entry(0, 0, heading_of(body).id, title.marked or inherited, condition_in(title))
+        entry = BacklogEntry(0, 0, heading_of(body).id, title.marked or inherited, condition_in(title))
         for reading in readings:
             entry = _with_detail(entry, reading)
         return _counted([entry], is_heading=True)
@@ -88,7 +88,7 @@ def _entries(body: SectionBody, topics: frozenset[Topic]) -> Entries:
     if any(words("put-off").within(title_words)):
         inherited = inherited or State.PARKED
     shared = plain(body.title[:200]) if _is_condition_title(title_words) else None
-    entries: list[Entry] = []
+    entries: list[BacklogEntry] = []
     for item, reading in zip(body.items, readings, strict=True):
         entry_id = reading.id
         if not entry_id and _is_detail(reading):
@@ -102,17 +102,17 @@ def _entries(body: SectionBody, topics: frozenset[Topic]) -> Entries:
             )
             entry_id = entry_id or (own_id(reading.value) if reading.label else None)
             entries.append(
-                Entry(item.first, item.last, entry_id, progress, condition_in(reading, item.header))
+                BacklogEntry(item.first, item.last, entry_id, progress, condition_in(reading, item.header))
             )
     return _counted([entry._replace(condition=entry.condition or shared) for entry in entries])
 
 
-def _counted(entries: Sequence[Entry], *, is_heading: bool = False) -> Entries:
+def _counted(entries: Sequence[BacklogEntry], *, is_heading: bool = False) -> SectionEntries:
     stated = sum(entry.condition is not None for entry in entries)
-    return Entries(tuple(entries), is_heading, stated, tuple(_lacking(entries)))
+    return SectionEntries(tuple(entries), is_heading, stated, tuple(_lacking(entries)))
 
 
-def _lacking(entries: Sequence[Entry]) -> Iterator[tuple[int, int, int]]:
+def _lacking(entries: Sequence[BacklogEntry]) -> Iterator[tuple[int, int, int]]:
     for lacks, alike in groupby(
         entries,
         lambda each: not each.condition and each.progress not in (*CLOSED, State.ACTIVE, State.PARTIAL),
@@ -131,7 +131,7 @@ def _is_task(item: Item, reading: Reading) -> bool:
 
 
 def _is_entry_heading(body: SectionBody, readings: Sequence[Reading]) -> bool:
-    """It has an ID, or opens with fields that belong to no item."""
+    """Whether the section is one entry: its heading has an ID, or it opens with fields of no item."""
     listed = [each for item, each in zip(body.items, readings, strict=True) if item.kind is Kind.LIST_ITEM]
     if not body.title or any(reading.id for reading in listed):
         return False
@@ -142,7 +142,7 @@ def _is_entry_heading(body: SectionBody, readings: Sequence[Reading]) -> bool:
 
 
 def _is_condition_title(title: str) -> bool:
-    """ "Now", "After the launch", "출시 이후": it is the condition of each item under it."""
+    """Whether a title such as "After the launch" or "출시 이후" is the condition of each item under it."""
     links = words("condition-link")
     return bool(words("condition-met").key_of(title) or links.opening(title) or links.ending(title))
 
@@ -156,7 +156,7 @@ def _is_detail(reading: Reading) -> bool:
     )
 
 
-def _with_detail(entry: Entry, reading: Reading) -> Entry:
+def _with_detail(entry: BacklogEntry, reading: Reading) -> BacklogEntry:
     is_status = reading.label and words("status-label").key_of(fold(reading.label))
     conditions = (entry.condition, condition_in(reading, in_prose=False))
     return entry._replace(

@@ -101,7 +101,7 @@ def _clauses(line: str) -> Iterator[str]:
 
 
 def _from_its_start(clause: str) -> str:
-    """ "after B-1" of "Ship it after B-1", and "B-1 완료 후" of "배포 B-1 완료 후"."""
+    """Find "after B-1" in "Ship it after B-1", and "B-1 완료 후" in "배포 B-1 완료 후"."""
     ids = mentions_in(clause)
     for word in _WORD_START.finditer(clause):
         rest = clause[word.start() :]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lsp_server.core.text import shortened
-from lsp_server.handoff.brief.backlog import Entry, entries_by_section
+from lsp_server.handoff.brief.backlog import BacklogEntry, entries_by_section
 from lsp_server.handoff.model.item import read_item
 from lsp_server.handoff.model.options import Options
 from lsp_server.language.ids import own_id
@@ -25,7 +25,7 @@ class ListedEntry(NamedTuple):
     section: Section
     first: int
     last: int
-    entry: Entry
+    entry: BacklogEntry
     is_heading: bool
 
     @property

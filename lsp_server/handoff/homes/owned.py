@@ -46,14 +46,14 @@ class Ownership(NamedTuple):
     """The lines of the sections that the rules file sends the agent to. Only history leaves them."""
 
 
-class _Entry(NamedTuple):
+class _OwnedEntry(NamedTuple):
     lines: range
     text: str
     date: WrittenDate | None
 
 
 def owned_in(file: File, homes: HomeSet) -> Ownership:
-    """Nothing, for most files."""
+    """The lines that a tool owns or the rules rely on. Most files have none."""
     if homes.members[file.path] is Role.RULES and not homes.layouts.get(file.path):
         return _signposts(file, homes)
     found = homes.layouts.get(file.path)
@@ -186,7 +186,7 @@ def _old_entries(document: Document, section: Section, owned: Owned, is_over: bo
             yield from (lines_of(item) for item, reading in pairs if _is_resolved(item, reading))
     if owned.keep is not None and is_over:
         subsections = [
-            _Entry(range(part.first, document.last_line(part) + 1), heading.text, heading.date)
+            _OwnedEntry(range(part.first, document.last_line(part) + 1), heading.text, heading.date)
             for part in parts
             if part.parent is section and part.body.level < PSEUDO and (heading := heading_of(part.body))
         ]
@@ -204,18 +204,18 @@ def _is_resolved(item: Item, reading: Reading) -> bool:
     return is_entry and (reading.marked in CLOSED or _STRUCK.match(item.text) is not None)
 
 
-def _series_in(section: Section) -> Iterator[list[_Entry]]:
+def _series_in(section: Section) -> Iterator[list[_OwnedEntry]]:
     """The entries of each list and table."""
     pairs = zip(section.items, readings_of(section.body), strict=True)
     for _, group in groupby(pairs, key=lambda pair: pair[0].group):
         yield [
-            _Entry(lines_of(item), reading.text, reading.opening_date)
+            _OwnedEntry(lines_of(item), reading.text, reading.opening_date)
             for item, reading in group
             if item.kind in (Kind.LIST_ITEM, Kind.ROW)
         ]
 
 
-def _oldest_first(entries: Sequence[_Entry], owned: Owned) -> list[_Entry]:
+def _oldest_first(entries: Sequence[_OwnedEntry], owned: Owned) -> list[_OwnedEntry]:
     """Only those whose age can be told: by a date, or by their place if they look as the tool writes them."""
     dated = [(entry.date.up_to(date.max), entry) for entry in entries if entry.date]
     if 2 * len(dated) > len(entries):

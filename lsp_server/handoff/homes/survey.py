@@ -1,4 +1,4 @@
-"""What there is to go by in giving files their roles, and the form of the answer."""
+"""The input and the result of giving files their roles: a `Survey`, and a `RoleClaim` for each file."""
 
 from collections.abc import Collection, Iterator, Mapping
 from enum import IntEnum, auto
@@ -48,7 +48,7 @@ class RoleClaim(NamedTuple):
 
 
 class Survey(NamedTuple):
-    """What there is to go by."""
+    """A workspace before its files have roles."""
 
     root: Path
     opened: Collection[Path]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.loop.entries import Block
+from lsp_server.handoff.loop.entries import FileBlock
 from lsp_server.handoff.loop.missing_ids import plan_missing_ids
 from lsp_server.handoff.loop.planners import FieldName, homes_at, plan_add, plan_done, plan_set, plan_start
 from lsp_server.handoff.move.preconditions import homes_of, readable
@@ -42,8 +42,8 @@ def _homes(workspace: Workspace, arguments: Arguments) -> HomeSet:
     return homes_of(workspace, path) if "block" in arguments else homes_at(workspace, path)
 
 
-def _subject(workspace: Workspace, arguments: Arguments, key: str) -> str | Block:
+def _subject(workspace: Workspace, arguments: Arguments, key: str) -> str | FileBlock:
     if "block" not in arguments:
         return str(arguments[key])
     file, first, last = requested_block(workspace, arguments)
-    return Block(file.path, first, last)
+    return FileBlock(file.path, first, last)

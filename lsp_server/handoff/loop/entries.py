@@ -33,14 +33,16 @@ _PLAIN_WORK = {Topic.TODO, Topic.NEXT, Topic.REMAINING}
 _MOST_NAMED = 3
 
 
-class Block(NamedTuple):
+class FileBlock(NamedTuple):
+    """A block, by its file and its first and last line."""
+
     path: Path
     first: int
     last: int
 
 
-def entry_named(draft: Draft, name: str) -> Block:
-    """By its ID, or else by words that only one open entry has."""
+def entry_named(draft: Draft, name: str) -> FileBlock:
+    """Find a backlog entry by its ID, or else by words that only one open entry has."""
     workspace, entries = draft.workspace, list(backlog_entries(draft.workspace, draft.homes))
     if wanted := as_id(name):
         found = [each for each in entries if plain_id(each.entry.id or "") == wanted]
@@ -58,7 +60,7 @@ def entry_named(draft: Draft, name: str) -> Block:
         places = ", ".join(f"{workspace.name_of(each.path)}:{each.first + 1}" for each in found[:_MOST_NAMED])
         advice = "Give one of them another ID." if wanted else "Give more of its words."
         raise Refusal(f"{quoted(name)} fits {len(found)} entries, as at {places}. {advice}")
-    return Block(found[0].path, found[0].first, found[0].last)
+    return FileBlock(found[0].path, found[0].first, found[0].last)
 
 
 def as_id(name: str) -> str | None:
@@ -67,13 +69,13 @@ def as_id(name: str) -> str | None:
     return next((plain_id(each) for each in spellings if own_id(each) == each), None)
 
 
-def entry_at(draft: Draft, block: Block) -> ListedEntry | None:
+def entry_at(draft: Draft, block: FileBlock) -> ListedEntry | None:
     """The entry that begins where the block does."""
     entries = listed_entries(block.path, document_of(draft.file(block.path)), draft.options)
     return next((each for each in entries if each.first == block.first), None)
 
 
-def task_in(draft: Draft, block: Block) -> Task:
+def task_in(draft: Draft, block: FileBlock) -> Task:
     """The block's task, with a note of the headings that say what it is about."""
     file = draft.file(block.path)
     section = document_of(file).section_at(block.first)
@@ -125,7 +127,7 @@ def _showing_series(draft: Draft, style: Style) -> Sequence[ListedEntry]:
 
 
 def _usual_headings(style: Style) -> list[str]:
-    """Above the last entries that are plain open work, which `Blocked`, `Later` and `Billing` do not hold."""
+    """The headings above the last section for plain open work: not `Blocked`, `Later` or `Billing`."""
     document, model = document_of(style.file), style.model
     holders = list(dict.fromkeys(map(_holder, style.entries)))
     for section in reversed(document.sections):
@@ -156,7 +158,7 @@ def _titles(document: Document, section: Section | None) -> list[str]:
     return [each.title for each in path_to(section, title_of(document)) if each.title] if section else []
 
 
-def _defined_elsewhere(draft: Draft, name: str, backlog_id: str) -> Block:
+def _defined_elsewhere(draft: Draft, name: str, backlog_id: str) -> FileBlock:
     """A nested entry, one with its ID at the end, or one that stands in the session file."""
     place = definition_of(draft.workspace, draft.homes, backlog_id)
     if place is None:
@@ -169,7 +171,7 @@ def _defined_elsewhere(draft: Draft, name: str, backlog_id: str) -> Block:
         raise Refusal(
             f"{name.strip()} has left the backlog: it is at {draft.workspace.name_of(path)}:{line + 1}."
         )
-    return Block(path, *block)
+    return FileBlock(path, *block)
 
 
 def _comparable(text: str) -> str:

@@ -13,7 +13,7 @@ from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.brief.summary import backlog_entries, open_work, set_meant
 from lsp_server.handoff.loop.draft import Draft
 from lsp_server.handoff.loop.entries import (
-    Block,
+    FileBlock,
     as_id,
     backlog_style,
     entry_at,
@@ -59,7 +59,9 @@ def homes_at(workspace: Workspace, start: Path) -> HomeSet:
     return set_meant(workspace, start)
 
 
-def plan_add(workspace: Workspace, homes: HomeSet, what: str | Block, condition: str | None = None) -> Plan:
+def plan_add(
+    workspace: Workspace, homes: HomeSet, what: str | FileBlock, condition: str | None = None
+) -> Plan:
     """Add a backlog entry under the next free ID. `what` is its text, or a block to take out."""
     draft = Draft(workspace, homes)
     backlog = draft.path_of(Role.BACKLOG)
@@ -70,7 +72,7 @@ def plan_add(workspace: Workspace, homes: HomeSet, what: str | Block, condition:
     return draft.plan("add", summary, id=backlog_id)
 
 
-def plan_start(workspace: Workspace, homes: HomeSet, which: str | Block) -> Plan:
+def plan_start(workspace: Workspace, homes: HomeSet, which: str | FileBlock) -> Plan:
     """Make an entry the mission. An unfinished mission goes back to the backlog."""
     draft = Draft(workspace, homes)
     session, slot = draft.path_of(Role.SESSION), _slot(draft, FieldName.MISSION)
@@ -104,7 +106,7 @@ def plan_start(workspace: Workspace, homes: HomeSet, which: str | Block) -> Plan
 
 
 def plan_done(
-    workspace: Workspace, homes: HomeSet, which: str | Block | None, note: str | None = None
+    workspace: Workspace, homes: HomeSet, which: str | FileBlock | None, note: str | None = None
 ) -> Plan:
     """Record the mission, or that entry, as finished today."""
     draft = Draft(workspace, homes)
@@ -134,7 +136,7 @@ def plan_done(
     return draft.plan("done", ". ".join(sentences), id=task.id)
 
 
-def plan_set(workspace: Workspace, homes: HomeSet, name: FieldName, what: str | Block) -> Plan:
+def plan_set(workspace: Workspace, homes: HomeSet, name: FieldName, what: str | FileBlock) -> Plan:
     """Replace a field where it stands, and record its old value in the history."""
     draft = Draft(workspace, homes)
     path = draft.path_of(_role_of(name))
@@ -150,7 +152,7 @@ def plan_set(workspace: Workspace, homes: HomeSet, name: FieldName, what: str | 
     return draft.plan("set", summary, id=task.id)
 
 
-def _finished_mission(draft: Draft) -> tuple[Task, list[Block]]:
+def _finished_mission(draft: Draft) -> tuple[Task, list[FileBlock]]:
     """The mission, and its entry if that has stayed in the backlog."""
     slot = _slot(draft, FieldName.MISSION)
     if not slot or not slot.task:
@@ -160,33 +162,33 @@ def _finished_mission(draft: Draft) -> tuple[Task, list[Block]]:
     return slot.task, [twin] if twin else []
 
 
-def _names_mission(draft: Draft, which: str | Block) -> bool:
+def _names_mission(draft: Draft, which: str | FileBlock) -> bool:
     slot = _slot(draft, FieldName.MISSION)
     if not slot or not slot.task:
         return False
-    if isinstance(which, Block):
+    if isinstance(which, FileBlock):
         is_there = which.first <= slot.lines[-1] and slot.lines.start <= which.last
         return which.path == draft.path_of(Role.SESSION) and is_there
     return as_id(which) == plain_id(slot.task.id or "") or fold(which) == fold(slot.task.name)
 
 
-def _open_entry(draft: Draft, task: Task) -> Block | None:
+def _open_entry(draft: Draft, task: Task) -> FileBlock | None:
     """The backlog's own entry for a mission that was written by hand."""
     entries = backlog_entries(draft.workspace, draft.homes) if task.id else ()
     for listed in entries:
         if plain_id(listed.entry.id or "") == plain_id(task.id or "") and listed.entry.progress not in CLOSED:
-            return Block(listed.path, listed.first, listed.last)
+            return FileBlock(listed.path, listed.first, listed.last)
     return None
 
 
-def _block(draft: Draft, which: str | Block) -> Block:
+def _block(draft: Draft, which: str | FileBlock) -> FileBlock:
     """The whole entry, with any fields that stand beside it."""
-    block = which if isinstance(which, Block) else entry_named(draft, which)
+    block = which if isinstance(which, FileBlock) else entry_named(draft, which)
     listed = entry_at(draft, block)
     return block._replace(last=max(block.last, listed.last)) if listed else block
 
 
-def _taken(draft: Draft, what: str | Block, destination: Path) -> Task:
+def _taken(draft: Draft, what: str | FileBlock, destination: Path) -> Task:
     if isinstance(what, str):
         return Task(_lines_of(what, "The text"), File(destination))
     task = task_in(draft, what)

@@ -67,7 +67,7 @@ def lines_named(file: File, line: int, digest: str) -> tuple[int, int]:
 
 
 @dataclass
-class _Text:
+class _CountedLines:
     """The lines of a file that count."""
 
     lines: list[str] = field(default_factory=list)
@@ -80,8 +80,8 @@ class _Text:
 
 
 @cached_on
-def _text_of(file: File) -> _Text:
-    text = _Text()
+def _text_of(file: File) -> _CountedLines:
+    text = _CountedLines()
     for number, (line, shape) in enumerate(zip(file.lines, shapes_of(file), strict=True)):
         if not is_blank(line) and not (shape and shape.kind is Kind.DEFINITION):
             line = with_targets(unicodedata.normalize("NFC", line.rstrip()), lambda _: "")

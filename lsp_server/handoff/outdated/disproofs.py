@@ -12,7 +12,7 @@ from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.outdated.checkable import Claim, Subject, claims_in
-from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
+from lsp_server.handoff.outdated.evidence import CommitEvidence, DatedClaim
 from lsp_server.handoff.outdated.gone_paths import may_be_removed, removed_path
 from lsp_server.handoff.outdated.manifests import later_version, removed_script
 from lsp_server.handoff.outdated.merges import merged_branch, merged_request
@@ -23,7 +23,7 @@ from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import SectionBody
 from lsp_server.markdown.suppression import is_ignored
 
-_DISPROVE: Mapping[Subject, Callable[[DatedClaim], Evidence | None]] = {
+_DISPROVE: Mapping[Subject, Callable[[DatedClaim], CommitEvidence | None]] = {
     Subject.PATH: removed_path,
     Subject.LINK: removed_path,
     Subject.SCRIPT: removed_script,
@@ -43,7 +43,7 @@ class Disproof(NamedTuple):
     spans: tuple[Span, ...]
     """Each place of the claim's words in its line. There are none if markup or escapes hide them."""
     line: int
-    evidence: Evidence
+    evidence: CommitEvidence
 
 
 def disproofs_in(workspace: Workspace, file: File, role: Role, options: Options) -> Iterator[Disproof]:

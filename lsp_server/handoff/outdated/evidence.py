@@ -11,6 +11,8 @@ from lsp_server.markdown.document import Section
 
 
 class DatedClaim(NamedTuple):
+    """A claim, with where it stands and when its line was written."""
+
     workspace: Workspace
     path: Path
     section: Section
@@ -18,7 +20,9 @@ class DatedClaim(NamedTuple):
     origin: Origin
 
 
-class Evidence(NamedTuple):
+class CommitEvidence(NamedTuple):
+    """The commit that disproves a claim, and the sentence that says how."""
+
     commit: Commit
     message: str
     replacement: str | None = None

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from lsp_server.core.history import Commit, History
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.outdated.checkable import Subject
-from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
+from lsp_server.handoff.outdated.evidence import CommitEvidence, DatedClaim
 from lsp_server.handoff.outdated.timeline import cited, timeline_of
 from lsp_server.markdown.links import link_to
 
@@ -28,7 +28,7 @@ def may_be_removed(history: History, written: str) -> bool:
     return unquote(written).rstrip("/").rpartition("/")[2] in _removed_names(history)
 
 
-def removed_path(dated: DatedClaim) -> Evidence | None:
+def removed_path(dated: DatedClaim) -> CommitEvidence | None:
     """A path that is merely absent is no evidence: it may be planned, generated or another project's."""
     workspace, written = dated.workspace, dated.claim.written
     readings = list(_readings(dated))
@@ -40,9 +40,9 @@ def removed_path(dated: DatedClaim) -> Evidence | None:
             continue
         commit, new = _where_it_went(dated, path, removals)
         if new is None:
-            return Evidence(commit, f"`{written}` was removed in {cited(commit)}.")
+            return CommitEvidence(commit, f"`{written}` was removed in {cited(commit)}.")
         spelt = _spelt(dated, folder, new) + "/" * written.endswith("/")
-        return Evidence(commit, f"`{written}` became `{spelt}` in {cited(commit)}.", spelt)
+        return CommitEvidence(commit, f"`{written}` became `{spelt}` in {cited(commit)}.", spelt)
     return None
 
 

@@ -13,7 +13,7 @@ from lsp_server.core.memo import cached_on
 from lsp_server.core.text import with_lf
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.outdated.checkable import Subject
-from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
+from lsp_server.handoff.outdated.evidence import CommitEvidence, DatedClaim
 from lsp_server.handoff.outdated.timeline import cited, timeline_of
 
 _MAKEFILES = tuple(name for name in MANIFESTS if name.lower().endswith("makefile"))
@@ -36,7 +36,7 @@ def package_folder(workspace: Workspace, path: Path) -> Path:
     )
 
 
-def removed_script(dated: DatedClaim) -> Evidence | None:
+def removed_script(dated: DatedClaim) -> CommitEvidence | None:
     name, is_target = dated.claim.written, dated.claim.subject is Subject.TARGET
     manifests = list(_manifests(dated, _MAKEFILES if is_target else ("package.json",)))
     if is_target:
@@ -56,11 +56,13 @@ def removed_script(dated: DatedClaim) -> Evidence | None:
             )
             if is_removal and timeline.is_after(commit, dated.origin):
                 what, where = "target" if is_target else "script", dated.workspace.name_of(manifest.path)
-                return Evidence(commit, f"The {what} `{name}` was removed from {where} in {cited(commit)}.")
+                return CommitEvidence(
+                    commit, f"The {what} `{name}` was removed from {where} in {cited(commit)}."
+                )
     return None
 
 
-def later_version(dated: DatedClaim) -> Evidence | None:
+def later_version(dated: DatedClaim) -> CommitEvidence | None:
     workspace, stated = dated.workspace, dated.claim.written
     versions = {
         file: version for file in _manifests(dated, tuple(_VERSION_KEYS)) if (version := _version(file))
@@ -77,7 +79,9 @@ def later_version(dated: DatedClaim) -> Evidence | None:
         is_later = timeline_of(workspace.history).is_after(commit, dated.origin)
         if was_ours + is_later + (dated.claim.subject is Subject.CURRENT_VERSION) >= 2:
             where = workspace.name_of(manifest.path)
-            return Evidence(commit, f"{where} has had version {version} since {cited(commit)}.", version)
+            return CommitEvidence(
+                commit, f"{where} has had version {version} since {cited(commit)}.", version
+            )
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from lsp_server.core.history import TRUNKS, Commit, History
 from lsp_server.core.memo import cached_on
-from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
+from lsp_server.handoff.outdated.evidence import CommitEvidence, DatedClaim
 from lsp_server.handoff.outdated.timeline import cited, timeline_of
 
 # The subjects that git, GitHub, GitLab and Bitbucket write.
@@ -16,20 +16,20 @@ _MERGED_BRANCH = re.compile(
 _MERGED_REQUEST = re.compile(r"^Merge (?:pull request|PR) #(\d+)|\((?:pull request )?#(\d+)\)$")
 
 
-def merged_request(dated: DatedClaim) -> Evidence | None:
+def merged_request(dated: DatedClaim) -> CommitEvidence | None:
     history, written = dated.workspace.history, dated.claim.written
     commit = _request_merges(history).get(re.sub(r"\D", "", written))
     # A merge that the writer could see must be of another project's request with that number.
     if commit and timeline_of(history).is_with_or_after(commit, dated.origin):
-        return Evidence(commit, f"{written} was merged in {cited(commit)}.")
+        return CommitEvidence(commit, f"{written} was merged in {cited(commit)}.")
     return None
 
 
-def merged_branch(dated: DatedClaim) -> Evidence | None:
+def merged_branch(dated: DatedClaim) -> CommitEvidence | None:
     history, name = dated.workspace.history, dated.claim.written
     commit = merge_of(history, name)
     if commit and timeline_of(history).is_with_or_after(commit, dated.origin):
-        return Evidence(commit, f"The branch `{name}` was merged with {cited(commit)}.")
+        return CommitEvidence(commit, f"The branch `{name}` was merged with {cited(commit)}.")
     return None
 
 

@@ -8,7 +8,7 @@ from lsp_server.core.history import Commit, History
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.outdated.age import hand_off_test
 from lsp_server.handoff.outdated.checkable import Subject, claims_in
-from lsp_server.handoff.outdated.evidence import DatedClaim, Evidence
+from lsp_server.handoff.outdated.evidence import CommitEvidence, DatedClaim
 from lsp_server.handoff.outdated.timeline import cited, timeline_of
 from lsp_server.language.ids import mentions_in, plain_id
 from lsp_server.language.lexicon import listed, pattern
@@ -19,7 +19,7 @@ _REMARK = re.compile(r"[:,()—]| - ")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-def committed_work(dated: DatedClaim) -> Evidence | None:
+def committed_work(dated: DatedClaim) -> CommitEvidence | None:
     """The commit that wrote the line counts too, since a hand-off is often committed with the work."""
     workspace, history = dated.workspace, dated.workspace.history
     named = [path.removeprefix("./").strip("/") for path in _paths_named(dated)]
@@ -41,17 +41,21 @@ def committed_work(dated: DatedClaim) -> Evidence | None:
     if commit is None:
         return None
     if named:
-        return Evidence(
+        return CommitEvidence(
             commit, f"`{min(filter(is_meant, commit.diff.changed))}` was committed in {cited(commit)}."
         )
-    return Evidence(commit, f"No work is uncommitted now, and the next to be committed was {cited(commit)}.")
+    return CommitEvidence(
+        commit, f"No work is uncommitted now, and the next to be committed was {cited(commit)}."
+    )
 
 
-def finished_task(dated: DatedClaim) -> Evidence | None:
+def finished_task(dated: DatedClaim) -> CommitEvidence | None:
     history, task = dated.workspace.history, dated.claim.written
     for commit in _finishing_commits(history).get(plain_id(task), ()):
         if timeline_of(history).is_after(commit, dated.origin):
-            return Evidence(commit, f"{task} is open here, but {cited(commit)} says that it finishes it.")
+            return CommitEvidence(
+                commit, f"{task} is open here, but {cited(commit)} says that it finishes it."
+            )
     return None
 
 
