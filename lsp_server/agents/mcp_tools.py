@@ -15,7 +15,7 @@ from lsp_server.core.vocabulary import Severity
 from lsp_server.disk.bounds import is_out_of_bounds
 from lsp_server.disk.loading import absolute, apx_home
 from lsp_server.handoff.brief.forms import as_json
-from lsp_server.handoff.brief.summary import set_meant
+from lsp_server.handoff.brief.sources import set_meant
 from lsp_server.handoff.loop.planners import FieldName
 from lsp_server.handoff.split.audit import Result
 from lsp_server.handoff.split.proposal import KEEP, Proposal, ProposedBlock

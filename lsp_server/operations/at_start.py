@@ -9,7 +9,7 @@ from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.loading import load_workspace
 from lsp_server.handoff.brief.forms import as_text
-from lsp_server.handoff.brief.summary import set_meant
+from lsp_server.handoff.brief.sources import set_meant
 from lsp_server.markdown.document import document_of
 from lsp_server.operations.brief import brief
 from lsp_server.rules.check import check

@@ -6,8 +6,9 @@ from lsp_server.core.plan import Refusal
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import git
 from lsp_server.disk.loading import absolute, load_workspace
+from lsp_server.handoff.brief.sources import set_meant
 from lsp_server.handoff.brief.staleness import lines_behind, with_staleness
-from lsp_server.handoff.brief.summary import Brief, Git, set_meant, summarise
+from lsp_server.handoff.brief.summary import Brief, Git, summarise
 from lsp_server.operations.history import with_history
 
 

@@ -12,7 +12,7 @@ from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk.history import HistoryReader, find_commit
 from lsp_server.disk.loading import absolute, load_workspace
-from lsp_server.handoff.brief.summary import set_meant
+from lsp_server.handoff.brief.sources import set_meant
 from lsp_server.handoff.outdated.age import age_of
 from lsp_server.handoff.outdated.fates import fate_of_branch, fate_of_commit, is_hash
 from lsp_server.handoff.outdated.timeline import short_id

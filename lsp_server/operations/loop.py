@@ -11,7 +11,7 @@ from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.disk.loading import absolute
 from lsp_server.handoff.brief.forms import ready_as_json, ready_in_words
-from lsp_server.handoff.brief.summary import OpenWork, open_work
+from lsp_server.handoff.brief.open_work import OpenWork, open_work
 from lsp_server.handoff.loop.planners import FieldName, homes_at, plan_add, plan_done, plan_set, plan_start
 from lsp_server.operations.change import Frontend, Outcome, apply_change
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from lsp_server.core.text import counted, escape_controls, shortened
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.brief.summary import Brief, Git, OpenWork
+from lsp_server.handoff.brief.open_work import OpenWork
+from lsp_server.handoff.brief.summary import Brief, Git
 
 LONGEST_LINE = 200
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.listed_entries import ListedEntry, listed_entries
-from lsp_server.handoff.brief.summary import backlog_entries
+from lsp_server.handoff.brief.open_work import backlog_entries
 from lsp_server.handoff.loop.draft import Draft
 from lsp_server.handoff.loop.entry_style import Style, as_entry, empty_table, with_condition, with_id
 from lsp_server.handoff.loop.new_ids import free_ids

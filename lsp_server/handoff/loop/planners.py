@@ -10,7 +10,8 @@ from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.text import split_lines
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.brief.summary import backlog_entries, open_work, set_meant
+from lsp_server.handoff.brief.open_work import backlog_entries, open_work
+from lsp_server.handoff.brief.sources import set_meant
 from lsp_server.handoff.loop.draft import Draft
 from lsp_server.handoff.loop.entries import (
     FileBlock,
