@@ -1,6 +1,5 @@
 """Hover, go to definition and references for backlog IDs."""
 
-import re
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -10,6 +9,7 @@ from lsp_server.core.workspace import HomeSet
 from lsp_server.editor.session import Session, Spot
 from lsp_server.handoff.pointers.backlog_ids import Place, definition_of, id_at, references_to
 from lsp_server.markdown.document import document_of
+from lsp_server.markdown.links import ticks_around
 from lsp_server.markdown.ranges import block_at
 
 _MOST_LINES = 20
@@ -51,7 +51,7 @@ def _hover(server: Session, spot: Spot) -> types.Hover | None:
         "\n…" if last - first >= _MOST_LINES else ""
     )
     # In a fence that it cannot close, the entry loads no image and offers no link.
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = ticks_around(text, 3)
     contents = server.hover_text(f"{fence}markdown\n{text}\n{fence}", text)
     return types.Hover(contents, server.range(spot.file, found.span))
 

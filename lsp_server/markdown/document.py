@@ -65,6 +65,11 @@ class Document:
     parses: Sequence[ParsedChunk] = ()
     """Held so that the next version of the file finds them."""
 
+    @property
+    def top(self) -> int:
+        """The first line after the front matter."""
+        return self.front_matter.count("\n")
+
     @cached_property
     def items(self) -> tuple[Item, ...]:
         """The outermost items, in file order."""

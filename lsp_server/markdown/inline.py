@@ -37,3 +37,13 @@ def cells_of(row: str) -> tuple[str, ...]:
 def written_cells(row: str) -> list[str]:
     """The cells with their markup."""
     return [cell.strip() for cell in _CELL_BORDER.split(row.strip().removeprefix("|").removesuffix("|"))]
+
+
+def as_cell(text: str) -> str:
+    """The text with each bar escaped, so that it stays one cell of a row."""
+    return _CELL_BORDER.sub(r"\\|", text)
+
+
+def is_fence(line: str) -> bool:
+    """Whether the line opens or closes fenced code, at any indentation."""
+    return line.lstrip().startswith(("```", "~~~"))

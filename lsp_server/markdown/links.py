@@ -105,6 +105,11 @@ def code_spans(text: str) -> Iterator[tuple[int, int]]:
             yield start, done
 
 
+def ticks_around(text: str, least: int) -> str:
+    """The backticks for a code span or a fence that the text cannot close."""
+    return "`" * max([least, *(len(run) + 1 for run in _TICKS.findall(text))])
+
+
 def _without_spans(text: str) -> str:
     pieces, done = [], 0
     for start, end in code_spans(text):

@@ -247,7 +247,7 @@ def _added_to_section(was: _Version, numbers: Sequence[int], now: _Version) -> s
     elif nearest and paths[nearest]:
         at = now.document.subtree(nearest)[-1].end
     else:
-        at = len(now.lines) if lacking else now.document.front_matter.count("\n")
+        at = len(now.lines) if lacking else now.document.top
     while at and not now.lines[at - 1].strip():
         at -= 1
     new = [line for each in lacking for line in ("", *was.lines[each.first :][: each.body.heading_lines])]

@@ -127,6 +127,6 @@ def _comment_on(file: File, number: int, comment: str, is_alone: bool) -> Edit:
 
 
 def _ignore_in_file(file: File, code: Code) -> Fix:
-    top = Position(document_of(file).front_matter.count("\n"), 0)
+    top = Position(document_of(file).top, 0)
     comment = f"<!-- onehome: ignore-file[{code}] -->{newline_of(file.text)}"
     return Fix(f"Ignore {code} in this file", (Edit(Span(top, top), comment),))

@@ -58,7 +58,7 @@ def _gaps(document: Document, role: Role, options: Options) -> Sequence[Gap]:
         return []
     if role is Role.BACKLOG:
         return _without_condition(document, options)
-    top = document.front_matter.count("\n")
+    top = document.top
     if role is Role.SESSION:
         # "None" is a gate, but no mission.
         missions = fields_of(document, options, MISSION_NAMES)

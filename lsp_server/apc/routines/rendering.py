@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from lsp_server.apc.routines.report import Excerpt, FileLink, Part, Quoted, ReportRow, RoutineReport
 from lsp_server.core.text import escape_controls, shortened, split_lines, with_lf
+from lsp_server.markdown.links import ticks_around
 
 # Controls, half surrogate pairs, line separators and the marks that reverse the direction of text.
 _UNSHOWABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_BACKTICKS = re.compile(r"`+")
 _WIDEST_QUOTE = 400
 
 
@@ -50,16 +50,12 @@ def _part(part: Part) -> str:
         return f"[memory.md]({part.path.as_uri()})"
     if isinstance(part, Quoted):
         text = _UNSHOWABLE.sub("\ufffd", shortened(part.text, _WIDEST_QUOTE)) or " "
-        ticks = _ticks_around(text, 1)
+        ticks = ticks_around(text, 1)
         return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
     return part
 
 
 def _fenced(excerpt: Excerpt) -> str:
     text = _UNSHOWABLE.sub("\ufffd", with_lf(excerpt.text))
-    fence = _ticks_around(text, 3)
+    fence = ticks_around(text, 3)
     return f"{fence}text\n{text}\n{fence}"
-
-
-def _ticks_around(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in _BACKTICKS.findall(text))])

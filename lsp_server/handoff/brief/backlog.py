@@ -42,7 +42,7 @@ class SectionEntries(NamedTuple):
     """The first line, last line and size of each run of entries that should state one and do not."""
 
 
-_DETAIL_LABELS = ("condition-label", "status-label", "estimate-label", "detail-label")
+DETAIL_LABELS = ("condition-label", "status-label", "estimate-label", "detail-label")
 _NO_TASK_LABELS = LASTING_TOPICS | {Topic.MISSION, Topic.GATE}
 _NO_TASKS = LASTING_TOPICS | {Topic.REFERENCE, Topic.STATUS, Topic.STATE, Topic.MISSION}
 
@@ -152,7 +152,7 @@ def _is_detail(reading: Reading) -> bool:
     return (
         bool(reading.label)
         and not reading.checkbox
-        and any(words(name).key_of(fold(reading.label)) for name in _DETAIL_LABELS)
+        and any(words(name).key_of(fold(reading.label)) for name in DETAIL_LABELS)
     )
 
 

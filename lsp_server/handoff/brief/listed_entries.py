@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lsp_server.core.text import shortened
-from lsp_server.handoff.brief.backlog import BacklogEntry, entries_by_section
+from lsp_server.handoff.brief.backlog import DETAIL_LABELS, BacklogEntry, entries_by_section
 from lsp_server.handoff.model.item import read_item
 from lsp_server.handoff.model.options import Options
 from lsp_server.language.ids import own_id
@@ -17,7 +17,6 @@ from lsp_server.markdown.items import Item
 from lsp_server.markdown.ranges import items_touching
 
 _LONGEST_NAME = 180
-_OTHER_COLUMNS = ("condition-label", "status-label", "estimate-label", "detail-label")
 
 
 class ListedEntry(NamedTuple):
@@ -60,7 +59,7 @@ def name_column(columns: Sequence[str], cells: Sequence[str]) -> int:
 
     def rank(index: int) -> tuple[bool, bool, int]:
         cell, title = cells[index], fold(columns[index]) if index < len(columns) else ""
-        is_other = any(words(name).key_of(title) for name in _OTHER_COLUMNS)
+        is_other = any(words(name).key_of(title) for name in DETAIL_LABELS)
         return any(map(str.isalpha, cell)) and own_id(cell) != cell, not is_other, len(cell)
 
     return max(range(len(cells)), key=rank)

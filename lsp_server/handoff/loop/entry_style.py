@@ -14,7 +14,7 @@ from lsp_server.handoff.move.render.list_style import style_of_file
 from lsp_server.handoff.pointers.backlog_ids import id_of_line
 from lsp_server.language.ids import mentions_in, own_id
 from lsp_server.markdown.document import document_of
-from lsp_server.markdown.inline import cells_of, plain, written_cells
+from lsp_server.markdown.inline import as_cell, cells_of, plain, written_cells
 from lsp_server.markdown.items import PSEUDO, Kind
 
 _OPENING = re.compile(r"[*_`\[(]*$")
@@ -178,7 +178,7 @@ def _as_row(task: Task, header: str, sample: str | None) -> str | None:
     for at, cell in enumerate(written_cells(sample or "")[: len(columns)]):
         if not cells[at] and is_open_mark(cell) and named_state(cell) is State.OPEN:
             cells[at] = cell
-    return "| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in cells) + " |"
+    return "| " + " | ".join(map(as_cell, cells)) + " |"
 
 
 def _column_for(label: str, columns: Sequence[str]) -> int | None:

@@ -28,6 +28,7 @@ from lsp_server.language.lexicon import languages, words
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.editing import Gap, InsertedLines, edit_lines
+from lsp_server.markdown.inline import as_cell
 from lsp_server.markdown.items import Item, Kind
 from lsp_server.markdown.lists import content_of
 from lsp_server.markdown.ranges import items_around
@@ -287,7 +288,7 @@ def _names(line: str, topics: Collection[Topic]) -> bool:
 def _line_with(file: File, slot: Slot, value: str) -> str:
     if slot.form is Form.ROW:
         closed = file.lines[slot.lines.start].rstrip().endswith("|")
-        return slot.prefix + re.sub(r"(?<!\\)\|", r"\\|", value) + " |" * closed
+        return slot.prefix + as_cell(value) + " |" * closed
     if slot.form is Form.FRONT_MATTER and not _PLAIN_SCALAR.fullmatch(value):
         value = dumps(value, ensure_ascii=False)
     return slot.prefix + value
@@ -316,7 +317,7 @@ def _top_of(file: File) -> tuple[int, Gap]:
     title = title_of(document)
     if title and title.items and title.items[0].kind is Kind.LIST_ITEM and title.items[0].text[0] in "-*+":
         return title.items[0].first, Gap.NONE
-    return title.first + title.body.heading_lines if title else document.front_matter.count("\n"), Gap.BLANK
+    return title.first + title.body.heading_lines if title else document.top, Gap.BLANK
 
 
 def _bullet(file: File) -> str:

@@ -12,7 +12,7 @@ from lsp_server.handoff.model.item import is_placeholder, read_item, read_row, r
 from lsp_server.language.ids import own_id
 from lsp_server.language.lexicon import pattern, words
 from lsp_server.language.phrases import fold
-from lsp_server.markdown.inline import plain, prose
+from lsp_server.markdown.inline import is_fence, plain, prose
 from lsp_server.markdown.items import InternedItem, Kind, SectionBody, interned_items
 from lsp_server.markdown.links import targets_in
 
@@ -42,7 +42,6 @@ class Claim(NamedTuple):
 
 
 _LONGEST_LINE = 2000
-_FENCE = re.compile(r"\s*(?:```|~~~)")
 _CODE_SPAN = re.compile(r"`([^`\n]{1,200})`")
 _PATH = re.compile(r"((?:\./)?[\w.@][\w./@\[\]()+-]*)(?::[\w:.,-]+|#[\w-]+)?")
 _LINK = re.compile(r"([^:#?]+)(?:[#?].*)?")
@@ -89,7 +88,7 @@ def _in_item(interned: InternedItem) -> tuple[Claim, ...]:
     for number, whole in enumerate(interned.item.text.split("\n")):
         line = whole[:_LONGEST_LINE]
         has_moved |= _OTHER_FOLDER.search(line) is not None
-        if _FENCE.match(line):
+        if is_fence(line):
             in_code = not in_code or interned.item.kind is Kind.CODE
             continue
         code = [line.partition(" #")[0]] if in_code else _CODE_SPAN.findall(line)

@@ -187,7 +187,7 @@ def _counted_text(file: File, key: str) -> tuple[str, Sequence[int]]:
     document = document_of(file)
     comments = (part for section in document.sections for part in section.trivia if part.kind is Kind.COMMENT)
     skipped = {
-        *range(document.front_matter.count("\n")),
+        *range(document.top),
         *(line for part in comments for line in lines_of(part)),
     }
     lines = {

@@ -13,6 +13,7 @@ from lsp_server.core.memo import cached_on
 from lsp_server.handoff.homes.names import plain_name
 from lsp_server.language.lexicon import pattern
 from lsp_server.markdown.document import Document
+from lsp_server.markdown.inline import is_fence
 from lsp_server.markdown.items import Item, Kind, SectionBody
 from lsp_server.markdown.links import targets_in
 
@@ -27,7 +28,6 @@ _BARE_PATH = re.compile(
 )
 _LINK = re.compile(r"\[[^\[\]]{0,300}\]\([^()]{0,500}\)")
 _TEMPLATE = re.compile(r"[*<>{}$]|YYYY|XX|NN|\.\.\.|…")
-_FENCE = re.compile(r"\s*(?:```|~~~)")
 _EXPLICIT_ANCHOR = re.compile(r"""<\w+[^<>]{0,200}?\s(?:id|name)\s*=\s*["']?([^"'\s<>]+)|\{:? ?#([\w-]+)""")
 _NOT_SHOWN = re.compile(r"\]\([^()]*\)|<[^<>]*>")
 
@@ -95,7 +95,7 @@ def _pointer(written: str, is_link: bool) -> Pointer | None:
 def _unfenced(item: Item) -> Iterator[tuple[int, str]]:
     in_fence = False
     for number, line in enumerate(item.text.split("\n"), item.first):
-        if _FENCE.match(line):
+        if is_fence(line):
             in_fence = not in_fence
         elif not in_fence:
             yield number, line
