@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from lsp_server.cli.terminal import escape_controls, output_option
+from lsp_server.cli.terminal import output_option
 from lsp_server.cli.writing import print_outcome, session_option, terminal_frontend, yes_option
+from lsp_server.core.text import escape_controls
 from lsp_server.operations.loop import add
 
 

@@ -11,7 +11,7 @@ import click
 from lsp_server.cli.reports.audits import split_audit_lines
 from lsp_server.cli.terminal import json_text, output_option, print_line, print_lines
 from lsp_server.cli.writing import print_outcome, terminal_frontend, yes_option
-from lsp_server.core.text import counted, escape_controls, shortened
+from lsp_server.core.text import counted, escape_controls, quoted
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.split.proposal import KEEP
@@ -108,7 +108,7 @@ def _budget_lines(over: OverBudget, verb: str) -> Iterator[str]:
         arguments = over.command_for(section)
         if arguments or number < _MOST_SECTIONS:
             advice = f"  could go next: {command_line(arguments)}" if arguments else ""
-            yield f"  {counted(section.size, unit):>10}  “{shortened(section.title, 50)}”{advice}"
+            yield f"  {counted(section.size, unit):>10}  {quoted(section.title, 50)}{advice}"
     if used - sum(section.size for section in over.sections if section.next_home) > limit:
         yield "The rest reads as current. Move what can wait, or raise the budget in onehome.toml."
 

@@ -8,18 +8,6 @@ from collections.abc import Iterable
 import click
 
 from lsp_server.core.text import escape_controls
-from lsp_server.operations.paths import shown_path
-
-__all__ = [
-    "escape_controls",
-    "json_text",
-    "output_option",
-    "print_line",
-    "print_lines",
-    "print_styled",
-    "shown_path",
-    "warn",
-]
 
 output_option = click.option(
     "--output-format", type=click.Choice(["text", "json"]), default="text", show_default=True

@@ -143,3 +143,8 @@ def shortened(text: str, width: int) -> str:
     """The text on one line of at most `width` characters."""
     line = " ".join(text.split())
     return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def quoted(text: str, width: int = 40) -> str:
+    """The start of the text, in quotation marks."""
+    return f"“{shortened(text, width)}”"

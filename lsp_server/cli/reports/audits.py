@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from lsp_server.core.text import counted, shortened
+from lsp_server.core.text import counted, quoted, shortened
 from lsp_server.operations.audit import SplitAudit
 from lsp_server.operations.audit_since import RevisionAudit
 
@@ -17,7 +17,7 @@ def split_audit_lines(audit: SplitAudit) -> Iterator[str]:
     yield ""
     for block in audit.blocks:
         start = f"{block.result:<7}  {block.lines:<{width}}  "
-        yield f"{start}{block.sha256[:12]}  {block.place}  “{shortened(block.text, 40)}”"
+        yield f"{start}{block.sha256[:12]}  {block.place}  {quoted(block.text)}"
         for kind, before, after in block.rewrites:
             change = " → ".join(filter(None, (before, after)))
             yield f"{' ' * len(start)}  {kind}: {change}".removesuffix(": ")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from lsp_server.core.text import counted, escape_controls, shortened
+from lsp_server.core.text import counted, escape_controls, quoted, shortened
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.open_work import OpenWork
 from lsp_server.handoff.brief.summary import Brief, Git
@@ -83,7 +83,7 @@ def ready_in_words(work: OpenWork) -> str:
     """The IDs, and then the first words of the entries that have none."""
     if not work.ready:
         return f"nothing ({counted(work.open_entries, 'open item')})"
-    unnumbered = (f"“{shortened(each.name, _ROOM_FOR_WORDS)}”" for each in work.ready if not each.entry.id)
+    unnumbered = (quoted(each.name, _ROOM_FOR_WORDS) for each in work.ready if not each.entry.id)
     names = [*work.ready_ids, *unnumbered]
     shown: list[str] = []
     for name in names:

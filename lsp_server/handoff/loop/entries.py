@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.plan import Refusal
+from lsp_server.core.text import quoted
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.listed_entries import ListedEntry, listed_entries
 from lsp_server.handoff.brief.open_work import backlog_entries
@@ -19,7 +20,6 @@ from lsp_server.handoff.model.state import CLOSED, State
 from lsp_server.handoff.model.topics import Topic, clear
 from lsp_server.handoff.move.context.heading_meaning import general_titles, is_generic
 from lsp_server.handoff.move.context.heading_path import path_to, title_key
-from lsp_server.handoff.move.planners.move_or_discard import quoted
 from lsp_server.handoff.pointers.backlog_ids import definition_of
 from lsp_server.language.ids import own_id, plain_id
 from lsp_server.markdown.document import Document, Section, document_of

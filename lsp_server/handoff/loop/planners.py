@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Plan, Refusal
-from lsp_server.core.text import split_lines
+from lsp_server.core.text import quoted, split_lines
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.brief.open_work import backlog_entries, open_work
@@ -34,7 +34,6 @@ from lsp_server.handoff.loop.slots import (
 from lsp_server.handoff.loop.task import Task
 from lsp_server.handoff.model.item import id_defined_by
 from lsp_server.handoff.model.state import CLOSED
-from lsp_server.handoff.move.planners.move_or_discard import quoted
 from lsp_server.language.ids import plain_id
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.inline import plain

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
-from lsp_server.core.text import shortened
+from lsp_server.core.text import quoted, shortened
 from lsp_server.handoff.move.comparison import loosely
 from lsp_server.handoff.move.context.parents import without_notes
 from lsp_server.handoff.move.extract.moved_item import MovedItem
@@ -68,7 +68,7 @@ def _rewrites_of(moved: MovedItem, result: File, span: tuple[int, int], was_ther
         bare_before, bare_after = (loosely(each).replace(" ", "") for each in (bare_before, bare_after))
     if bare_before != bare_after:
         raise Refusal(
-            f"“{shortened(before, 60)}” would not arrive intact in {result.path.name}. Nothing was changed."
+            f"{quoted(before, 60)} would not arrive intact in {result.path.name}. Nothing was changed."
         )
     return [*rewrites, *link_rewrites(before, after)]
 

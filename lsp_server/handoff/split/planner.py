@@ -19,7 +19,7 @@ from lsp_server.handoff.homes.owned import ensure_stays
 from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.extract.moved_item import Choice
 from lsp_server.handoff.move.pipeline import MoveResult, Progress, no_progress, plan_of
-from lsp_server.handoff.move.planners.move_or_discard import listed, move_without_copies
+from lsp_server.handoff.move.planners.move_or_discard import file_names, move_without_copies
 from lsp_server.handoff.move.preconditions import homes_of, readable
 from lsp_server.handoff.split.index_line import INDEXED_ROLES, with_index
 from lsp_server.handoff.split.proposal import (
@@ -118,7 +118,7 @@ def _summary(workspace: Workspace, result: MoveResult, leaving: Sequence[Choice]
     firsts = [choice.first for choice in leaving]
     moved = len({bisect_right(firsts, each.first) for each in result.extraction.items if each.choice.home})
     discarded = sum(choice.home is None for choice in leaving)
-    outcomes = [f"{counted(moved, 'block')} went to {listed(workspace, result.edits)}"] if moved else []
+    outcomes = [f"{counted(moved, 'block')} went to {file_names(workspace, result.edits)}"] if moved else []
     outcomes += [f"{discarded:,} discarded"] if discarded else []
     lines = f"{counted(len(source.lines), 'line')} to {len(result.extraction.remainder.file.lines):,}"
     return f"Split {workspace.name_of(source.path)} from {lines}: {'; '.join(outcomes)}"

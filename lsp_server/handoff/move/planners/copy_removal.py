@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.finding import Fix, Request
 from lsp_server.core.plan import Change, Plan, Refusal
-from lsp_server.core.text import Edit, Position, Span, apply_edits, counted, shortened
+from lsp_server.core.text import Edit, Position, Span, apply_edits, counted, quoted
 from lsp_server.core.vocabulary import Command
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.facts.differences import own_words, repeated_sentence, says_all
@@ -268,7 +268,7 @@ def _drops(removals: Sequence[Removal]) -> str:
     """What only the copies that go say, for a title."""
     lossy = [removal for removal in removals if not removal.is_lossless]
     words = " … ".join(run for each in lossy for run in own_words(each.gone.text, each.kept_text))
-    return f" (drops “{shortened(words, _QUOTE_WIDTH)}”)" if lossy else ""
+    return f" (drops {quoted(words, _QUOTE_WIDTH)})" if lossy else ""
 
 
 def _fix(

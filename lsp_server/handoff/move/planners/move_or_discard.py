@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lsp_server.core.file import File
 from lsp_server.core.plan import Plan, Refusal
-from lsp_server.core.text import counted, shortened
+from lsp_server.core.text import counted, quoted
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.model.item import read_text
@@ -20,7 +20,6 @@ from lsp_server.markdown.lists import content_of
 from lsp_server.markdown.ranges import items_within
 
 _MOST_FILES_NAMED = 3
-_QUOTE_WIDTH = 40
 
 
 def plan_move_request(workspace: Workspace, arguments: Arguments) -> Plan:
@@ -31,7 +30,7 @@ def plan_move_request(workspace: Workspace, arguments: Arguments) -> Plan:
 
 def plan_move(workspace: Workspace, file: File, choice: Choice) -> Plan:
     result, held_back = move_without_copies(workspace, file, [choice])
-    what, where = _described(result.extraction.items), listed(workspace, result.edits)
+    what, where = _described(result.extraction.items), file_names(workspace, result.edits)
     plan = plan_of(workspace, result, "move", f"Moved {what} to {where}{held_back}")
     if plan.destinations:
         return plan
@@ -72,17 +71,12 @@ def plan_discard_request(workspace: Workspace, arguments: Arguments) -> Plan:
     return replace(plan_of(workspace, result, "discard", summary), discarded=(text,))
 
 
-def listed(workspace: Workspace, paths: Collection[Path]) -> str:
+def file_names(workspace: Workspace, paths: Collection[Path]) -> str:
     """`A and B`, or `A, B and 3 more files`."""
     names = [workspace.name_of(path) for path in paths]
     if len(names) > _MOST_FILES_NAMED:
         names[_MOST_FILES_NAMED - 1 :] = [counted(len(names) - _MOST_FILES_NAMED + 1, "more file")]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def quoted(text: str) -> str:
-    """The start of the text, in quotation marks."""
-    return f"“{shortened(text, _QUOTE_WIDTH)}”"
 
 
 def _described(items: Sequence[MovedItem]) -> str:
