@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from lsp_server.core.file import File
-from lsp_server.core.finding import Request
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.spelling import did_you_mean
 from lsp_server.core.text import counted
-from lsp_server.core.vocabulary import Command, Role
+from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.homes.owned import ensure_stays
 from lsp_server.handoff.move.bookmark import version_of
@@ -124,12 +123,6 @@ def _summary(workspace: Workspace, result: MoveResult, leaving: Sequence[Choice]
     return f"Split {workspace.name_of(source.path)} from {lines}: {'; '.join(outcomes)}"
 
 
-def split_request(file: File, choices: Mapping[str, str]) -> Request:
-    """`choices` gives a role, `keep` or `discard` for ids of `propose_split`. Blocks left out stay."""
-    return Request(
-        Command.APPLY_SPLIT, {"path": str(file.path), "sha256": version_of(file), "choices": dict(choices)}
-    )
-
-
 def plan_split_request(workspace: Workspace, arguments: Mapping[str, Any]) -> Plan:
+    """`choices` gives a role, `keep` or `discard` for ids of `propose_split`. Blocks left out stay."""
     return plan_split(workspace, Path(arguments["path"]), arguments["sha256"], arguments["choices"])

@@ -1,7 +1,9 @@
 """Plan a move on an inline workspace, and see the files as they would be."""
 
+from lsp_server.core.finding import Request
 from lsp_server.core.text import Position, Span
-from lsp_server.core.vocabulary import Role
+from lsp_server.core.vocabulary import Command, Role
+from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.requests import move_request, selection_request
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.ranges import block_at
@@ -53,3 +55,9 @@ def selection_moved(fixture, words, role="backlog"):
     start = file.text.index(words)
     span = Span(position(start), position(start + len(words)))
     return after(fixture, plan_request(workspace, selection_request(file, span, Role(role))))
+
+
+def split_request(file, choices):
+    """As the extension sends it. `choices` gives a role, `keep` or `discard` for ids of `propose_split`."""
+    arguments = {"path": str(file.path), "sha256": version_of(file), "choices": dict(choices)}
+    return Request(Command.APPLY_SPLIT, arguments)

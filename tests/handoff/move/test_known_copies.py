@@ -4,11 +4,10 @@ import pytest
 
 from lsp_server.core.plan import Refusal
 from lsp_server.handoff.split.audit import audit
-from lsp_server.handoff.split.planner import split_request
 from lsp_server.handoff.split.proposal import propose_split
 from lsp_server.handoff.split.review import with_what_must_stay
 from lsp_server.rules.planners import plan_request
-from tests.handoff.move.scene import SESSION, after, moved, planned
+from tests.handoff.move.scene import SESSION, after, moved, planned, split_request
 from tests.inline import findings_of, path_of, workspace_of
 
 SHORT = "Fixed the login redirect loop on Safari"

@@ -13,12 +13,11 @@ from lsp_server.core.text import split_keeping_ends
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.move.requests import move_request
 from lsp_server.handoff.split.audit import audit
-from lsp_server.handoff.split.planner import split_request
 from lsp_server.handoff.split.proposal import propose_split
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.ranges import block_at
 from lsp_server.rules.planners import plan_request
-from tests.handoff.move.scene import SESSION, after, half_way
+from tests.handoff.move.scene import SESSION, after, half_way, split_request
 from tests.inline import path_of, workspace_of
 
 MARKDOWN = MarkdownIt("commonmark").enable("table").use(footnote_plugin)

@@ -3,10 +3,9 @@
 import pytest
 
 from lsp_server.handoff.split.audit import audit
-from lsp_server.handoff.split.planner import split_request
 from lsp_server.handoff.split.proposal import propose_split
 from lsp_server.rules.planners import plan_request
-from tests.handoff.move.scene import SESSION, after
+from tests.handoff.move.scene import SESSION, after, split_request
 from tests.inline import findings_of, path_of, workspace_of
 
 HEAD = "# State\n\n- Current mission: ship the parser\n- Next gate: review\n"

@@ -1,10 +1,9 @@
 import pytest
 
 from lsp_server.handoff.split.audit import audit
-from lsp_server.handoff.split.planner import split_request
 from lsp_server.handoff.split.proposal import propose_split
 from lsp_server.rules.planners import plan_request
-from tests.handoff.move.scene import SESSION, after, half_way, moved
+from tests.handoff.move.scene import SESSION, after, half_way, moved, split_request
 from tests.inline import path_of, workspace_of
 
 
