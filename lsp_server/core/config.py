@@ -30,7 +30,7 @@ def settings_in(folder: Path, read: Callable[[Path], File | None]) -> Settings |
 
 @cached_on
 def read_settings(file: File) -> Settings | None:
-    """None for a `pyproject.toml` that has no table of ours."""
+    """Read a configuration file. None for a `pyproject.toml` that has no table of ours."""
     prefix = _prefix(file)
     text = with_lf(file.text)
     if prefix and not _OUR_TABLE.search(text):

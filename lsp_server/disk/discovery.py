@@ -30,7 +30,7 @@ def discover(root: Path) -> set[Path]:
 
 
 def discover_nearby(root: Path) -> set[Path]:
-    """Those directly in the root, `docs/` or a dot folder, where people keep files that git ignores."""
+    """Find the paths directly in the root, `docs/` or a dot folder, where people keep what git ignores."""
     names = names_in(root)
     folders = [name for name in names if holds_notes(name) and name not in _FOREIGN]
     inner = [f"{folder}/{name}" for folder in folders for name in names_in(root / folder)]
@@ -38,7 +38,7 @@ def discover_nearby(root: Path) -> set[Path]:
 
 
 def discover_around(folder: Path) -> set[Path]:
-    """For a lone file, whose folder may be a home or downloads folder and too large to search in depth."""
+    """Find the paths near a lone file, whose folder may be a home folder and too large to search in depth."""
     names = [f"{home}/{name}" for home in ("runs", "inbox") for name in names_in(folder / home)]
     return discover_nearby(folder) | set(_relevant(folder, names))
 

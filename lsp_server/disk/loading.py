@@ -22,7 +22,7 @@ def load_workspace(path: Path) -> Workspace:
 
 
 def load_workspaces(paths: Iterable[Path]) -> Iterator[Workspace]:
-    """One for each project that the paths lie in, and then for each repository within a named folder."""
+    """Load each project that the paths lie in, and then each repository within a named folder."""
     roots: dict[tuple[Path, bool], Root] = {}
     named: dict[Root, set[Path]] = {}
     wanted = list(map(absolute, paths))
@@ -86,7 +86,7 @@ def apx_home() -> Path:
 
 
 def absolute(path: Path) -> Path:
-    """Without `..`, yet with links left as the user named them."""
+    """The absolute path without `..`, yet with links left as the user named them."""
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 

@@ -74,7 +74,7 @@ class Session(LanguageServer):
         return self.analysis
 
     def findings_in(self, path: Path) -> list[Finding]:
-        """Of the latest text, in file order. There are none while the file awaits its check."""
+        """The findings of the file's latest text, in file order. There are none while it awaits its check."""
         analysis = self.current_analysis()
         return [] if path in analysis.awaited() else analysis.findings().get(path, [])
 
@@ -135,7 +135,7 @@ class Session(LanguageServer):
         return str(getattr(encoding, "value", encoding))
 
     def supports(self, capability: str) -> bool:
-        """By its dotted name, as in `workspace.apply_edit`."""
+        """Whether the client has a capability, given by its dotted name, as in `workspace.apply_edit`."""
         return bool(self._capability(capability))
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -145,7 +145,7 @@ class Session(LanguageServer):
         task.add_done_callback(self._finished)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
-        """To the log. pygls would raise a popup, even for a message that merely came late."""
+        """Log the error. pygls would raise a popup, even for a message that merely came late."""
         _log.error("%s", error, exc_info=error.__context__ or error)
 
     def _capability(self, dotted_name: str) -> Any:

@@ -13,7 +13,7 @@ _DRIVE = re.compile(r"/[a-zA-Z]:")
 
 
 def path_of(uri: str) -> Path | None:
-    """None for anything but a file."""
+    """The path of a file URI. None for any other URI."""
     spelt = spelt_path(uri, windows=os.name == "nt")
     return None if spelt is None else Path(os.path.normpath(spelt))
 

@@ -38,7 +38,7 @@ class Phrases:
         self._longest = max(map(len, cues), default=0)
 
     def key_of(self, text: str) -> str | None:
-        """If the whole text is one phrase."""
+        """The key of the phrase that is the whole text, if there is one."""
         cue = self._cues.get(text) or self._cues.get(text.replace(" ", ""))
         return cue.key if cue else None
 
@@ -53,7 +53,7 @@ class Phrases:
         return None
 
     def within(self, text: str) -> Iterator[Match]:
-        """From left to right, without overlaps."""
+        """Find the phrases in the text, from left to right, without overlaps."""
         position = taken = 0
         known = self._lengths
         for word in text.split(" "):

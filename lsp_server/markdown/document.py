@@ -109,7 +109,7 @@ class Document:
 
 @cached_on
 def document_of(file: File) -> Document:
-    """Empty, with a `problem`, for a file that could not be read or that has a merge conflict."""
+    """Parse the file. One that could not be read, or has a merge conflict, is empty and has a `problem`."""
     if conflicts := conflicts_in(file):
         problem = f"It has an unresolved merge conflict at line {conflicts[0].first + 1}. Resolve that first."
         return Document(problem=problem)

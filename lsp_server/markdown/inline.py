@@ -12,7 +12,7 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 def plain(source: str) -> str:
-    """Without bold marks, comments and the targets of links. Code spans keep their backticks."""
+    """The text without bold marks, comments and the targets of links. Code spans keep their backticks."""
     if "](" in source:
         source = _LINK.sub(r"\1", source)
     if "__" in source:
@@ -21,12 +21,12 @@ def plain(source: str) -> str:
 
 
 def shown(source: str) -> str:
-    """With a space for each comment and each tag that only lays text out."""
+    """The text with a space for each comment and each tag that only lays text out."""
     return _NOT_SHOWN.sub(" ", source) if "<" in source else source
 
 
 def prose(text: str) -> str:
-    """With a `0` for each code span and URL, whose words are not the author's."""
+    """The text with a `0` for each code span and URL, whose words are not the author's."""
     return _CODE_SPAN.sub("0", text) if "`" in text or "://" in text else text
 
 

@@ -100,7 +100,7 @@ _interned: WeakValueDictionary[Hashable, InternedItem] = WeakValueDictionary()
 
 @cached_on
 def interned_items(body: SectionBody) -> tuple[InternedItem, ...]:
-    """One for each item, numbered from its own first line."""
+    """Each item without its position: its lines count from its own first."""
     found = []
     for kind, first, last, text, _, children, header, introduces in body.items:
         nested = children and tuple([child.shifted(-first) for child in children])

@@ -28,7 +28,7 @@ def block_at(document: Document, line: int) -> tuple[int, int] | None:
 
 
 def folds_in(section: Section) -> list[tuple[int, int]]:
-    """From each outermost `<details>` or `<div>` to its closing tag, which is an item of its own."""
+    """The lines from each outermost `<details>` or `<div>` to its closing tag, an item of its own."""
     folds, first, depth = [], 0, 0
     for item in section.items:
         if change := tags_opened_by(item):

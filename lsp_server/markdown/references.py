@@ -22,7 +22,7 @@ _ANOTHER_LABEL = re.compile(r"\[[^\]^]")
 
 @cached_on
 def definitions_of(file: File) -> Mapping[str, Item]:
-    """By label; a footnote's begins with `^`. Of two with one label the first counts, as in Markdown."""
+    """The link and footnote (`^`) definitions by label. Of two with one label the first counts."""
     definitions: dict[str, Item] = {}
     for section in document_of(file).sections:
         for part in section.trivia:

@@ -29,7 +29,7 @@ class Shape(NamedTuple):
 
 @cached_on
 def shapes_of(file: File) -> Sequence[Shape | None]:
-    """None for front matter and the blank lines between blocks."""
+    """The shape of each line. It is None for front matter and the blank lines between blocks."""
     shapes: list[Shape | None] = [None] * len(file.lines)
     for section in document_of(file).sections:
         body = section.body

@@ -21,7 +21,7 @@ _LONGEST_LINE = 400
 
 
 def condition_in(wording: Reading, header: str = "", *, in_prose: bool = True) -> str | None:
-    """From a field or a table column; with `in_prose`, also from words like "after B-1"."""
+    """The start condition in a field or a table column; with `in_prose`, also in words like "after B-1"."""
     for column, cell in zip(cells_of(header[:_LONGEST_LINE]) if header else (), wording.cells, strict=False):
         if is_condition_label(column):
             return cell or None

@@ -75,7 +75,7 @@ _UNDER_WAY = (Mood.TASK, Mood.ONGOING, Mood.PLAN)
 
 
 def fields_of(document: Document, options: Options, names: frozenset[Name]) -> Iterator[Field]:
-    """Those of a session file, in file order, but for earlier hand-offs and finished work."""
+    """The fields of a session file, in file order, except those of earlier hand-offs and finished work."""
     outline, title = outline_of(document, options.today), title_index(document)
     for section in document.sections:
         headed, labelled = _named(section.body)
@@ -102,7 +102,7 @@ def is_earlier(inherited: Inherited) -> bool:
 
 
 def is_under_way(reading: Reading) -> bool:
-    """It is marked or worded as work that is still to do."""
+    """Whether the item is marked or worded as work that is still to do."""
     return reading.state in STILL_TO_DO or any(reading.moods.get(mood, 0) >= 1 for mood in _UNDER_WAY)
 
 

@@ -25,7 +25,7 @@ _MOST_IN_WORDS = 20
 
 
 def as_text(brief: Brief) -> str:
-    """At most 15 lines of at most 200 characters, safe to print."""
+    """The brief in at most 15 lines of at most 200 characters, safe to print."""
     lines = [
         f"Location: {brief.location}",
         f"Git: {_git_state(brief.git) if brief.git else brief.git_failure or 'no repository'}",

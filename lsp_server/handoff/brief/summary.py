@@ -58,7 +58,7 @@ class Brief(NamedTuple):
 
 
 def summarise(workspace: Workspace, start: Path, git: Git | None) -> Brief:
-    """For the set that is meant from `start`, a folder or one of the set's files."""
+    """Make the brief of the set that is meant from `start`, a folder or one of the set's files."""
     homes = set_meant(workspace, start)
     assert homes.session
     document, options = readable_document(workspace, homes.session), options_of(workspace, homes)

@@ -11,7 +11,7 @@ _DEFAULTS = {Role.SESSION: Budget(lines=60, characters=9000)}
 
 
 def budget_for(homes: HomeSet, path: Path) -> Budget | None:
-    """None if the member has no limit of any kind."""
+    """The budget of one of the set's files. None if it has no limit of any kind."""
     role, found = homes.members[path], homes.layouts.get(path)
     default = (found and found.layout.budgets.get(role)) or _DEFAULTS.get(role, Budget())
     budget = _overlaid(default, configured_budget(homes, path))

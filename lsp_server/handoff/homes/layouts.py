@@ -14,7 +14,7 @@ from lsp_server.handoff.homes.paths import relative_to
 def find_layouts(
     root: Path, paths: Collection[Path], configurations: Mapping[Path, Settings]
 ) -> dict[Path, FoundLayout]:
-    """By their folders. A folder has at most one."""
+    """The layouts that the paths show, by their folders. A folder has at most one."""
     names = {plain_name(path.rpartition("/")[2]) for layout in layouts().values() for path in layout.paths}
     is_configured = any(settings.layout for settings in configurations.values())
     found = [

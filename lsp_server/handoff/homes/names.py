@@ -57,17 +57,17 @@ def configured_role(path: Path, settings: Settings) -> Named | None:
 
 
 def own_role(name: str) -> Named | None:
-    """For a name that is hardly ever given to anything else. A folder's name ends in `/`."""
+    """The role of a name that is hardly ever given to anything else. A folder's name ends in `/`."""
     return next(iter(_roles("own").get(_base_name(name), ())), None)
 
 
 def common_roles(name: str) -> list[Named]:
-    """For a name that other documents have too. `PROGRESS.md` may be a status or a log."""
+    """The possible roles of a name that other documents have too. `PROGRESS.md` may be a status or a log."""
     return _roles("common").get(_base_name(name), [])
 
 
 def last_resort_rank(path: Path) -> int | None:
-    """For a file that may be the session file if its project has no other. Lower is likelier."""
+    """Rank a file that may be the session file if its project has no other. Lower is likelier."""
     names = [plain_name(name) for name in _DATA["last-resort"]["names"]]
     if _words("last-resort").search(plain_name(path.name)):
         return 0

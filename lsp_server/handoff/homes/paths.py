@@ -78,7 +78,7 @@ def matches(pattern: str, relative: str) -> bool:
 
 
 def joined(folder: Path, relative: str) -> Path:
-    """Without `..`, and without asking the disk."""
+    """Join the paths and resolve each `..`, without asking the disk."""
     return Path(posixpath.normpath((folder / relative).as_posix()))
 
 

@@ -16,7 +16,7 @@ _FIRST_ID = "B-1"
 
 
 def free_ids(draft: Draft, entries: Sequence[ListedEntry]) -> Iterator[str]:
-    """In the backlog's usual series and padding, from above the highest that any file mentions."""
+    """Unused IDs in the backlog's usual series and padding, from above the highest that any file mentions."""
     files = _files_to_search(draft)
     own = [each.entry.id for each in entries if each.entry.id] or _ids_that_left(draft, files) or [_FIRST_ID]
     stem = Counter(stem for stem, _ in map(stem_and_number, reversed(own))).most_common(1)[0][0]

@@ -42,7 +42,7 @@ class Task(NamedTuple):
         return [prefix + self.lines[0], *(indent + line if line else "" for line in self.lines[1:])]
 
     def noting(self, word: str, headings: Sequence[str]) -> "Task":
-        """With a comment after its name that records the headings which it stood under."""
+        """The task, with a comment after its name that records the headings which it stood under."""
         return self._replace(lines=[f"{self.lines[0]} {note_of(word, headings)}".rstrip(), *self.lines[1:]])
 
     def without_note(self) -> tuple["Task", list[str]]:

@@ -28,7 +28,7 @@ class DatedHeading(NamedTuple):
 
 
 def ages_of_headings(headings: Iterable[DatedHeading], today: date) -> dict[int, Age]:
-    """By the section of each entry whose age can be told."""
+    """The age of each dated or numbered heading, by its section's index, where that can be told."""
     entries = [entry for entry in headings if not _is_to_come(_full_date(entry.heading), today)]
     dated = [
         (index, day, subject_of(heading)) for index, heading, _ in entries if (day := _full_date(heading))
@@ -48,7 +48,7 @@ def ages_of_headings(headings: Iterable[DatedHeading], today: date) -> dict[int,
 
 
 def ages_of_items(readings: Sequence[Reading], today: date) -> dict[int, Age]:
-    """By the index of each item that belongs to a log: two or more that open alike, with a date."""
+    """The age of each item of a log, by its index. A log is two or more that open alike, with a date."""
     logs: dict[str, list[tuple[int, date]]] = defaultdict(list)
     for index, reading in enumerate(readings):
         written = reading.opening_date

@@ -46,7 +46,7 @@ _LONGEST_POINTER = 200
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """It records what the text says. What follows from that is each feature's own business."""
+    """What an item says. What follows from that is each feature's own business."""
 
     checkbox: Checkbox | None
     label: str
@@ -164,7 +164,7 @@ class Reading:
 
 @cached_on
 def readings_of(body: SectionBody) -> tuple[Reading, ...]:
-    """One for each of `body.items`."""
+    """Read each of `body.items`, in order."""
     return tuple(map(reading_of, interned_items(body)))
 
 

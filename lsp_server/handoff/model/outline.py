@@ -38,7 +38,7 @@ class Inherited(NamedTuple):
 
 @cached_on
 def outline_of(document: Document, today: date) -> Sequence[Inherited]:
-    """One for each section."""
+    """What each section inherits from the headings above it, in the order of `document.sections`."""
     ages, title = own_ages(document, today), title_index(document)
     outline: list[Inherited] = []
     for section in document.sections:
@@ -60,7 +60,7 @@ def outline_of(document: Document, today: date) -> Sequence[Inherited]:
 
 @cached_on
 def own_ages(document: Document, today: date) -> dict[int, Age]:
-    """By the index of each section that is itself an entry of a log, or a part that stands beside one."""
+    """The age of each section that is an entry of a log, or a part that stands beside one, by its index."""
     ages = ages_of_headings(_entries(document), today)
     return ages | _ages_of_parts(document.sections, ages) if ages else ages
 

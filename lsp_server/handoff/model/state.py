@@ -72,7 +72,7 @@ def checkbox_in(source: str) -> Checkbox | None:
 
 
 def bullet_length(source: str) -> int:
-    """Of the indentation, the quote marks and the bullet or number."""
+    """The length of the indentation, the quote marks and the bullet or number."""
     return _marker(source).end("bullet")
 
 

@@ -42,7 +42,7 @@ class FileAge(NamedTuple):
 
 
 def age_of(workspace: Workspace, file: File) -> FileAge | None:
-    """None for a file whose history has not been read."""
+    """What has happened since the file last changed. None if its history has not been read."""
     history = workspace.history
     past = history.files.get(file.path)
     if past is None:

@@ -47,7 +47,7 @@ class Disproof(NamedTuple):
 
 
 def disproofs_in(workspace: Workspace, file: File, role: Role, options: Options) -> Iterator[Disproof]:
-    """In file order, without those that a comment silences."""
+    """Find the claims that the repository disproves, in file order, except those that a comment silences."""
     history, document = workspace.history, document_of(file)
     for section in document.sections:
         claims = _doubtful_claims(section.body, history)

@@ -48,7 +48,7 @@ def fate_of_commit(history: History, commit: Commit, *, is_in_head: bool) -> lis
 
 
 def fate_of_branch(history: History, name: str) -> list[str]:
-    """Empty if the repository knows of no such branch."""
+    """Sentences on what became of a branch. There are none if the repository knows of no such branch."""
     if name not in TRUNKS and (merge := merge_of(history, name)):
         gone = "" if name in history.branches else " It has been deleted."
         return [f"The branch {name} was merged with {cited(merge)}.{gone}"]

@@ -69,7 +69,7 @@ def timeline_of(history: History) -> Timeline:
 
 
 def origin_of(history: History, path: Path, line: str) -> Origin | None:
-    """None for a line that has just been typed."""
+    """When a line was written. None for one that has just been typed."""
     return _origins(history).get(path, {}).get(line.strip())
 
 

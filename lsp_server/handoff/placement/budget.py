@@ -32,7 +32,7 @@ def _characters(text: str) -> int:
 
 @cached_on
 def budget_use(file: File, budget: Budget) -> tuple[Use, ...]:
-    """One for each limit that is set, the fullest first."""
+    """How much the file uses of each limit that is set, the fullest first."""
     uses = []
     if budget.lines:
         uses.append(Use("line", len(file.lines), budget.lines))

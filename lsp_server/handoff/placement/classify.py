@@ -35,7 +35,7 @@ _CATEGORIES = tuple(Category)
 
 @cached_on
 def classify(document: Document, role: Role, options: Options) -> Sequence[tuple[Verdict, ...]]:
-    """One tuple per section, parallel to `section.body.items`."""
+    """Give each item a verdict: one tuple per section, parallel to `section.body.items`."""
     sections = document.sections
     if role not in JUDGED_ROLES:
         return [(Verdict(role, CONFIDENT, _AT_HOME),) * len(section.body.items) for section in sections]

@@ -82,7 +82,7 @@ def item_clues(interned: InternedItem) -> Clues:
 
 
 def places_in(body: SectionBody, topic: Topic | None, today: date) -> Iterator[ItemPlace]:
-    """One for each item."""
+    """Where each item stands in its section, as far as that is a clue."""
     ages = ages_of_items(readings_of(body), today)
     for index, (interned, lead_in) in enumerate(zip(interned_items(body), lead_ins_of(body), strict=True)):
         yield ItemPlace(_traits_of(interned), topic, bucket(index, (1, 3, 6, 12)), ages.get(index), lead_in)

@@ -60,7 +60,7 @@ _MOST_NAMED = 3
 
 
 def load_of(workspace: Workspace, homes: HomeSet, path: Path) -> Load | None:
-    """None for a member that no tool is known to load."""
+    """How an agent's tool loads the file. None for a file that no tool is known to load."""
     key = _host_key(homes, path)
     if key is None:
         return None

@@ -101,7 +101,7 @@ def section_cases(document: Document, role: Role, options: Options) -> Sequence[
 def item_cases(
     body: SectionBody, role: Role, options: Options, outer: PlainCase | None, topic: Topic | None
 ) -> list[PlainCase | None]:
-    """One for each item. `outer` is its section's case, and `topic` the nearest above it."""
+    """Each item's plain case, or None. `outer` is its section's case, and `topic` the nearest above it."""
     interned, readings = interned_items(body), readings_of(body)
     is_log = role is not Role.BACKLOG and topic not in TIMELESS_TOPICS
     ages = ages_of_items(readings, options.today) if is_log else {}

@@ -44,7 +44,7 @@ _WIDTH = 40
 
 
 def why(category: Category, interned: InternedItem, body: SectionBody, situation: Situation) -> str:
-    """At most two reasons, the weightier first."""
+    """Give at most two reasons for the category, the weightier first."""
     supports = sorted((*_of_item(interned, category), *_of_section(body, situation, category)), reverse=True)
     return ", ".join(words for _, words in supports[:2]) or "like the items around it"
 

@@ -18,7 +18,7 @@ _RANKS = (2, 3, 5, 8, 13, 21, 40)
 
 
 class Situation(NamedTuple):
-    """It is coarse, so that few edits elsewhere change it."""
+    """Where a section stands in its file. It is coarse, so that few edits elsewhere change it."""
 
     is_top: bool
     """It stands before the first section, or directly under the file's title."""
@@ -43,7 +43,7 @@ class Situation(NamedTuple):
 
 @cached_on
 def situations_of(document: Document, today: date) -> Sequence[Situation]:
-    """One for each section."""
+    """Where each section stands, in the order of `document.sections`."""
     sections, title, outline = document.sections, title_index(document), outline_of(document, today)
     title_text = "" if title is None else sections[title].body.title
     situations: list[Situation] = []

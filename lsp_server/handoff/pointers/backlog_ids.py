@@ -56,7 +56,7 @@ def id_at(file: File, position: Position) -> tuple[str, Span] | None:
 
 
 def definition_of(workspace: Workspace, homes: HomeSet, backlog_id: str) -> Place | None:
-    """Its entry in the backlog, or else wherever it has been moved to."""
+    """Find the ID's entry in the backlog, or else wherever it has been moved to."""
     for path in (path for role in _BEST_FIRST for path in homes.paths(role)):
         file = workspace.file(path)
         for section in document_of(file).sections:

@@ -45,7 +45,7 @@ class DeadEnd(NamedTuple):
 
 
 def dead_ends(workspace: Workspace, file: File) -> Iterator[DeadEnd]:
-    """In file order."""
+    """Find what the file points to in vain, in file order."""
     view = _View(workspace, file)
     document = document_of(file)
     for section in document.sections:

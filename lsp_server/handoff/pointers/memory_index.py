@@ -19,7 +19,7 @@ def is_index(homes: HomeSet, path: Path) -> bool:
 
 
 def dead_links(workspace: Workspace, index: File) -> Iterator[Pointer]:
-    """Those to topic files that are not there, each with its line in the file."""
+    """The index's links to topic files that are not there, each with its line in the file."""
     present = set(map(plain_name, workspace.disk.names_in(index.path.parent)))
     return (link for link in _topic_links(index) if link.name not in present)
 

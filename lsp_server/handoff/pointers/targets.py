@@ -46,7 +46,7 @@ class Pointer(NamedTuple):
 
 @cached_on
 def pointers_in(body: SectionBody) -> tuple[Pointer, ...]:
-    """Those to Markdown files and their headings, numbered from the section's heading."""
+    """The pointers to Markdown files and their headings, with lines counted from the section's heading."""
     lines = prose_lines(body, _MAY_POINT)
     return tuple(pointer._replace(line=number) for number, line in lines for pointer in _pointers_on(line))
 

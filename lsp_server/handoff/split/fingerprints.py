@@ -22,7 +22,7 @@ class Fingerprint(NamedTuple):
 
 @cached_on
 def fingerprints_of(file: File) -> Sequence[Fingerprint]:
-    """In file order, each item before those nested in it."""
+    """Hash each item and heading in file order, an item before those nested in it."""
     found = []
     for section, first, last, kind in text_blocks(file):
         text = content_of(file.lines[first : last + 1], kind is Kind.LIST_ITEM)

@@ -52,7 +52,7 @@ class Removal(NamedTuple):
 
     @property
     def kept_text(self) -> str:
-        """Without the copy that goes, which may be nested in it."""
+        """The text that stays, without the copy that goes, which may be nested in it."""
         gone = self.gone.lines if self.gone.file.path == self.kept.file.path else ()
         return "\n".join(self.kept.file.lines[line] for line in self.kept.lines if line not in gone)
 
@@ -62,7 +62,7 @@ class Removal(NamedTuple):
 
 
 def removal_fixes(workspace: Workspace, pairs: Sequence[tuple[LineRange, LineRange]]) -> Iterator[Fix]:
-    """For each copy that is flagged, with the canonical one: keep either. What loses nothing comes first."""
+    """Offer to keep either of a flagged copy and its canonical one. What loses nothing comes first."""
     removals = _removals(workspace, pairs)
     lossless = [removal for removal in removals if removal.is_lossless]
     fixes = []
