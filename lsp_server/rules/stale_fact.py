@@ -7,7 +7,8 @@ An agent that reads the outdated one redoes finished work, or acts on an old val
 - a task or mission that is open here and done there. Both must have its ID (`B-12`, `22-01`, `Phase 4`) or
   the same words;
 - two current values for one label, such as `Branch:` or `Schema version:`, or for the number of tests. These
-  are also found between two rules files of one folder.
+  are also found between two rules files of one folder;
+- a version or a number of tests that is lower than a release or a finished phase reports.
 
 Two dated entries never conflict, since each tells of its own day. But a dated "done" contradicts an open
 task.

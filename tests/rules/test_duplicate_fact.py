@@ -312,3 +312,14 @@ def test_what_a_file_repeats_on_purpose_is_silent(text):
 def test_the_current_phase_names_its_entry_in_the_roadmap():
     phase = "Phase 4: Yearly tide table export for harbours"
     assert duplicates({SESSION: f"**Current focus:** {phase}", BACKLOG: f"- [ ] {phase}"}) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- [x] Upgrade\n  - Result: 48 tests passed\n- [x] Rename\n  - Result: 48 tests passed\n",
+        "## Setup\n{0}## Commands\n{0}".format("```sh\ndocker exec tides pytest gauges charts\n```\n"),
+    ],
+)
+def test_each_step_of_a_file_keeps_its_result_and_its_command(text):
+    assert duplicates({SESSION: text}) == []

@@ -143,6 +143,41 @@ def test_values_that_can_both_be_true(here, there):
     assert stale({SESSION: here, STATUS: there}) == []
 
 
+@pytest.mark.parametrize(
+    ("here", "there", "is_stale"),
+    [
+        ("The current version is **v0.5.0**.", "Version: 0.6.0", True),
+        ("Version: 0.5.0", "- Released v0.6.0: tide charts", True),
+        ("Version: 0.5.0", "## Phase 6: Charts ✅\n- [x] Lint is clean. Tagged v0.6.0.", True),
+        ("버전: 0.5.0", "- v0.6.0 배포 완료", True),
+        ("Tests: 240 passing", "## Phase 6: Charts ✅\n- [x] 310 tests passing", True),
+        ("Tests: 240 passing", "## Phase 6: Charts ✅\n- [x] 200 tests passing", False),
+        ("Tests: 240 passing", "## Phase 6: Charts\n- [ ] 310 tests passing", False),
+        ("Version: 0.5.0", "- Released v0.4.0", False),
+        ("- Released v0.5.0", "- Released v0.6.0", False),
+        ("Version: 0.5.0", "- Parser: released v0.6.0", False),
+        ("Version: 0.5.0", "- v0.6.0 is not released", False),
+        ("Version: 0.5.0", "- v0.6.0 will be released", False),
+        ("Version: 0.5.0", "- [ ] v0.6.0 released", False),
+        ("Postgres's current version is 16.2.0", "Version: 0.6.0", False),
+    ],
+)
+def test_a_release_or_a_finished_phase_outdates_a_lower_figure(here, there, is_stale):
+    assert places(stale({SESSION: here, STATUS: there})) == ["SESSION_STATE.md:1"] * is_stale
+
+
+@pytest.mark.parametrize(
+    ("description", "report"),
+    [
+        ("## Next steps\n| File | Use |\n|-|-|\n| `src/tide.py` | Tide chart export |", "Tide chart export"),
+        ("## Next steps\n| Part | Use |\n|-|-|\n| Tide charts | Drawn daily |", "Tide charts"),
+        ("- 조석 차트 내보내기 (신규)", "조석 차트 내보내기"),
+    ],
+)
+def test_a_description_is_not_outdated_by_finished_work(description, report):
+    assert stale({SESSION: description, STATUS: f"- [x] {report}"}) == []
+
+
 def test_many_stale_tasks_in_a_row_are_one_finding():
     tasks = "".join(f"- [ ] B-{n} Gauge\n" for n in range(300))
     assert places(stale({BACKLOG: tasks, LOG: tasks.replace("[ ]", "[x]")})) == ["BACKLOG.md:1-300"]

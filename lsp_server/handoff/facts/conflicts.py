@@ -105,7 +105,11 @@ def _are_of_one_thing(value: Value, first: Statement, second: Statement, is_one_
     # A session may be done or blocked while the project is active.
     if value.label == "status" and not is_one_file and any(map(_is_state_of_a_task, both)):
         return False
-    if value.label in _OF_THE_WHOLE and not is_nested:
+    # The heading of a phase or a day names the work that led to a release, not another package.
+    is_release = value.label == "version" and any(
+        each.content.release and (each.context.serial or each.is_dated) for each in both
+    )
+    if is_release or (value.label in _OF_THE_WHOLE and not is_nested):
         return not subjects_differ(*both)
     return first.context.subject == second.context.subject
 

@@ -50,8 +50,14 @@ def is_verbatim_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
     if content.is_attribute and (is_one_file or first.context.subject != second.context.subject):
         return False
     is_apart, telling = subjects_differ(first, second), len(content.wording.words - slight_words())
+    # Each step of a list has its own result.
+    if is_one_file and content.label and first.context.is_nested and second.context.is_nested:
+        return False
     if any(value.scope is Scope.PROJECT for value in first.values) and not is_apart:
         return True
+    # Each procedure needs its commands.
+    if is_one_file and Syntax.CODE in (content.syntax, second.content.syntax):
+        return False
     is_command = content.is_code or second.content.is_code
     if is_one_file and (_are_parallel(first, second) or (is_command and first is second)):
         return telling >= _IN_PARALLEL_SECTIONS

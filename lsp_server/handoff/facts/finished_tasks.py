@@ -17,8 +17,11 @@ from lsp_server.language.tokens import is_number, stems, terms_of
 
 # Once `a.ts` has been renamed to `b.ts`, nobody speaks of `a.ts`.
 _FORMER_NAME = re.compile(r"`[^`]+`(?= (?:to|→|->) `)")
+_PATH = re.compile(r"`[^`\s]*/[^`\s]*`")
 _DISTINCTIVE = 3
 """So many telling words name a task wherever they stand. Fewer could be a step of anything."""
+_LEAST_NAME = 2
+"""So many do where nothing around the two tells them apart."""
 
 
 class _TaskWords(NamedTuple):
@@ -91,6 +94,9 @@ def _is_open_task(task: Statement) -> bool:
     if content.syntax is Syntax.HEADING:
         # A roadmap describes each phase under a heading, finished or not.
         return context.state is State.OPEN or any(each.kind is IdKind.BACKLOG for each in content.task_ids)
+    cells = content.reading.cells
+    if cells and _PATH.fullmatch(cells[0]) and not content.reading.worded:
+        return False  # a table of files says what each is for
     return (content.is_listed or context.is_at_hand) and not content.is_code
 
 
@@ -165,11 +171,12 @@ def _have_same_words(task: Statement, report: Statement, is_one_file: bool) -> b
     ):
         return False
     size = _size({*mine.name, *theirs.name}, mine.sentence)
-    if is_apart or task.context.is_nested or report.context.is_nested:
+    # A row or a heading with no state of its own often just describes something.
+    is_unsure = task.content.syntax is not Syntax.PROSE and not task.content.marked
+    if is_apart or is_unsure or task.context.is_nested or report.context.is_nested:
         return size >= _DISTINCTIVE
-    return size >= (
-        1 if are_marked and task.content.wording.spelling == report.content.wording.spelling else 2
-    )
+    is_ticked_copy = are_marked and task.content.wording.spelling == report.content.wording.spelling
+    return size >= (1 if is_ticked_copy else _LEAST_NAME)
 
 
 def _have_one_name(task: Content, report: Content) -> bool:
@@ -180,7 +187,7 @@ def _have_one_name(task: Content, report: Content) -> bool:
         return True
     # Two tables may name a task briefly in one place and in full in the other.
     if task.syntax is report.syntax is Syntax.ROW and (wanted <= done or done <= wanted):
-        return len(wanted & done) >= max(2, len(wanted ^ done))
+        return len(wanted & done) >= max(_LEAST_NAME, len(wanted ^ done))
     # A report may go on to say how. And `Implement TideCache` is done once there is a `TideCache`.
     size = _size(wanted, mine.sentence) + (mine.sentence.terms[0] in stems("creating"))
     return size >= _DISTINCTIVE and theirs.name[: len(mine.name)] == mine.name

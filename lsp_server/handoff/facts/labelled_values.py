@@ -38,6 +38,11 @@ GROWING = ("tests", "version")
 
 _MOST_READ = 300
 _LONGEST_SCALAR = 4
+_LONGEST_LABEL = 60
+_MOST_DRIFT = 2
+"""A count that is smaller than another by this factor is a part's, not an older total."""
+_ROUNDING = 1
+"""Percentages that are no further apart may be one figure."""
 # How far from a figure a word such as "target" is still about it, in characters.
 _REACH_BEFORE, _REACH_AFTER = 20, 8
 
@@ -55,6 +60,7 @@ _COUNT = re.compile(
 _SHARE = re.compile(rf"\W*(?:{_PERCENT}|(\d{{1,3}})$)")
 _BRANCH = re.compile(r"\W*(\w[\w./-]*\w)(?:`|\W*$| ?[(@—–,])", re.ASCII)
 _VERSION = re.compile(r"\W*v?(\d+(?:\.\d+)*)(?![\w+]|\.\w)")
+_RELEASE = re.compile(r"(?<![\w.@/-])(?:v(?=\d+\.\d)|(?=\d+\.\d+\.\d))(\d+(?:\.\d+){1,2})(?![a-z\d+-]|\.\w)")
 _STAGES = re.compile(r"\W*(?:([a-z]+) )?0*(\d{1,3}(?:\.\d+)?(?: ?[+&,] ?\d{1,3})*)(?![\d/]|[.–-]\d)")
 _CLAUSE_BREAK = re.compile(r"[.;,|](?:\s|$)|[·\n(]| [—–-] ")
 _DIGITS = re.compile(r"\d\d")
@@ -64,7 +70,23 @@ def values_in(label: str, value: str) -> tuple[Value, ...]:
     """`label` is in lower case, and empty if the statement has none."""
     value = value[:_MOST_READ]
     found = tuple(_labelled(label, value)) if label and label not in listed("aside-label") else ()
+    if _RELEASE.search(value):
+        found += tuple(_current_version(value.lower()))
     return (*found, *_in_prose(label, value.lower())) if _DIGITS.search(value) else found
+
+
+def release_in(text: str) -> Value | None:
+    """The version that a clause calls released, and says nothing else of: `Tagged v0.7.0`, `v1.2 shipped`."""
+    lower = text[:_MOST_READ].lower()
+    for found in _RELEASE.finditer(lower):
+        before = lower[: found.start()].rpartition(". ")[2]
+        clause = f"{before} {_CLAUSE_BREAK.split(lower[found.end() :], maxsplit=1)[0].partition(':')[0]}"
+        # Any other word may name another package: `parser: released v2.0`.
+        is_ours = _is_general(pattern("released").sub("", clause))
+        is_doubtful = pattern("hedges", "negations", "open-label").search(clause)
+        if pattern("released").search(clause) and is_ours and not is_doubtful:
+            return Value("version", (found[1],), Scope.PROJECT)
+    return None
 
 
 def values_in_row(cells: Sequence[str]) -> tuple[Value, ...]:
@@ -76,7 +98,7 @@ def values_in_row(cells: Sequence[str]) -> tuple[Value, ...]:
 
 def field_label(title: str) -> str:
     """The title as a label, if it names the mission or the gate. Otherwise nothing."""
-    label = " ".join(re.findall(r"[^\W\d]+", title[:60].lower()))
+    label = " ".join(re.findall(r"[^\W\d]+", title[:_LONGEST_LABEL].lower()))
     return label if _quantity(_without_current(label)) in ("mission", "gate") else ""
 
 
@@ -87,15 +109,13 @@ def names_position(label: str) -> bool:
 
 def disagree(one: Value, other: Value) -> bool:
     if one.label == "tests" or one.scope is Scope.SENTENCE:
-        # A total drifts, but a count of less than half the other is a part's. `489/491` agrees with either.
         least, most = sorted(int(value.terms[-1]) for value in (one, other))
-        return (most < 2 * least or (one.is_total and other.is_total)) and set(one.terms).isdisjoint(
-            other.terms
-        )
+        are_of_one_thing = most < _MOST_DRIFT * least or (one.is_total and other.is_total)
+        return are_of_one_thing and set(one.terms).isdisjoint(other.terms)  # `489/491` agrees with either
     if one.label in ("version", "milestone"):  # 1.4 may be short for 1.4.2
         return any(mine != theirs for mine, theirs in zip(magnitude(one), magnitude(other), strict=False))
-    if one.label in ("coverage", "progress"):  # one of them may be rounded
-        return abs(float(one.terms[0]) - float(other.terms[0])) > 1
+    if one.label in ("coverage", "progress"):
+        return abs(float(one.terms[0]) - float(other.terms[0])) > _ROUNDING
     numbers, other_numbers = ({term for term in value.terms if is_number(term)} for value in (one, other))
     if numbers or other_numbers:
         return not (numbers <= other_numbers or other_numbers <= numbers)
@@ -165,6 +185,13 @@ def _stage(quantity: str, value: str) -> Iterator[Value]:
         series = _quantity(stages[1]) if stages[1] else quantity
         if series in ("phase", "sprint"):
             yield Value(series, tuple(re.findall(r"[\d.]+", stages[2])), Scope.PROJECT)
+
+
+def _current_version(text: str) -> Iterator[Value]:
+    """`The current version is v0.5.0`."""
+    lead = pattern("version-is").search(text)
+    if lead and _is_general(text[: lead.start()]) and (terms := _groups(_VERSION.match(text, lead.end()))):
+        yield Value("version", terms, Scope.PROJECT)
 
 
 def _in_prose(label: str, value: str) -> Iterator[Value]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
 
+from lsp_server.handoff.facts.labelled_values import Value, release_in
 from lsp_server.handoff.facts.task_ids import (
     TaskId,
     TaskMention,
@@ -39,6 +40,9 @@ _LONGEST_STAMP = 7
 _LONGEST_PLACEHOLDER = 4
 _LONGEST_POINTER = 3
 _LONGEST_TITLE = 200
+_LONGEST_LABEL = 60
+_NAMING_CELLS = 3
+"""The name of a row is in one of its first cells."""
 _BOLD_OPENING = re.compile(r"[^\w*]{0,4}\*\*(.{1,160}?)\*\*")
 _TITLE_END = re.compile(r" [-–—→] | -- |[:：.;] |\n")
 _MARKDOWN_FILE = re.compile(r"(?<![\w-])([\w-]{1,80}\.md)(?![a-z])")
@@ -56,7 +60,9 @@ class Content:
         self.text = source if syntax is Syntax.CODE else shown(source[marker_length(source) :]).strip()
         """Without its list marker."""
         self.is_listed = syntax is Syntax.ROW or len(self.text) < len(source.strip(" >"))
-        self.label = " ".join(self.reading.field[0][:60].lower().replace("_", " ").strip("*` ").split())
+        self.label = " ".join(
+            self.reading.field[0][:_LONGEST_LABEL].lower().replace("_", " ").strip("*` ").split()
+        )
         cells = self.reading.cells
         is_counted = len(cells) > 1 and cells[0].isdigit()
         self.wording = wording_of(self.text.strip("| ").partition("|")[2] if is_counted else self.text)
@@ -129,10 +135,17 @@ class Content:
         return frozenset(finished_ids(text, mentions))
 
     @cached_property
+    def release(self) -> Value | None:
+        """The version that it reports as released."""
+        is_report = self.syntax not in (Syntax.CODE, Syntax.FIELD) and self.marked is not State.OPEN
+        return release_in(self.reading.text) if is_report else None
+
+    @cached_property
     def title(self) -> str:
         """What names its topic, after any ID: a bold opening, what precedes a dash, a cell of words."""
         if self.reading.cells:
-            return _naming_cell([_without(cell, task_mentions(cell)[:1]) for cell in self.reading.cells[:3]])
+            cells = self.reading.cells[:_NAMING_CELLS]
+            return _naming_cell([_without(cell, task_mentions(cell)[:1]) for cell in cells])
         bold = None if self.task_ids or self.is_labelled_task else _BOLD_OPENING.match(self.text)
         parts = (bold[1],) if bold else _TITLE_END.split(self.sentence[:_LONGEST_TITLE])
         return next((part for part in parts if terms_of(part)), "")

@@ -59,6 +59,9 @@ _LONGEST_LEAD_IN = 4
 """A line of so few terms that introduces a list is a heading of sorts, and states nothing."""
 _STATUS_WITHIN = 4
 """A `Status:` field among the first items of a section speaks for its heading."""
+_OPENING = 40
+"""The first word of an item is within so many characters."""
+_LONGEST_COMMAND = 400
 _NO_WORDS: frozenset[str] = frozenset()
 _NO_TASKS = LASTING_TOPICS | {Topic.STATE, Topic.STATUS, Topic.REFERENCE}
 _KINDS_OF_SECTION = CURRENT_TOPICS | OPEN_TOPICS | {Topic.DONE, Topic.LOG, Topic.PAST, Topic.STATE}
@@ -124,21 +127,25 @@ class Statement:
     @property
     def is_record(self) -> bool:
         """Whether it tells how things stood at some time, rather than how they stand."""
-        return self.is_past or self.context.state is State.DONE
+        return self.is_past or self.context.state is State.DONE or bool(self.content.release)
 
     @cached_property
     def values(self) -> tuple[Value, ...]:
-        """Those that could contradict another. A numbered part of a plan has its own, and gives none."""
+        """Those that could contradict another. A numbered part of a plan has its own until it is done."""
         content, context, cells = self.content, self.context, self.content.reading.cells
         is_part = context.serial and context.serial.kind != "entry"
-        if content.syntax is Syntax.HEADING or context.role is Role.INBOX or is_part:
+        if context.role is Role.INBOX or (is_part and context.state is not State.DONE):
             return ()
+        released = (content.release,) if content.release and context.state is not State.OPEN else ()
+        if content.syntax is Syntax.HEADING:
+            return released
         found = values_in_row(cells) if len(cells) > 2 else values_in(content.label, content.reading.field[1])
         if not found and context.label and content.syntax is Syntax.PROSE and not context.is_nested:
             found = values_in(context.label, content.text)
-        if not found or not self.is_record:
+        if not self.is_record:
             return found
-        return tuple(value for value in found if value.label in GROWING or value.scope is Scope.FILE)
+        lasting = (value for value in found if value.label in GROWING or value.scope is Scope.FILE)
+        return (*lasting, *released)
 
     @property
     def _is_task(self) -> bool:
@@ -148,7 +155,7 @@ class Statement:
             return True
         if context.state or context.is_past or context.is_nested:
             return False
-        if content.is_listed and first_word(content.text[:40].lower()) in listed("orders"):
+        if content.is_listed and first_word(content.text[:_OPENING].lower()) in listed("orders"):
             return True
         is_entry = content.is_listed or (content.syntax is Syntax.HEADING and bool(content.task_ids))
         return context.role is Role.BACKLOG and is_entry and context.lists_tasks
@@ -286,7 +293,7 @@ def _in_item(item: Item, context: Context) -> Iterator[Placed]:
         yield Placed(statement, item.first + start, item.first + start + text.count("\n"))
         below = _under_item(statement) if item.children else context
     for number, line in enumerate(own[fence:], item.first + fence):
-        if _COMMAND_OR_TEXT.match(line[:400]):
+        if _COMMAND_OR_TEXT.match(line[:_LONGEST_COMMAND]):
             yield Placed(statement_of(line.strip(), Syntax.CODE, context), number, number)
     for child in item.children:
         yield from _in_item(child, below)
