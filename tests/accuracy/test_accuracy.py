@@ -72,10 +72,10 @@ def test_the_check_part_gives_figures_but_no_misses(tmp_path):
 
 
 def test_a_folder_without_tables_is_read_with_those_of_the_real_files(tmp_path):
-    name = (REAL / "sources.tsv").read_text(encoding="utf-8").splitlines()[-1].partition("\t")[0]
+    name = (REAL / "sources.tsv").read_text(encoding="utf-8").splitlines()[1].partition("\t")[0]
     (tmp_path / "workspaces" / name).mkdir(parents=True)
     (workspace,) = read_corpus([tmp_path])
-    assert (workspace.name, workspace.part) == (name, "fit")
+    assert (workspace.name, workspace.part) == (name, "first")
     assert workspace.labels
 
 
