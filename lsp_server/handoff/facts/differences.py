@@ -17,6 +17,8 @@ _MEANINGFUL = re.compile(
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 _SHORTEST_SENTENCE = 4
 _MOST_WORDS_COMPARED = 300
+_MUCH_LONGER = 2
+"""In an original so many times as long as the copy, a negation may be about something else."""
 
 
 def says_all(original: str, copy: str) -> bool:
@@ -25,7 +27,8 @@ def says_all(original: str, copy: str) -> bool:
         return False
     wanted, offered = _meaningful(copy), _meaningful(original)
     negations = listed("negations")
-    if negations.isdisjoint(wanted) != negations.isdisjoint(offered) and len(offered) < 2 * len(wanted):
+    is_much_longer = len(offered) >= _MUCH_LONGER * len(wanted)
+    if negations.isdisjoint(wanted) != negations.isdisjoint(offered) and not is_much_longer:
         return False
     rest, ticks = iter(offered), _ticks(original)
     return (

@@ -27,6 +27,10 @@ _LIGHTLY_REWORDED = 0.65
 """The share of an item's words that must still stand together."""
 _MOST_CANDIDATES = 200
 _MORE_LIKELY_THAN_NOT = 0.5
+# A text of many words may hold a few of another's by chance.
+_FEW_WORDS, _MANY_WORDS = 3, 12
+_SHORTEST_PREFIX = 4
+"""A word of so many letters that begins another is taken for the same word."""
 
 
 class ItemToKeep(NamedTuple):
@@ -149,7 +153,7 @@ class _LaterVersion:
             or directions_differ(wanted, candidate)
         ):
             return False
-        if len(words) < 3 and len(candidate.words) > 12:
+        if len(words) < _FEW_WORDS and len(candidate.words) > _MANY_WORDS:
             return False
         # A line that was there all along is a sibling, unless it says just the same.
         if candidate.spelling in self._old:
@@ -160,4 +164,6 @@ class _LaterVersion:
 def _is_spelt_out(word: str, candidate: Wording) -> bool:
     """`admin` for `administrator`, or the reverse."""
     pairs = (sorted((word, other), key=len) for other in candidate.words)
-    return any(len(short) >= 4 and short.isalpha() and long.startswith(short) for short, long in pairs)
+    return any(
+        len(short) >= _SHORTEST_PREFIX and short.isalpha() and long.startswith(short) for short, long in pairs
+    )
