@@ -213,7 +213,8 @@ def test_a_split_asks_before_it_applies(start):
     editor.menu()
     assert (editor.text(), text_of(backlog)) == (OVERSIZE, BACKLOG)
     editor.choose("Apply")
-    eventually(lambda: editor.text().strip() == NOW.strip(), "the split")
+    eventually(lambda: "Kept elsewhere: [BACKLOG.md]" in editor.text(), "the split")
+    assert editor.text().strip().endswith(NOW.removeprefix("# Session").strip())
     assert ITEM in text_of(backlog)
 
 
