@@ -95,7 +95,7 @@ def test_either_wording_of_a_duplicate_can_be_kept(window, start):
     session, backlog = start(files)
     window.hover("payment SDK", "B-2 Upgrade the payment SDK")
     titles = window.open_actions("payment SDK", "Keep this copy")
-    assert "Keep BACKLOG.md, remove this copy (drops “We still need to”)" in titles
+    assert titles[0].endswith("BACKLOG.md, remove this copy (drops “We still need to”)")
     window.page.keyboard.press("Enter")
     window.toast("the journal keeps the text")
     eventually(lambda: text_of(backlog) == "- B-1 Cache the rates\n", "the removal")
