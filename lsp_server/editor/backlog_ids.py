@@ -9,7 +9,6 @@ from lsp_server.core.workspace import HomeSet
 from lsp_server.editor.session import Session, Spot
 from lsp_server.handoff.pointers.backlog_ids import Place, definition_of, id_at, references_to
 from lsp_server.markdown.document import document_of
-from lsp_server.markdown.links import ticks_around
 from lsp_server.markdown.ranges import block_at
 
 _MOST_LINES = 20
@@ -50,10 +49,7 @@ def _hover(server: Session, spot: Spot) -> types.Hover | None:
     text = "\n".join(escape_controls(line[:_WIDEST_LINE]) for line in lines) + (
         "\n…" if last - first >= _MOST_LINES else ""
     )
-    # In a fence that it cannot close, the entry loads no image and offers no link.
-    fence = ticks_around(text, 3)
-    contents = server.hover_text(f"{fence}markdown\n{text}\n{fence}", text)
-    return types.Hover(contents, server.range(spot.file, found.span))
+    return types.Hover(server.hover_verbatim(text, "markdown"), server.range(spot.file, found.span))
 
 
 def _definition(server: Session, spot: Spot) -> list[types.Location] | None:

@@ -60,6 +60,5 @@ async def _hover(server: Session, spot: Spot) -> types.Hover | None:
     sentences = await asyncio.to_thread(fate_of, workspace, file.lines[line][slice(*extent)])
     if not sentences:
         return None
-    # As plain text, a commit's subject loads no image and offers no link.
-    contents = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(map(escape_controls, sentences)))
+    contents = server.hover_verbatim("\n".join(map(escape_controls, sentences)), "text")
     return types.Hover(contents, server.range(file, Span(*(Position(line, at) for at in extent))))

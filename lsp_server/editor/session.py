@@ -23,6 +23,7 @@ from lsp_server.editor.analysis import Analysis
 from lsp_server.editor.positions import from_units, to_units
 from lsp_server.editor.projects import Projects
 from lsp_server.editor.transport import Protocol
+from lsp_server.markdown.links import ticks_around
 
 _log = logging.getLogger(__name__)
 
@@ -125,6 +126,14 @@ class Session(LanguageServer):
         if types.MarkupKind.Markdown in (self._capability("text_document.hover.content_format") or ()):
             return types.MarkupContent(types.MarkupKind.Markdown, markdown)
         return types.MarkupContent(types.MarkupKind.PlainText, plain)
+
+    def hover_verbatim(self, text: str, language: str) -> types.MarkupContent:
+        """Show a user's text in a fence that it cannot close, so that it loads no image and offers no link.
+
+        Plain text would not do: VS Code turns its web addresses into links.
+        """
+        fence = ticks_around(text, 3)
+        return self.hover_text(f"{fence}{language}\n{text}\n{fence}", text)
 
     def uri(self, path: Path) -> str:
         return uris.uri_of(path, self.spellings)

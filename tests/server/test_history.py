@@ -49,8 +49,8 @@ async def test_a_hash_and_a_branch_tell_what_became_of_them(editor, tmp_path):
         )
         return found and found.contents
 
-    assert (await hover(4)).kind == types.MarkupKind.PlainText
-    assert (await hover(4)).value.endswith("\nIn main, 1 commit ago.")
+    assert (await hover(4)).value.startswith(f"```text\n{first}")
+    assert (await hover(4)).value.endswith("\nIn main, 1 commit ago.\n```")
     assert f"feat/x was merged with {first}" in (await hover(18)).value
     assert await hover(30) is None
 
