@@ -110,3 +110,12 @@ def test_configured_files_replace_the_defaults_of_their_role():
 )
 def test_destinations(names, role, config, expected):
     assert destination(names, role, config) == expected
+
+
+def test_the_list_of_one_task_is_no_home_of_another():
+    files = {f"docs/work/T-{number}/TODO.md": "- [ ] Open the pull request\n" for number in range(4)}
+    workspace = workspace_of(
+        files | {"docs/work/T-0/HANDOFF.md": "- Current mission: Ship it\n- Next gate: Review\n"}
+    )
+    (homes,) = workspace.sets
+    assert {path.parent.name for path in homes.members} == {"T-0"}

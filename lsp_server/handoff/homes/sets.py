@@ -17,6 +17,8 @@ from lsp_server.handoff.homes.paths import is_near_top, project_of, relative_to
 from lsp_server.handoff.homes.survey import Basis, RoleClaim, Survey
 from lsp_server.handoff.homes.text_signs import written_on
 
+_FEWEST_LIKE_FOLDERS = 3
+
 
 def form_sets(
     root: Path,
@@ -42,7 +44,8 @@ def form_sets(
         present = {path: claim for path, claim in present.items() if _counts_without_session(path, claim)}
         leaders = _other_leaders(survey, present)
     held = {leader: [leader] for leader in sorted(leaders)}
-    others = [path for path in claims if held and path not in held]
+    apart = _of_other_work(root, claims, leaders)
+    others = [path for path in claims if held and path not in held and path not in apart]
     nearest = _nearest_leaders(survey, [path for path in others if path not in live], claims, list(held))
     for path in others:
         for leader in [live[path]] if path in live else nearest[path]:
@@ -91,6 +94,18 @@ def _live_one(survey: Survey, path: Path, rivals: list[Path], claims: Mapping[Pa
             len(each.name),
         ),
     )
+
+
+def _of_other_work(root: Path, claims: Mapping[Path, RoleClaim], leaders: Collection[Path]) -> set[Path]:
+    """Where each task has a folder with its own `todo.md`, that file is no home of the task next door."""
+    alike: dict[tuple[Path, str], list[Path]] = {}
+    for path, claim in claims.items():
+        is_asked_for = claim.is_named or claim.basis in (Basis.CONFIGURATION, Basis.LAYOUT)
+        if claim.role in (Role.BACKLOG, Role.STATUS) and not is_asked_for and not is_near_top(root, path):
+            alike.setdefault((path.parent.parent, path.name), []).append(path)
+    repeated = [path for paths in alike.values() if len(paths) >= _FEWEST_LIKE_FOLDERS for path in paths]
+    led = {folder for leader in leaders for folder in leader.parents} if repeated else set()
+    return {path for path in repeated if path.parent not in led}
 
 
 def _counts_without_session(path: Path, claim: RoleClaim) -> bool:
