@@ -9,9 +9,9 @@ from lsp_server.core.text import Edit, Position, Span, newline_of
 from lsp_server.core.vocabulary import Code
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.move.extract.words import lines_selected
-from lsp_server.handoff.move.planners.copy_removal import drops_words
 from lsp_server.handoff.move.requests import (
     discard_request,
+    drops_words,
     move_request,
     selection_request,
     with_extent,

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lsp_server.core.file import File
-from lsp_server.core.finding import Request
+from lsp_server.core.finding import Fix, Request
 from lsp_server.core.text import Position, Span, counted
 from lsp_server.core.vocabulary import Command, Role
 from lsp_server.core.workspace import Workspace
@@ -46,6 +46,11 @@ def discard_request(file: File, first: int, last: int) -> Request:
 
 def block_request(command: Command, file: File, first: int, last: int, **arguments: str) -> Request:
     return Request(command, {**_place(file, first, last), **arguments})
+
+
+def drops_words(fix: Fix) -> bool:
+    """Whether only the journal would keep some of the text. Such a fix is never applied unasked."""
+    return isinstance(fix.action, Request) and bool(fix.action.arguments.get("may_drop"))
 
 
 def _place(file: File, first: int, last: int) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from lsp_server.handoff.model.state import bullet_length
 from lsp_server.handoff.move.bookmark import bookmark, find_again
 from lsp_server.handoff.move.extract.remainder import orphaned_lines, remove_lines
 from lsp_server.handoff.move.preconditions import readable
+from lsp_server.handoff.move.requests import drops_words
 from lsp_server.markdown.anchors import anchors_of
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import PSEUDO, Item, Kind
@@ -98,11 +99,6 @@ def outdated_fix(
     """Remove the first of each pair, which the second has made untrue."""
     removals = _removals(workspace, outdated)
     return _fix(title, removals, may_drop=True) if removals else None
-
-
-def drops_words(fix: Fix) -> bool:
-    """Whether only the journal would keep some of the text. Such a fix is never applied unasked."""
-    return isinstance(fix.action, Request) and bool(fix.action.arguments.get("may_drop"))
 
 
 def plan_removal_request(workspace: Workspace, arguments: Mapping[str, Any]) -> Plan:
