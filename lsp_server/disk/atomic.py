@@ -41,18 +41,18 @@ def copy_file(source: Path, destination: Path, digest: str) -> None:
         shutil.copyfileobj(original, stream)
         _finish(stream)
         shutil.copystat(source, temporary)
-        if digest_of(temporary) != digest:
+        if digest_at(temporary) != digest:
             raise ChangedMeanwhile(source)
         _publish(temporary, destination)
 
 
 def remove_file(path: Path, digest: str) -> None:
     """Remove the file if it still has that SHA-256."""
-    if digest_of(path) != digest:
+    if digest_at(path) != digest:
         raise ChangedMeanwhile(path)
     aside = rename(path, _temporary_name(path))
     may_stay_open(aside)  # lets a write that has begun arrive
-    if digest_of(aside) != digest:
+    if digest_at(aside) != digest:
         _publish(aside, path)
         remove(aside)
         raise ChangedMeanwhile(path)
@@ -81,7 +81,8 @@ def holds(path: Path, data: bytes | None) -> bool:
         return data is None
 
 
-def digest_of(path: Path) -> str | None:
+def digest_at(path: Path) -> str | None:
+    """The SHA-256 of the file at the path. None if there is no file."""
     if not path.is_file():
         return None
     with path.open("rb") as stream:

@@ -7,7 +7,7 @@ from lsp_server.core.plan import Change, Plan, Refusal, Transfer
 from lsp_server.core.text import same_lines
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import journal
-from lsp_server.disk.atomic import digest_of, holds, remove_temporaries
+from lsp_server.disk.atomic import digest_at, holds, remove_temporaries
 from lsp_server.disk.journal import EntryState, JournalEntry
 from lsp_server.disk.reading import read_file, real_path
 from lsp_server.disk.writer import bytes_after, bytes_before, has_gained, remove_if_empty, whereabouts
@@ -85,7 +85,7 @@ def recover(root: Path) -> list[str]:
 def _progress_of(entry: JournalEntry) -> EntryState:
     changes = (*entry.plan.destinations, *entry.plan.sources)
     moved = [
-        (digest_of(source), digest_of(target), digest) for (source, target), digest in entry.digests.items()
+        (digest_at(source), digest_at(target), digest) for (source, target), digest in entry.digests.items()
     ]
     if all(holds(each.path, bytes_after(each)) for each in changes) and all(
         (source, target) == (None, digest) for source, target, digest in moved
@@ -147,7 +147,7 @@ def _reversed_text(change: Change, current: str) -> str | None:
 def _transfers_back(entry: JournalEntry, workspace: Workspace) -> tuple[list[Transfer], list[Change]]:
     back, copies = [], []
     for (source, destination), digest in entry.digests.items():
-        here, there = digest_of(source), digest_of(destination)
+        here, there = digest_at(source), digest_at(destination)
         if here == digest:  # an interrupted move never removed it
             copy = workspace.disk.read(destination) if there == digest else None
             copies += [Change(destination, copy, None)] if copy and not copy.problem else []

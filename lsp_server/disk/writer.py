@@ -11,7 +11,7 @@ from lsp_server.core.editor import Editor, Saving
 from lsp_server.core.plan import Change, ChangedMeanwhile, Plan, Refusal, Transfer, Unfinished
 from lsp_server.core.workspace import Workspace
 from lsp_server.disk import journal
-from lsp_server.disk.atomic import begins_with, copy_file, digest_of, holds, remove_file, replace_file
+from lsp_server.disk.atomic import begins_with, copy_file, digest_at, holds, remove_file, replace_file
 from lsp_server.disk.encoding import encode
 from lsp_server.disk.guards import ensure_possible
 from lsp_server.disk.journal import EntryState, JournalEntry
@@ -36,7 +36,7 @@ def carry_out(plan: Plan, workspace: Workspace, editor: Editor | None = None) ->
         each.path for each in plan.sources if editor and each.after is not None and editor.shows(each.path)
     ]
     ensure_possible(plan, workspace, buffers)
-    digests = {transfer: digest_of(transfer.source) or "" for transfer in plan.transfers}
+    digests = {transfer: digest_at(transfer.source) or "" for transfer in plan.transfers}
     entry = journal.begin(plan, workspace.root, digests, _missing_folders(plan), buffers)
     savings: dict[Path, Saving] = {}
     written: list[Change] = []
@@ -158,14 +158,14 @@ def _roll_back(entry: JournalEntry, written: Sequence[Change]) -> bool:
         # A destination gives the text up only if its source is seen to have it.
         counts = [_lines_kept(each) for each in entry.plan.sources if each.path not in entry.edited_buffers]
         if any(kept < removed for kept, removed in counts) or any(
-            digest_of(transfer.source) != digest for transfer, digest in entry.digests.items()
+            digest_at(transfer.source) != digest for transfer, digest in entry.digests.items()
         ):
             return False
         for change in entry.plan.destinations:
             if not holds(change.path, bytes_before(change)) and has_gained(change):
                 _replace(change.path, bytes_after(change), bytes_before(change))
         for transfer, digest in entry.digests.items():
-            if digest_of(transfer.destination) == digest:
+            if digest_at(transfer.destination) == digest:
                 remove(transfer.destination)
     except (Refusal, OSError):
         return False

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.split.planner import known_choice, lines_named
+from lsp_server.handoff.split.planner import known_choice, parse_lines
 from lsp_server.handoff.split.proposal import DISCARD, KEEP, Proposal, ProposedBlock, label_of, lines_label
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.items import Item
@@ -59,7 +59,7 @@ def judged(proposal: Proposal, homes: Mapping[str, str]) -> Proposal:
 
 def _choice_of_each_line(proposal: Proposal, homes: Mapping[str, str]) -> list[str]:
     ranges = [
-        (*lines_named(proposal.file, lines.strip()), known_choice(word)) for lines, word in homes.items()
+        (*parse_lines(proposal.file, lines.strip()), known_choice(word)) for lines, word in homes.items()
     ]
     chosen = [KEEP] * len(proposal.file.lines)
     for first, last, choice in sorted(ranges, key=lambda each: each[0] - each[1]):

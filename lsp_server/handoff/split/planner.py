@@ -82,7 +82,7 @@ def known_choice(word: str) -> str:
     return word.lower()
 
 
-def lines_named(file: File, lines: str) -> tuple[int, int]:
+def parse_lines(file: File, lines: str) -> tuple[int, int]:
     """From `12` or `12-18` to the first and last line, counted from 0."""
     found = _LINES.fullmatch(lines)
     if not found:
@@ -94,8 +94,8 @@ def lines_named(file: File, lines: str) -> tuple[int, int]:
 
 
 def block_named(file: File, lines: str) -> tuple[int, int]:
-    """As `lines_named`, for lines that hold whole items, or one that is nested."""
-    first, last = lines_named(file, lines)
+    """As `parse_lines`, for lines that hold whole items, or one that is nested."""
+    first, last = parse_lines(file, lines)
     document = document_of(file)
     sections = sections_touching(document, first, last)
     items = [item for section in sections for item in items_touching(section.items, first, last)]

@@ -75,10 +75,10 @@ def is_generic(title: str) -> bool:
     cues = (match for match in phrases("titles").within(text) if match.cue.key != Topic.REFERENCE)
     cued = {index for match in cues for index in range(match.start, match.end)}
     is_all_cues = all(index in cued for index, letter in enumerate(text) if letter.isalnum())
-    return is_all_cues or is_log(title) or title_key(title) in general_titles(Role.BACKLOG)
+    return is_all_cues or is_log_title(title) or title_key(title) in general_titles(Role.BACKLOG)
 
 
-def is_log(title: str) -> bool:
+def is_log_title(title: str) -> bool:
     """Whether the heading only holds the entries of a log."""
     return bool(words("log-heading").key_of(fold(without_numbering(title))))
 

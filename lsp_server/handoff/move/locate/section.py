@@ -15,7 +15,7 @@ from lsp_server.handoff.move.context.heading_meaning import (
     HeadingMeanings,
     general_titles,
     is_generic,
-    is_log,
+    is_log_title,
 )
 from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_key
 from lsp_server.handoff.move.extract.moved_item import MovedItem
@@ -136,7 +136,7 @@ class DestinationOutline:
     def _as_entry(self, route: Route) -> tuple[PathHeading, ...]:
         """The route's headings as a journal has them: the day first, and the rest below it."""
         assert route.day
-        headings = [each for each in route.headings if not is_log(each.title)]
+        headings = [each for each in route.headings if not is_log_title(each.title)]
         # `Dec 8` heads an entry only in a journal that does without years.
         is_yearless = not all(date_in(each.body.title) for each in self.entries)
         dated = (each for each in headings if is_yearless or date_in(each.title))
