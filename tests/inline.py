@@ -96,3 +96,13 @@ def write_files(folder, fixture):
     for name, text in texts_of(fixture).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def contents(folder, pattern="*"):
+    """The bytes of each file under the folder, by its relative path."""
+    files = (path for path in folder.rglob(pattern) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def texts_in(folder, pattern="*"):
+    return {name: data.decode() for name, data in contents(folder, pattern).items()}

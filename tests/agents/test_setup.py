@@ -11,7 +11,7 @@ from lsp_server.disk.loading import load_workspace
 from lsp_server.operations.change import Frontend
 from lsp_server.operations.check import check_paths
 from lsp_server.operations.init import init
-from tests.inline import write_files
+from tests.inline import texts_in, write_files
 
 HANDLER = {"type": "command", "command": "onehome hook"}
 SERVER = {"command": "onehome", "args": ["mcp"]}
@@ -55,11 +55,6 @@ SETTINGS = {
         ".vscode/mcp.json": {"servers": {"onehome": {"type": "stdio", **SERVER}}},
     },
 }
-
-
-def texts_in(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes().decode() for path in files}
 
 
 @pytest.fixture

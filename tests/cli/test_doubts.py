@@ -6,16 +6,12 @@ import subprocess
 
 import pytest
 
-from tests.inline import write_files
+from tests.inline import contents, write_files
 from tests.repositories import needs_git
 
 SESSION = "- Current mission: Ship the export\n\n## Later\n\n- Translate the price list\n"
 CONFLICT = "<<<<<<< HEAD\n- One\n=======\n- Two\n>>>>>>> other\n"
 MOVE = ("move", "SESSION_STATE.md:5", "--to", "backlog")
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*.md")}
 
 
 @pytest.mark.parametrize(
@@ -43,11 +39,11 @@ def contents(folder):
 )
 def test_a_write_is_refused(onehome, tmp_path, files, command, cause):
     write_files(tmp_path, {"SESSION_STATE.md": SESSION, **files})
-    before = contents(tmp_path)
+    before = contents(tmp_path, "*.md")
     done = onehome(*command)
     assert done.returncode == 2
     assert cause in done.stderr
-    assert contents(tmp_path) == before
+    assert contents(tmp_path, "*.md") == before
 
 
 def test_a_fault_that_leaves_the_homes_clear_stops_nothing(onehome, tmp_path):

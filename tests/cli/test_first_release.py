@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.inline import write_files
+from tests.inline import contents, write_files
 
 WRITTEN = Path(__file__).with_name("first_release")
 FILES = {
@@ -16,11 +16,6 @@ FILES = {
     ).encode(),
     "BACKLOG.md": "# 백로그\n\n- [ ] 오류 페이지를 번역할 것\n".encode("cp949"),
 }
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 @pytest.fixture

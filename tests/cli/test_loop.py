@@ -2,16 +2,12 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.inline import write_files
+from tests.inline import texts_in, write_files
 
 FILES = {
     "SESSION_STATE.md": "# Session\r\n\r\n- Current mission: Check the export\r\n- Next gate: Review\r\n",
     "BACKLOG.md": "\ufeff# Backlog\r\n\r\n- [ ] B-01 Publish it\r\n  - Start condition: now\r\n",
 }
-
-
-def texts_in(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes().decode() for path in folder.rglob("*.md")}
 
 
 def test_each_command_answers_in_json_and_can_be_undone(onehome, tmp_path):
@@ -30,10 +26,10 @@ def test_each_command_answers_in_json_and_can_be_undone(onehome, tmp_path):
         (True, "B-01"),
     ]
     assert answers[-1]["ready"] == ["B-02", "B-03"]
-    assert not any(re.search(r"(?<!\r)\n", text) for text in texts_in(tmp_path).values())
+    assert not any(re.search(r"(?<!\r)\n", text) for text in texts_in(tmp_path, "*.md").values())
     for answer in reversed(answers):
         assert onehome("undo", answer["change"]).returncode == 0
-    assert texts_in(tmp_path) == FILES
+    assert texts_in(tmp_path, "*.md") == FILES
 
 
 def test_several_processes_at_once_each_get_their_turn_and_their_own_id(onehome, tmp_path):
@@ -42,7 +38,7 @@ def test_several_processes_at_once_each_get_their_turn_and_their_own_id(onehome,
     with ThreadPoolExecutor(len(commands)) as pool:
         results = list(pool.map(lambda command: onehome(*command), commands))
     assert [result.returncode for result in results] == [0] * len(commands)
-    texts = texts_in(tmp_path)
+    texts = texts_in(tmp_path, "*.md")
     for number, result in enumerate(results[:5]):
         assert f"- [ ] {result.stdout.strip()} Task number {number}\r\n" in texts["BACKLOG.md"]
     assert sorted(re.findall(r"B-\d+", texts["BACKLOG.md"])) == [f"B-0{n}" for n in range(2, 8)]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.inline import write_files
+from tests.inline import contents, write_files
 
 EXAMPLE = Path(__file__).parent.parent / "data/korean_example"
 SESSION = """\
@@ -37,10 +37,6 @@ def project(tmp_path):
     return tmp_path
 
 
-def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.md")}
-
-
 def edit(path, old, new):
     text, count = re.subn(old, new, path.read_text(encoding="utf-8"), count=1, flags=re.MULTILINE)
     assert count
@@ -49,7 +45,7 @@ def edit(path, old, new):
 
 def test_the_korean_example(onehome, tmp_path):
     shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True)
-    before = contents(tmp_path)
+    before = contents(tmp_path, "*.md")
     assert "27 blocks in SESSION_STATE.md (144 lines)" in onehome(*WITH_PLAN).stdout
     edit(tmp_path / "plan.txt", r"^backlog(?=.*팩스)", "discard")
 
@@ -57,23 +53,23 @@ def test_the_korean_example(onehome, tmp_path):
 
     assert (applied.returncode, applied.stderr) == (0, "")
     assert "27 of 27 blocks match" in applied.stdout
-    texts = {name: data.decode() for name, data in contents(tmp_path).items()}
+    texts = {name: data.decode() for name, data in contents(tmp_path, "*.md").items()}
     assert len(texts["SESSION_STATE.md"].splitlines()) <= 22
     assert [texts["BACKLOG.md"].count("\n- "), texts["AGENTS.md"].count("\n- ")] == [19, 2]
     assert not any("팩스" in text for text in texts.values())
     assert "misplaced-item" not in onehome("check").stdout
     assert "27 of 27 blocks match" in onehome("audit").stdout
     onehome("undo")
-    assert contents(tmp_path) == before
+    assert contents(tmp_path, "*.md") == before
 
 
 def test_a_proposal_counts_and_changes_nothing(onehome, project):
-    before = contents(project)
+    before = contents(project, "*.md")
     output = onehome(*SPLIT).stdout
     assert re.search(r"^backlog +8-9 +Someday add an exporter +# \w", output, re.MULTILINE)
     assert "4 blocks in SESSION_STATE.md" in output
     assert sum(map(int, re.findall(r"^  [a-z]+ +(\d+) ", output, re.MULTILINE))) == 4
-    assert contents(project) == before
+    assert contents(project, "*.md") == before
 
 
 def test_json_names_each_block_for_move(onehome, project):
@@ -134,7 +130,7 @@ def test_a_plan_survives_being_saved_on_windows(onehome, project, encoding):
     plan = project / "plan.txt"
     plan.write_text(plan.read_text("utf-8").replace("\nbacklog ", "\n\tKeep\xa0"), encoding, newline="\r\n")
     assert onehome(*WITH_PLAN, "--apply").returncode == 0
-    assert contents(project).keys() == {"SESSION_STATE.md", "runs/2026-08-01.md"}
+    assert contents(project, "*.md").keys() == {"SESSION_STATE.md", "runs/2026-08-01.md"}
 
 
 @pytest.mark.parametrize(
@@ -151,11 +147,11 @@ def test_a_plan_survives_being_saved_on_windows(onehome, project, encoding):
 def test_a_faulty_plan_changes_nothing(onehome, project, name, old, new, message):
     onehome(*WITH_PLAN)
     edit(project / name, old, new)
-    before = contents(project)
+    before = contents(project, "*.md")
     applied = onehome(*WITH_PLAN, "--apply")
     assert applied.returncode == 2
     assert re.search(message, applied.stderr)
-    assert contents(project) == before
+    assert contents(project, "*.md") == before
 
 
 def test_writing_a_plan_overwrites_no_work(onehome, project):

@@ -20,17 +20,11 @@ from lsp_server.disk.loading import load_workspace
 from lsp_server.disk.undo import interruptions
 from lsp_server.operations import undo as undoing
 from lsp_server.operations.change import Frontend, apply_change
-from tests.inline import write_files
+from tests.inline import contents, write_files
 
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs links, modes and signals")
 FILES = {"HANDOFF.md": "- stay\n- moving\n", "BACKLOG.md": "- old\n"}
 MOVED = {"HANDOFF.md": b"- stay\n", "BACKLOG.md": b"- old\n- moving\n"}
-
-
-def contents(folder):
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
-    }
 
 
 def carry_out(*arguments):
