@@ -80,3 +80,9 @@ def test_many_are_grouped():
     *_, last = findings = dead("".join(f"- Wait for B-{n}\n" for n in range(10, 30)))
     assert len(findings) + len(last.related) == 20
     assert len(findings) == 8
+
+
+def test_an_id_that_is_a_link_has_its_own_home():
+    backlog = {"BACKLOG.md": "- B-1 Widgets\n- B-2 Gadgets\n"}
+    assert findings_of(backlog | {"SESSION_STATE.md": "- Parent: B-9\n"}, "dead-pointer")
+    assert not findings_of(backlog | {"SESSION_STATE.md": "- [B-9](work/B-9/a.md)\n"}, "dead-pointer")

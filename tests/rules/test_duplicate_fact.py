@@ -323,3 +323,10 @@ def test_the_current_phase_names_its_entry_in_the_roadmap():
 )
 def test_each_step_of_a_file_keeps_its_result_and_its_command(text):
     assert duplicates({SESSION: text}) == []
+
+
+def test_a_translation_repeats_on_purpose():
+    text = "Status: active\n\n- The exporter writes one parquet file for each harbour station\n"
+    files = {"SESSION_STATE.md": "- Current mission: Ship it\n", "STATUS.md": text}
+    assert not findings_of(files | {"STATUS.ko.md": text}, "duplicate-fact")
+    assert findings_of(files | {"BACKLOG.md": text}, "duplicate-fact")

@@ -315,3 +315,15 @@ def test_an_old_day_of_a_long_log_still_settles_an_id():
     oldest = {"runs/2000-01-01.md": "- Finished B-12\n- Added the tide chart export"}
     files = {BACKLOG: "- [ ] B-12 Retry failed uploads\n- [ ] Paint the shed\n"} | days | oldest
     assert places(stale(files)) == ["BACKLOG.md:1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Work\n- (done) AB-12: write the contract spec\n- (next) AB-12: push and open the request\n",
+        "## Next steps\n- [ ] AB-9: profile it\n## Shipped\n### Odds\n- AB-9: profile it\n",
+        "## Parts\n| A | B | C |\n|-|-|-|\n| Causal cone slicer | ✅ | Ready |\n## Causal cone slicer ✅\n",
+    ],
+)
+def test_a_step_a_follow_up_and_a_score_finish_nothing(text):
+    assert not findings_of({"SESSION_STATE.md": text}, "stale-fact")

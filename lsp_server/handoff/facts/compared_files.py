@@ -1,5 +1,6 @@
 """Which files of a set are compared. Of a log that has grown for years, most days no longer matter."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from lsp_server.language.dates import date_in
 from lsp_server.language.ids import ids_in, plain_id
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import SectionBody
+
+_LANGUAGE_SUFFIX = re.compile(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
 
 RECENT_RUNS = 30
 """So many of the files in `runs/` that are named after their day are always compared: about a month's."""
@@ -45,7 +48,14 @@ def by_age(homes: HomeSet) -> tuple[Sequence[tuple[Path, Role]], Sequence[Path]]
         (day, str(path), path) for path in runs if len(runs) > RECENT_RUNS and (day := date_in(path.stem))
     )
     old = dict.fromkeys(path for _, _, path in days[:-RECENT_RUNS])
-    return [(path, role) for path, role in homes.members.items() if path not in old], list(old)
+    current = (pair for pair in homes.members.items() if pair[0] not in old)
+    return [(path, role) for path, role in current if not _is_translation(path, homes)], list(old)
+
+
+def _is_translation(path: Path, homes: HomeSet) -> bool:
+    """`STATUS.ko.md` beside `STATUS.md` repeats it on purpose."""
+    original = _LANGUAGE_SUFFIX.sub("", path.stem)
+    return original != path.stem and path != homes.session and path.with_stem(original) in homes.members
 
 
 @cached_on

@@ -11,8 +11,9 @@ from lsp_server.handoff.facts.statement_text import Content, Syntax
 from lsp_server.handoff.facts.statements import Statement, subjects_differ
 from lsp_server.handoff.facts.task_ids import IdKind, TaskId
 from lsp_server.handoff.facts.wording import Wording, identifiers, without_brackets, wording_of
-from lsp_server.handoff.model.state import State, is_reported
+from lsp_server.handoff.model.state import State, is_reported, symbol_state
 from lsp_server.language.lexicon import pattern
+from lsp_server.language.mood import Mood
 from lsp_server.language.tokens import is_number, stems, terms_of
 
 # Once `a.ts` has been renamed to `b.ts`, nobody speaks of `a.ts`.
@@ -62,9 +63,10 @@ def ids_reported_done(report: Statement) -> Iterator[TaskId]:
 
 
 def _is_report(report: Statement) -> bool:
-    """What is nested in a finished item may be anything, such as the issues that were filed."""
-    content = report.content
-    is_its_own = content.marked or content.reading.worded or not report.context.is_nested
+    """What is nested in a finished item, or lies deep under "Done", may be anything, such as a follow-up."""
+    content, context = report.content, report.context
+    is_announced = not context.is_nested and (context.is_under_done or context.role is Role.RUNS)
+    is_its_own = content.marked or content.reading.worded or content.syntax is Syntax.HEADING or is_announced
     return report.state is State.DONE and bool(is_its_own) and not content.is_attribute
 
 
@@ -89,6 +91,8 @@ def _is_open_task(task: Statement) -> bool:
     # What an old entry of a session file left to do is history. A backlog's boxes are to be ticked.
     if context.is_past and not (content.reading.checkbox and context.role is not Role.SESSION):
         return False
+    if content.reading.cells and symbol_state(content.reading.text) is State.DONE:
+        return False  # `| Export | ✅ | Ready |`
     if content.marked or content.is_labelled_task or context.label:
         return True
     if content.syntax is Syntax.HEADING:
@@ -122,13 +126,15 @@ def _is_that_task(task_id: TaskId, task: Statement, report: Statement, is_one_fi
         if is_description or not (task.context.state or task_id.kind is IdKind.BACKLOG):
             return False
     is_entry = task_id.kind is not IdKind.BACKLOG or report.content.reading.id
-    if is_unique and (task_id in report.content.finished_ids or not is_entry):
-        return True
     mine = telling_words(content.title)
     has_title = task_id in report.content.task_ids and not pattern("done-word").match(
         report.content.title.strip().lower()
     )
     theirs = telling_words(report.content.title) if has_title else frozenset()
+    # With a title of its own, `(done) B-1: write the spec` may be one step of B-1.
+    is_outright = task_id in report.content.finished_ids or not is_entry
+    if is_unique and is_outright and not (mine and len(theirs - stems("done-word")) > 1):
+        return True
     if mine and theirs:
         return _has_most_of(mine, report.content, is_unique) or _has_most_of(theirs, content, is_unique)
     if theirs and not (report.content.marked or task_id in report.content.finished_ids):
@@ -151,6 +157,12 @@ def _have_same_words(task: Statement, report: Statement, is_one_file: bool) -> b
     if names_differ(mine.sentence, theirs.sentence) or directions_differ(mine.sentence, theirs.sentence):
         return False
     are_marked = bool(task.content.marked and report.content.marked)
+    # Two lists of the same things, of which neither item says how far it has come.
+    is_bare = not (
+        task.content.marked or task.content.is_labelled_task or Mood.TASK in task.content.reading.moods
+    )
+    if is_bare and not (report.content.marked or report.content.reading.worded):
+        return False
     # `Uploader: add retries` and `Uploader: fixed a crash` are two pieces of work.
     if (
         mine.remark

@@ -14,7 +14,7 @@ from lsp_server.handoff.facts.task_ids import (
     subject_ids,
     task_mentions,
 )
-from lsp_server.handoff.facts.wording import MOST_CHARACTERS, wording_of
+from lsp_server.handoff.facts.wording import MOST_CHARACTERS, without_brackets, wording_of
 from lsp_server.handoff.model.item import is_placeholder, read_row, read_text
 from lsp_server.handoff.model.state import STILL_TO_DO, State, marker_length, named_state, symbol_state
 from lsp_server.handoff.model.topics import Topic, topics_of_label
@@ -148,7 +148,7 @@ class Content:
             return _naming_cell([_without(cell, task_mentions(cell)[:1]) for cell in cells])
         bold = None if self.task_ids or self.is_labelled_task else _BOLD_OPENING.match(self.text)
         parts = (bold[1],) if bold else _TITLE_END.split(self.sentence[:_LONGEST_TITLE])
-        return next((part for part in parts if terms_of(part)), "")
+        return next((part for part in parts if terms_of(without_brackets(part))), "")
 
     @cached_property
     def sentence(self) -> str:

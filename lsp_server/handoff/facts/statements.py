@@ -88,6 +88,8 @@ class Context(NamedTuple):
     is_nested: bool = False
     lists_tasks: bool = True
     """False under a heading such as "Decisions" or "Notes"."""
+    is_under_done: bool = False
+    """Its nearest heading or lead-in itself says that what follows is done."""
     label: str = ""
     """The heading, if it is a field such as "Current mission" and the one item under it is its value."""
 
@@ -332,6 +334,7 @@ def _under_heading(heading: Heading, level: int, above: Context, age: Age | None
         is_dated=above.is_dated or is_dated,
         is_past=above.is_past or age is Age.OLDER or (is_entry and not is_present),
         is_at_hand=not CURRENT_TOPICS.isdisjoint(topics) if topics else above.is_at_hand,
+        is_under_done=not heading.opening_topics.isdisjoint((Topic.DONE, Topic.LOG)),
         serial=heading.serial or above.serial,
         siblings=(above.title, level),
         lists_tasks=_NO_TASKS.isdisjoint(topics) and not any(words("notes").within(fold(heading.text))),

@@ -103,7 +103,9 @@ class _View:
             homes = " or ".join(map(self._workspace.name_of, self._backlogs))
             for _, span in list(places_on(self._file, line, name))[:1]:
                 written = text[span.start.column : span.end.column]
-                yield DeadEnd(span, f"{written} is not in {homes}, nor recorded as done.")
+                # An ID that is a link, or names a folder, has a home of its own.
+                if f"[{written}](" not in text and f"/{written}" not in text and f"{written}/" not in text:
+                    yield DeadEnd(span, f"{written} is not in {homes}, nor recorded as done.")
 
     def follow(self, section: Section, pointer: Pointer) -> DeadEnd | None:
         is_home = (
