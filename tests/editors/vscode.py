@@ -245,7 +245,7 @@ class Window:
 def appears(locator):
     """For a step that is repeated until it works, since VS Code ignores input that comes too early."""
     try:
-        expect(locator.first).to_be_visible(timeout=3000)
+        expect(locator.first).to_be_visible(timeout=PATIENCE * 1000 / 20)
     except AssertionError:
         return False
     return True
