@@ -171,7 +171,9 @@ class Window:
         def is_offered():
             self.page.keyboard.press("Escape")
             self.click(text)
-            self.page.keyboard.press("Control+.")
+            # The menu of an earlier try may open late, and there the same keys would take its first action.
+            if not rows.first.is_visible():
+                self.page.keyboard.press("Control+.")
             return appears(rows.filter(has_text=title))
 
         eventually(is_offered, f"the action {title!r}")
