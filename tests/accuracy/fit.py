@@ -69,21 +69,23 @@ class Example:
 
     @property
     def repository(self):
-        return self.workspace.sources[0].get("repository", self.workspace.name)
+        return _repository_of(self.workspace)
 
     @property
     def fold(self):
-        return zlib.crc32(self.repository.encode()) % FOLDS
+        return _fold_of(self.workspace)
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.accuracy.fit", description=__doc__)
     parser.add_argument("corpus", nargs="+", type=Path)
     parser.add_argument("--cross-validate", action="store_true", help="print figures instead of writing")
+    parser.add_argument("--part", choices=("tune", "fit"), help="with --cross-validate, score only this part")
     arguments = parser.parse_args()
-    examples = examples_of(read_corpus(arguments.corpus))
+    workspaces = read_corpus(arguments.corpus)
+    examples = examples_of(workspaces)
     if arguments.cross_validate:
-        print(json.dumps(cross_validated(examples), indent=2))
+        print(json.dumps(cross_validated(workspaces, examples, arguments.part), indent=2))
     else:
         weights.WEIGHTS_FILE.write_text(fitted(examples), encoding="utf-8", newline="\n")
 
@@ -132,18 +134,18 @@ def fitted(examples):
     return HEADER.format(files=len(examples), columns="\t".join(Category)) + "".join(lines)
 
 
-def cross_validated(examples):
+def cross_validated(workspaces, examples, part):
     """The figures when each file is judged by weights that were fitted without its repository."""
+    # The word lists were written with the `first` part in view.
+    held_out = [each for each in workspaces if each.part in ([part] if part else ["tune", "fit"])]
     scores = []
     with tempfile.TemporaryDirectory() as scratch:
         for fold in range(FOLDS):
             path = Path(scratch, f"{fold}.tsv")
             path.write_text(fitted([each for each in examples if each.fold != fold]), encoding="utf-8")
-            held_out = {each.workspace.name: each.workspace for each in examples if each.fold == fold}
             with mock.patch.object(weights, "WEIGHTS_FILE", path):
                 forget_weights(examples)
-                # The word lists were written with the `first` part in view.
-                scores += [score_workspace(each) for each in held_out.values() if each.part != "first"]
+                scores += [score_workspace(each) for each in held_out if _fold_of(each) == fold]
     return {"workspaces": len(scores), **figures(scores)}
 
 
@@ -157,6 +159,14 @@ def forget_weights(examples):
         for owner in (document, *bodies, *(item for body in bodies for item in interned_items(body))):
             for slot in [slot for slot in vars(owner) if re.search(r"placement\.(?!clues|situation)", slot)]:
                 del vars(owner)[slot]
+
+
+def _repository_of(workspace):
+    return workspace.sources[0].get("repository", workspace.name)
+
+
+def _fold_of(workspace):
+    return zlib.crc32(_repository_of(workspace).encode()) % FOLDS
 
 
 def _example(workspace, path):
