@@ -204,6 +204,8 @@ def _weighted(examples):
 
 def _regression(rows, labels):
     """An item whose lines have several labels counts for each by its share."""
+    labels = labels.copy()
+    labels[0] += 1e-9  # a small corpus may lack a category
     items, categories = labels.nonzero()
     model = LogisticRegression(fit_intercept=False, C=0.7, max_iter=300, tol=1e-3)
     return model.fit(rows[items], categories, sample_weight=labels[items, categories])
