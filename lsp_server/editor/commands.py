@@ -37,6 +37,8 @@ def _add_command(server: Session, command: Command) -> None:
         arguments = given[0] if given and isinstance(given[0], dict) else {}
         path = Path(str(arguments.get("path") or next(iter(server.projects.roots()), Path.cwd())))
         try:
+            if command is Command.PROPOSE_SPLIT:
+                await _search_unless_known(server, path)
             return await _handler_of(command)(server, path, {**arguments, "path": str(path)})
         except Refusal as refusal:
             tell_refusal(server, refusal)
@@ -52,10 +54,22 @@ def _handler_of(command: Command) -> Handler:
     return HANDLERS[command]
 
 
+async def _search_unless_known(server: Session, path: Path) -> None:
+    """A review that is restored with its window asks for its file before the first search has ended."""
+    workspace = server.projects.workspace_for(path)
+    if not workspace or not workspace.set_of(path):
+        await _search(server)
+        server.analyse_soon()
+
+
+async def _search(server: Session) -> None:
+    for root in server.projects.roots_to_search():
+        server.projects.searched(root, await asyncio.to_thread(discover, root))
+
+
 async def _check(server: Session, _path: Path, _arguments: Arguments) -> dict[str, Any]:
     async with progress(server, "Checking"):
-        for root in server.projects.roots_to_search():
-            server.projects.searched(root, await asyncio.to_thread(discover, root))
+        await _search(server)
         await catch_up(server)
         server.reload()
         await all_checked(server)
