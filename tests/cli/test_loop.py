@@ -40,7 +40,8 @@ def test_several_processes_at_once_each_get_their_turn_and_their_own_id(onehome,
     assert [result.returncode for result in results] == [0] * len(commands)
     texts = texts_in(tmp_path, "*.md")
     for number, result in enumerate(results[:5]):
-        assert f"- [ ] {result.stdout.strip()} Task number {number}\r\n" in texts["BACKLOG.md"]
+        # Without a checkbox if `start` came first, and took the only entry that had one.
+        assert f" {result.stdout.strip()} Task number {number}\r\n" in texts["BACKLOG.md"]
     assert sorted(re.findall(r"B-\d+", texts["BACKLOG.md"])) == [f"B-0{n}" for n in range(2, 8)]
     assert (
         "mission: B-01 Publish it" in texts["SESSION_STATE.md"] and "gate: Legal" in texts["SESSION_STATE.md"]

@@ -33,6 +33,8 @@ def test_the_lens_the_hovers_and_the_fix_follow_the_repository(browser, vsix, tm
         window.page.screenshot(path=tmp_path / "commit.png")
         window.hover("feat/export", "was merged with")
         window.page.screenshot(path=tmp_path / "branch.png")
+        window.page.mouse.move(0, 0)  # the hover covers the lens
+        window.page.keyboard.press("Escape")
         window.lenses.click()
         expect(window.page.locator(".view-line", has_text=re.compile(r"Name\sthe\smodule"))).to_be_visible()
         window.page.screenshot(path=tmp_path / "commits.png")
