@@ -1,7 +1,6 @@
 """A file as a whole: its title, its date, and what each section inherits from the headings above it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from lsp_server.handoff.model.ages import Age, DatedHeading, ages_of_headings
 from lsp_server.handoff.model.heading import TIMELESS_TOPICS, Heading, heading_of
 from lsp_server.handoff.model.item import read_text
 from lsp_server.handoff.model.state import State
-from lsp_server.handoff.model.topics import LASTING_TOPICS, LIKELY, Topic, clear
+from lsp_server.handoff.model.topics import LIKELY, Topic, clear
 from lsp_server.language.dates import WrittenDate, date_in
 from lsp_server.language.lexicon import words
 from lsp_server.language.phrases import fold
@@ -61,8 +60,7 @@ def outline_of(document: Document, today: date) -> Sequence[Inherited]:
 @cached_on
 def own_ages(document: Document, today: date) -> dict[int, Age]:
     """The age of each section that is an entry of a log, or a part that stands beside one, by its index."""
-    ages = ages_of_headings(_entries(document), today)
-    return ages | _ages_of_parts(document.sections, ages) if ages else ages
+    return ages_of_headings(_entries(document), today)
 
 
 def title_of(document: Document) -> Section | None:
@@ -126,22 +124,3 @@ def _entries(document: Document) -> Iterator[DatedHeading]:
 def _is_timeless(heading: Heading) -> bool:
     likely = (topic for topic, strength in heading.topics.items() if strength >= LIKELY)
     return not TIMELESS_TOPICS.isdisjoint(likely) or Topic.NEXT in clear(heading.topics)
-
-
-def _ages_of_parts(sections: Sequence[Section], ages: dict[int, Age]) -> dict[int, Age]:
-    """In a log that keeps to one heading level, each entry's "Next steps" stands beside it, not under it."""
-    repeats = Counter((each.parent, each.body.title) for each in sections if each.index not in ages)
-    latest: dict[Section | None, Age] = {}
-    parts = {}
-    for section in sections:
-        body = section.body
-        if section.index in ages:
-            latest[section.parent] = ages[section.index]
-        elif (
-            latest.get(section.parent) is Age.OLDER
-            and body.title
-            and repeats[section.parent, body.title] > 1
-            and LASTING_TOPICS.isdisjoint(clear(heading_of(body).topics))
-        ):
-            parts[section.index] = Age.OLDER
-    return parts

@@ -136,12 +136,6 @@ def test_not_every_number_or_date_is_an_age(text):
     assert not any(leaving(text))
 
 
-def test_the_parts_of_an_entry_may_stand_beside_it():
-    entry = "## Session {}\n## Next steps\n- Widgets\n".format
-    text = f"{entry(2)}{entry(1)}## Blockers\n- Gizmos\n"
-    assert leaving(text) == [None, "runs", None]
-
-
 def test_a_lesson_outlives_its_session():
     text = "## 2026-08-13\n- Widgets\n## 2026-08-01\n- Gadgets\n### Lessons\n- Gizmos\n"
     assert leaving(text) == [None, "runs", "inbox"]
