@@ -59,7 +59,7 @@ def outline_of(document: Document, today: date) -> Sequence[Inherited]:
 
 @cached_on
 def own_ages(document: Document, today: date) -> dict[int, Age]:
-    """The age of each section that is an entry of a log, or a part that stands beside one, by its index."""
+    """The age of each section that is an entry of a log, by its index."""
     return ages_of_headings(_entries(document), today)
 
 
