@@ -1,22 +1,19 @@
 """The line of a session file that best says what to do next, and the gate that follows it."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.brief.fields import GATE_NAMES, Field, Name, fields_of, is_earlier, is_under_way
-from lsp_server.handoff.model.heading import heading_of, read_heading
+from lsp_server.handoff.brief.fields import GATE_NAMES, Field, Name, fields_of, is_under_way
+from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import Reading, is_placeholder, read_text, readings_of
-from lsp_server.handoff.model.labels import labelled_in, labelled_lines, one_line
+from lsp_server.handoff.model.labels import one_line
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import outline_of, title_of
 from lsp_server.handoff.model.state import CLOSED
 from lsp_server.handoff.model.topics import Topic, clear, topics_of_label, topics_of_title
 from lsp_server.handoff.placement.classify import classify
-from lsp_server.language.lexicon import listed, phrases
-from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
 from lsp_server.markdown.items import Kind
 
@@ -61,32 +58,6 @@ def gate_of(document: Document, options: Options) -> Field | None:
     stated = (field for field in others if not is_placeholder(field.value))
     none = (field for field in others if field.name in (Name.GATE, Name.WAITING))
     return min(stated, key=lambda field: field.name, default=None) or next(none, None)
-
-
-def disagreements(document: Document, options: Options) -> Iterator[str]:
-    """A sentence for each count, such as the phase, whose present value the file gives in several ways."""
-    fields = list(labelled_lines(document.front_matter.split("\n")))
-    for section, inherited in zip(document.sections, outline_of(document, options.today), strict=True):
-        if not is_earlier(inherited) and inherited.topic in (
-            None,
-            Topic.NOW,
-            Topic.STATE,
-            Topic.REFERENCE,
-            Topic.MISSION,
-        ):
-            fields += (each._replace(line=section.first + each.line) for each in labelled_in(section.body))
-    lines: dict[str, dict[int, int]] = defaultdict(dict)
-    for label, value, line in fields:
-        name = " ".join(word for word in fold(label).split() if word not in listed("current"))
-        is_count = phrases("series").key_of(name) == "step"
-        if is_count or Topic.MISSION in topics_of_label(label):
-            serial = read_heading(f"{name} {value}" if is_count and value[:1].isdigit() else value).serial
-            if serial and serial.kind == "step":
-                lines[serial.series].setdefault(serial.number[0], line)
-    for series, places in lines.items():
-        if len(places) > 1:
-            values = ", ".join(f"{number} on line {line + 1}" for number, line in places.items())
-            yield f"The session file disagrees with itself about the current {series}: {values}."
 
 
 def _is_finished(field: Field) -> bool:
@@ -141,4 +112,4 @@ def _unnamed(document: Document, options: Options) -> Iterator[Field]:
             ):
                 field = Field(Name.REMAINING, heading.text, one_line(reading.text), item.first)
                 found.append((chance + is_open, field))
-    return (field for _, field in sorted(found, key=lambda pair: -pair[0]))
+    yield from (field for _, field in sorted(found, key=lambda pair: -pair[0]))

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.brief.disagreements import disagreements
 from lsp_server.handoff.brief.fields import (
     Field,
     Name,
 )
-from lsp_server.handoff.brief.mission import disagreements, gate_of, mission_of
+from lsp_server.handoff.brief.mission import gate_of, mission_of
 from lsp_server.handoff.brief.open_work import OpenWork, open_work
 from lsp_server.handoff.brief.sources import readable_document, set_meant, status_files
 from lsp_server.handoff.brief.status import status_of

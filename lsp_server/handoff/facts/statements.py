@@ -41,13 +41,13 @@ from lsp_server.language.lexicon import listed, phrases, words
 from lsp_server.language.phrases import fold
 from lsp_server.language.tokens import stems, terms_of
 from lsp_server.markdown.document import Document, Section
+from lsp_server.markdown.inline import is_fence
 from lsp_server.markdown.items import PSEUDO, InternedItem, Item, Kind, SectionBody, interned_items
 
 MOST_ITEMS = 5000
 """Of one section. A longer list or table is data, and its rest is not compared."""
 
 _VERSION = re.compile(r"\bv?\d+\.\d+\.\d|\bv\d+\.\d")
-_FENCE = re.compile(r"\s*(?:```|~~~)")
 # Two examples in a programming language share many lines without repeating a fact.
 _COMMAND_OR_TEXT = re.compile(
     r"\s*+(?![`~#/]|(?:import|from|def|class|return|await|const|let) )(?!.* = )\S+ .*[^\s;{}(,:\[\\]\s*$"
@@ -285,7 +285,7 @@ def _in_item(item: Item, context: Context) -> Iterator[Placed]:
         own = own[: item.children[0].first - item.first]
         # A nested `Status: done` speaks for the item.
         context = context._replace(state=open_or(read_item(item).marked) or context.state)
-    fences = (number for number, line in enumerate(own) if _FENCE.match(line))
+    fences = (number for number, line in enumerate(own) if is_fence(line))
     fence = 0 if item.kind is Kind.CODE else next(fences, len(own))
     starts = [n for n in range(fence) if not n or (item.kind is not Kind.LIST_ITEM and _stands_alone(own, n))]
     below = context
