@@ -17,7 +17,7 @@ from lsp_server.handoff.loop.task import Task, task_on
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.model.state import CLOSED, State
-from lsp_server.handoff.model.topics import Topic, clear
+from lsp_server.handoff.model.topics import Topic
 from lsp_server.handoff.move.context.heading_meaning import general_titles, is_generic
 from lsp_server.handoff.move.context.heading_path import path_to, title_key
 from lsp_server.handoff.pointers.backlog_ids import definition_of
@@ -151,7 +151,7 @@ def _holds_plain_work(section: Section, is_only: bool) -> bool:
         return False
     is_general = title_key(section.body.title) in general_titles(Role.BACKLOG)
     names_no_subject = not heading.value and is_generic(heading.label.partition("(")[0])
-    return is_only or is_general or (names_no_subject and not _PLAIN_WORK.isdisjoint(clear(heading.topics)))
+    return is_only or is_general or (names_no_subject and not _PLAIN_WORK.isdisjoint(heading.clear_topics))
 
 
 def _titles(document: Document, section: Section | None) -> list[str]:

@@ -23,14 +23,8 @@ from lsp_server.handoff.loop.entries import (
     put_back,
     task_in,
 )
-from lsp_server.handoff.loop.slots import (
-    Slot,
-    gate_slot,
-    mission_slot,
-    status_slot,
-    with_new_field,
-    with_value,
-)
+from lsp_server.handoff.loop.slot_edits import with_new_field, with_value
+from lsp_server.handoff.loop.slots import Slot, gate_slot, mission_slot, status_slot
 from lsp_server.handoff.loop.task import Task
 from lsp_server.handoff.model.item import id_defined_by
 from lsp_server.handoff.model.state import CLOSED

@@ -1,11 +1,10 @@
-"""Where a file states its mission, gate or status, and how to put another value there in the same form."""
+"""Where a file states its mission, gate or status, and in which form."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
 from itertools import dropwhile, takewhile
-from json import dumps
 from typing import NamedTuple
 
 from lsp_server.core.file import File
@@ -22,22 +21,17 @@ from lsp_server.handoff.model.state import CLOSED, bullet_length, checkbox_in
 from lsp_server.handoff.model.topics import Topic, clear, topics_of_label
 from lsp_server.handoff.move.context.heading_path import without_numbering
 from lsp_server.handoff.move.context.language import in_every_language
-from lsp_server.handoff.move.render.list_style import style_of_file
-from lsp_server.handoff.move.render.rendering import definition_lines
+from lsp_server.handoff.move.render.list_style import bullet_of
 from lsp_server.language.lexicon import languages, words
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Section, document_of
-from lsp_server.markdown.editing import Gap, InsertedLines, edit_lines
-from lsp_server.markdown.inline import as_cell
+from lsp_server.markdown.inline import is_fence
 from lsp_server.markdown.items import Item, Kind
 from lsp_server.markdown.lists import content_of
 from lsp_server.markdown.ranges import items_around
-from lsp_server.markdown.references import LinkRewriter, orphaned_definitions
-from lsp_server.markdown.shapes import Shape, shapes_of
 
 # What stands between a label and its value.
 _SEPARATOR = re.compile(r"[*_\]]*(?: ?[:：]| [—–-](?= )|\s*\|)?[*_]*[ \t]*")
-_PLAIN_SCALAR = re.compile(r"[^\W\d][\w .,/()-]*")
 # Under the mission's heading, these fields are not a part of the mission.
 _OTHER_FIELDS = {Topic.GATE, Topic.WAITING, Topic.NEXT, Topic.BLOCKER, Topic.STAMP}
 
@@ -99,49 +93,6 @@ def gate_slot(file: File, options: Options) -> Slot | None:
 def status_slot(file: File) -> Slot | None:
     status = status_of(document_of(file))
     return status and _slot_at(file, status.line, status.label, None)
-
-
-def with_value(file: File, slot: Slot, task: Task) -> File:
-    """Replace the slot's value. One that has no room for the task's details becomes a list item."""
-    task, definitions = _with_links_for(file, task)
-    name, at, gap = task.lines[0], slot.lines.start, Gap.NONE
-    shape = shapes_of(file)[at] if slot.lines else Shape(Kind.LIST_ITEM)
-    if slot.form is Form.LIST_ITEM:
-        new, gap = [_inserted(task.as_item(slot.prefix), shape)], Gap.NONE if slot.lines else Gap.BLANK
-    elif len(task.lines) == 1:
-        new = [_inserted([_line_with(file, slot, name)], shape)]
-    elif slot.form is Form.HEADING:
-        heading = slot.prefix[: slot.prefix.rindex(slot.label) + len(slot.label)]
-        heading += "**" * (heading.count("**") % 2)
-        item = _inserted(task.as_item(_bullet(file)), Shape(Kind.LIST_ITEM))
-        new = [_inserted([heading], shape), item._replace(gap=Gap.BLANK)]
-    else:
-        label = slot.prefix.lstrip() if slot.form is Form.PARAGRAPH else f"{slot.label}: "
-        new = [_inserted(task.as_item(_bullet(file) + label), Shape(Kind.LIST_ITEM))]
-        at, gap = _after_block(file, slot.lines[-1]), Gap.BLANK
-    new[0] = new[0]._replace(gap=gap)
-    removed = {*slot.lines, *orphaned_definitions(file, set(slot.lines), "\n".join(task.lines))}
-    if at != slot.lines.start and _opens_longer_quote(file, slot):
-        # The next line comes to open the quote. That is a change of shape, which a kept line may not have.
-        opening = _inserted([file.lines[slot.lines.stop]], shape)
-        inserted = {slot.lines.start: [opening], at: new}
-        inserted.setdefault(len(file.lines), []).extend(definitions)
-        return edit_lines(file, {*removed, slot.lines.stop}, inserted, {at: gap}).file
-    return _edited(file, removed, at, new, gap, definitions)
-
-
-def with_new_field(file: File, label: str, task: Task, below: Slot | None = None) -> File:
-    """Add a field: below that one and in its form, or else at the top of the file."""
-    task, definitions = _with_links_for(file, task)
-    if below and below.label and below.form in (Form.LIST_ITEM, Form.PARAGRAPH) and len(task.lines) == 1:
-        line = below.prefix.replace(below.label, label) + task.lines[0]
-        new = _inserted([line], shapes_of(file)[below.lines.start])
-        if below.form is Form.PARAGRAPH:
-            new = new._replace(shapes=[Shape(Kind.PARAGRAPH)], gap=Gap.BLANK)
-        return _edited(file, (), below.lines.stop, [new], Gap.NONE, definitions)
-    at, gap = _top_of(file)
-    new = _inserted(task.as_item(f"{_bullet(file)}{label}: "), Shape(Kind.LIST_ITEM))
-    return _edited(file, (), at, [new._replace(gap=Gap.BLANK)], gap, definitions)
 
 
 def _is_no_task(field: Field) -> bool:
@@ -237,13 +188,13 @@ def _of_heading(file: File, section: Section, topic: Topic | None) -> Slot | Non
     if not own:
         is_empty = not section.items and len(document.subtree(section)) == 1
         return (
-            Slot(range(start, start), Form.LIST_ITEM, "", _bullet(file), Task([""], file))
+            Slot(range(start, start), Form.LIST_ITEM, "", bullet_of(file), Task([""], file))
             if is_empty
             else None
         )
     first = own[0]
     is_list = first.kind is not Kind.PARAGRAPH and any(item.group == first.group for item in own[1:])
-    if is_list and (topic not in clear(heading.topics) or first.text[0].isdigit()):
+    if is_list and (topic not in heading.clear_topics or first.text[0].isdigit()):
         return None  # "In progress" or "Open gates" lists several, and none of them is the one
     own = own[:1] if section is title_of(document) else own
     lines, task = range(first.first, own[-1].last + 1), task_on(file, first.first, own[-1].last)
@@ -273,7 +224,7 @@ def _task(file: File, value: str, details: Sequence[str]) -> Task:
     if value or not any(details):
         return Task([value, *details], file)
     first, *rest = dropwhile(lambda line: not line.strip(), details)
-    is_text = not first.lstrip().startswith(("|", "```", "~~~"))
+    is_text = not is_fence(first) and not first.lstrip().startswith("|")
     return Task([first[bullet_length(first) :], *rest] if is_text else ["…", "", first, *rest], file)
 
 
@@ -283,66 +234,3 @@ def _is_field(item: Item, topics: Collection[Topic]) -> bool:
 
 def _names(line: str, topics: Collection[Topic]) -> bool:
     return not clear(topics_of_label(read_text(line).label)).isdisjoint(topics)
-
-
-def _line_with(file: File, slot: Slot, value: str) -> str:
-    if slot.form is Form.ROW:
-        closed = file.lines[slot.lines.start].rstrip().endswith("|")
-        return slot.prefix + as_cell(value) + " |" * closed
-    if slot.form is Form.FRONT_MATTER and not _PLAIN_SCALAR.fullmatch(value):
-        value = dumps(value, ensure_ascii=False)
-    return slot.prefix + value
-
-
-def _opens_longer_quote(file: File, slot: Slot) -> bool:
-    first, following = (
-        shapes_of(file)[slot.lines.start],
-        shapes_of(file)[slot.lines.stop : slot.lines.stop + 1],
-    )
-    return first == Shape(Kind.QUOTE) and list(following) == [Shape(Kind.QUOTE, opens=False)]
-
-
-def _after_block(file: File, line: int) -> int:
-    """The line after the table, list, quote or paragraph that holds this one."""
-    section = document_of(file).section_at(line)
-    if not section:
-        return _top_of(file)[0]
-    group = items_around(section, line)[0].group
-    return max(item.last for item in section.items if item.group == group) + 1
-
-
-def _top_of(file: File) -> tuple[int, Gap]:
-    """Where a first field goes, and the least space below it."""
-    document = document_of(file)
-    title = title_of(document)
-    if title and title.items and title.items[0].kind is Kind.LIST_ITEM and title.items[0].text[0] in "-*+":
-        return title.items[0].first, Gap.NONE
-    return title.first + title.body.heading_lines if title else document.top, Gap.BLANK
-
-
-def _bullet(file: File) -> str:
-    marker = style_of_file(file).marker
-    return marker.text if marker else "- "
-
-
-def _with_links_for(file: File, task: Task) -> tuple[Task, list[InsertedLines]]:
-    links = LinkRewriter(task.origin, file)
-    lines = links.rewritten_lines(task.lines)
-    return Task(lines, file), list(definition_lines(links, task.lines, is_tight=False))
-
-
-def _inserted(lines: Sequence[str], shape: Shape | None) -> InsertedLines:
-    return InsertedLines(lines, [shape, *[None] * (len(lines) - 1)], Gap.NONE)
-
-
-def _edited(
-    file: File,
-    removed: Collection[int],
-    at: int,
-    new: Sequence[InsertedLines],
-    gap_below: Gap,
-    definitions: Sequence[InsertedLines],
-) -> File:
-    inserted = {at: list(new)}
-    inserted.setdefault(len(file.lines), []).extend(definitions)
-    return edit_lines(file, removed, inserted, {at: gap_below}).file

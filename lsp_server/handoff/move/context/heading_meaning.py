@@ -7,7 +7,7 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.heading import read_heading
 from lsp_server.handoff.model.options import Options, own_cue_in
 from lsp_server.handoff.model.state import CLOSED, State
-from lsp_server.handoff.model.topics import CURRENT_TOPICS, LIKELY, OPEN_TOPICS, Topic, clear
+from lsp_server.handoff.model.topics import CURRENT_TOPICS, OPEN_TOPICS, Topic
 from lsp_server.handoff.move.context.heading_path import title_key, without_numbering
 from lsp_server.handoff.move.context.language import in_every_language
 from lsp_server.language.dates import date_in
@@ -46,9 +46,8 @@ class HeadingMeanings:
         if own := own_cue_in(title, self.options.cues):
             return own[0]
         heading = _read(title)
-        likely = [topic for topic, strength in heading.topics.items() if strength >= LIKELY]
-        if likely:
-            return _HOME_OF_TOPIC[max(likely, key=heading.topics.__getitem__)]
+        if heading.topic:
+            return _HOME_OF_TOPIC[heading.topic]
         return Role.RUNS if heading.is_entry and (heading.date or heading.names_entry) else None
 
     def closes(self, title: str, role: Role) -> bool:
@@ -62,7 +61,7 @@ class HeadingMeanings:
             return False
         if own := own_cue_in(title, self.options.cues):
             return own[0] is not role
-        is_foreign = not clear(_read(title).topics).isdisjoint(_FOREIGN_TOPICS[role])
+        is_foreign = not _read(title).clear_topics.isdisjoint(_FOREIGN_TOPICS[role])
         is_finished = Topic.DONE in _FOREIGN_TOPICS[role] and _read(title).state is State.DONE
         return is_foreign or is_finished or bool(date_in(title))
 

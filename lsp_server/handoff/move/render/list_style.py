@@ -45,3 +45,9 @@ def style_of_file(file: File) -> ListStyle:
         marker=bullets.most_common(1)[0][0] if bullets else None,
         checkboxes=bool(lines) and all(map(checkbox_in, lines)),
     )
+
+
+def bullet_of(file: File) -> str:
+    """What opens an item of a new list in this file, with its space."""
+    marker = style_of_file(file).marker
+    return marker.text if marker else "- "
