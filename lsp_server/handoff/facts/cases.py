@@ -9,8 +9,8 @@ from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
 from lsp_server.handoff.facts.duplicates import is_verbatim_copy
 from lsp_server.handoff.facts.finished_tasks import is_reported_done
 from lsp_server.handoff.facts.indexed import Case, IndexedStatement, Link
+from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Syntax
-from lsp_server.handoff.facts.statements import Statement, subjects_differ
 from lsp_server.handoff.model.state import State
 
 Links = Mapping[IndexedStatement, Mapping[IndexedStatement, Link]]

@@ -1,6 +1,5 @@
 """Which files of a set are compared. Of a log that has grown for years, most days no longer matter."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.homes.names import without_language
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import readings_of
 from lsp_server.handoff.model.state import CLOSED
@@ -15,8 +15,6 @@ from lsp_server.language.dates import date_in
 from lsp_server.language.ids import ids_in, plain_id
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import SectionBody
-
-_LANGUAGE_SUFFIX = re.compile(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
 
 RECENT_RUNS = 30
 """So many of the files in `runs/` that are named after their day are always compared: about a month's."""
@@ -54,8 +52,8 @@ def by_age(homes: HomeSet) -> tuple[Sequence[tuple[Path, Role]], Sequence[Path]]
 
 def _is_translation(path: Path, homes: HomeSet) -> bool:
     """`STATUS.ko.md` beside `STATUS.md` repeats it on purpose."""
-    original = _LANGUAGE_SUFFIX.sub("", path.stem)
-    return original != path.stem and path != homes.session and path.with_stem(original) in homes.members
+    original = path.with_name(without_language(path.name))
+    return original != path and path != homes.session and original in homes.members
 
 
 @cached_on

@@ -6,8 +6,8 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts.indexed import IndexedStatement
 from lsp_server.handoff.facts.labelled_values import Scope, Value, disagree, magnitude
 from lsp_server.handoff.facts.similarity import telling_words
+from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Syntax
-from lsp_server.handoff.facts.statements import Statement, subjects_differ
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import without_brackets
 from lsp_server.handoff.model.state import State, named_state

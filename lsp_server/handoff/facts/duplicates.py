@@ -11,8 +11,8 @@ from lsp_server.handoff.facts.similarity import (
     overlap_of,
     slight_words,
 )
+from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Syntax
-from lsp_server.handoff.facts.statements import Statement, subjects_differ
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import Wording
 from lsp_server.handoff.model.state import State

@@ -8,20 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.indexed import IndexedStatement, ItemIndex, SectionIndex
-from lsp_server.handoff.facts.labelled_values import GROWING
-from lsp_server.handoff.facts.statement_text import Syntax
-from lsp_server.handoff.facts.statements import (
-    Context,
+from lsp_server.handoff.facts.context import Context, SectionKey, items_in_context, section_keys
+from lsp_server.handoff.facts.cutting import (
     Placed,
-    SectionKey,
-    Statement,
     front_matter_statements,
     heading_statement,
     item_statements,
-    items_in_context,
-    section_keys,
 )
+from lsp_server.handoff.facts.indexed import IndexedStatement, ItemIndex, SectionIndex
+from lsp_server.handoff.facts.labelled_values import GROWING
+from lsp_server.handoff.facts.statement import Statement
+from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.wording import identifiers
 from lsp_server.handoff.model.state import State
 from lsp_server.language.dates import date_in

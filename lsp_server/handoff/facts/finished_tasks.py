@@ -7,8 +7,8 @@ from typing import NamedTuple
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.handoff.facts.similarity import directions_differ, names_differ, slight_words, telling_words
+from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Content, Syntax
-from lsp_server.handoff.facts.statements import Statement, subjects_differ
 from lsp_server.handoff.facts.task_ids import IdKind, TaskId
 from lsp_server.handoff.facts.wording import Wording, identifiers, without_brackets, wording_of
 from lsp_server.handoff.model.state import State, is_reported, symbol_state

@@ -8,10 +8,12 @@ from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.facts.compared_files import compared_files
+from lsp_server.handoff.facts.context import Context
+from lsp_server.handoff.facts.cutting import statements_in
 from lsp_server.handoff.facts.finished_tasks import ids_reported_done, is_reported_done
 from lsp_server.handoff.facts.similarity import telling_words
+from lsp_server.handoff.facts.statement import Statement, statement_of
 from lsp_server.handoff.facts.statement_text import Syntax
-from lsp_server.handoff.facts.statements import Context, Statement, statement_of, statements_in
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.model.state import State, is_reported
 from lsp_server.language.ids import ids_in

@@ -6,7 +6,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from lsp_server.handoff.facts.statements import Statement
+from lsp_server.handoff.facts.statement import Statement
 
 
 class Link(IntEnum):

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
+from lsp_server.handoff.facts.cutting import statements_in
 from lsp_server.handoff.facts.similarity import directions_differ, names_differ, slight_words, words_differ
+from lsp_server.handoff.facts.statement import Statement
 from lsp_server.handoff.facts.statement_text import Content, Syntax
-from lsp_server.handoff.facts.statements import Statement, statements_in
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import Wording, wording_of
 from lsp_server.handoff.model.heading import heading_of

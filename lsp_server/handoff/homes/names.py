@@ -17,8 +17,10 @@ _DATA = bundled("names")
 NAMES = {Role(role): tuple(names) for role, names in _DATA["own"].items()}
 """Best first. The first of each role is its default, and a name that ends in `/` is a folder."""
 
-# `HANDOFF.ko.md`, `HANDOFF.zh-CN.md`, `HANDOFF_KR.md`, `HANDOFF.local.md`
-_SUFFIX = re.compile(r"(?:\.(?:[a-z]{2}(?:[-_][a-z]{2,4})?|local)|[-_](?:en|ko|kr|zh|cn|ja|jp))\.md$", re.I)
+# `HANDOFF.ko.md`, `HANDOFF.zh-CN.md`, `HANDOFF_KR.md`
+_LANGUAGE = r"\.[a-z]{2}(?:[-_][a-z]{2,4})?|[-_](?:en|ko|kr|zh|cn|ja|jp)"
+_LANGUAGE_SUFFIX = re.compile(rf"(?:{_LANGUAGE})(?=\.md$)", re.I)
+_SUFFIX = re.compile(rf"(?:{_LANGUAGE}|\.local)\.md$", re.I)
 
 
 class Named(NamedTuple):
@@ -32,6 +34,11 @@ class Named(NamedTuple):
 def plain_name(name: str) -> str:
     """The name without what people spell differently: case, separators, Unicode composition."""
     return unicodedata.normalize("NFC", name).casefold().replace("-", "").replace("_", "").replace(" ", "")
+
+
+def without_language(name: str) -> str:
+    """The name of the file that this one would be a translation of."""
+    return _LANGUAGE_SUFFIX.sub("", name)
 
 
 def may_be_home(relative: str) -> bool:

@@ -16,8 +16,9 @@ from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.facts.compared_files import ids_named_in
+from lsp_server.handoff.facts.context import Context, section_keys
+from lsp_server.handoff.facts.statement import statement_of
 from lsp_server.handoff.facts.statement_text import Syntax, open_or
-from lsp_server.handoff.facts.statements import Context, section_keys, statement_of
 from lsp_server.handoff.homes.names import NAMES, plain_name
 from lsp_server.handoff.model.item import read_text
 from lsp_server.handoff.model.state import CLOSED, State
