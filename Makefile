@@ -35,9 +35,9 @@ docs: $(VENV) ## Regenerate the rules reference and the JSON Schemas
 screenshots: vsix ## Retake docs/images in a real VS Code
 	$(BIN)/python -m tests.editors.screenshots $$(ls -t dist/*.vsix | head -n 1)
 
-bench: $(VENV) ## Time the server against rumdl's; on real files too with CORPUS='DIR ...'
+bench: $(VENV) ## Time the server against rumdl's; on real files too with CORPUS='DIR ...'; only some with ONLY='GROUP ...'
 	$(PIP) --editable '.[bench]'
-	CORPUS='$(CORPUS)' $(BIN)/python -m tests.benchmarks
+	CORPUS='$(CORPUS)' $(BIN)/python -m tests.benchmarks $(ONLY)
 
 accuracy: $(VENV) ## Score against labelled files: CORPUS='DIR ...', or else the written sample
 	$(BIN)/python -m tests.accuracy $(CORPUS) $(ACCURACY_FLAGS)

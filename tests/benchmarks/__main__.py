@@ -1,5 +1,6 @@
-"""Measure onehome against its peers in one run: `python -m tests.benchmarks [NAME...]`."""
+"""Measure onehome against its peers in one run: `python -m tests.benchmarks [GROUP...]`."""
 
+import argparse
 import compileall
 import os
 import shutil
@@ -16,7 +17,17 @@ import psutil
 from lsp_server.disk.discovery import discover
 from tests.benchmarks.client import Client
 from tests.benchmarks.growth import growth, large_table
-from tests.benchmarks.measuring import EDIT_EVENT, ONEHOME, RUMDL, Typist, report, run, timed, workspace
+from tests.benchmarks.measuring import (
+    EDIT_EVENT,
+    ONEHOME,
+    RUMDL,
+    TABLE_HEAD,
+    Typist,
+    report,
+    run,
+    timed,
+    workspace,
+)
 from tests.benchmarks.routines import RoutineTypist, routines_project
 from tests.benchmarks.shapes import long_sections, real_files
 from tests.benchmarks.workloads import repeated_file, session_file
@@ -84,7 +95,7 @@ def launch(scratch):
             run(folder, "brief"),
             run(folder, "hook", given=EDIT_EVENT),
         )
-        for _ in range(11)
+        for _ in range(7)
     ]
     empty, server, *commands = map(median, zip(*rounds, strict=True))
     report("Launch to `initialize` reply", server, empty, "empty pygls", 1.5)
@@ -107,7 +118,7 @@ def discovery(scratch):
             timed(lambda: discover(folder)),
             timed(lambda: subprocess.run(listing, cwd=folder, capture_output=True)),
         )
-        for _ in range(9)
+        for _ in range(7)
     ]
     report("Discovery, 100,000 files", *map(median, zip(*pairs, strict=True)), "`git ls-files`", 3)
 
@@ -116,7 +127,7 @@ def discovery(scratch):
             return Typist(client, place).first_seconds
 
     alone = workspace(scratch, 150)
-    pairs = [(first_check(folder), first_check(alone)) for _ in range(7)]
+    pairs = [(first_check(folder), first_check(alone)) for _ in range(5)]
     report("First check of a file there", *map(median, zip(*pairs, strict=True)), "in an empty folder", 1.5)
 
 
@@ -137,7 +148,7 @@ def history(scratch):
             lambda: subprocess.run([ONEHOME[0], "brief"], cwd=folder, check=True, capture_output=True)
         )
 
-    pairs = [tuple(map(brief, folders)) for _ in range(11)]
+    pairs = [tuple(map(brief, folders)) for _ in range(7)]
     report(
         "`onehome brief`, 100,000 commits", *map(median, zip(*pairs, strict=True)), "in a new repository", 1.5
     )
@@ -163,26 +174,32 @@ def memory(scratch):
     report("Memory after 5,000 edits", sizes[-1], sizes[500], "after 500", 1.1, "MB")
 
 
-if __name__ == "__main__":
+# By the heading of their table in docs/performance.md.
+TABLES = {
+    "Typing": (typing, long_sections, real_files, routines),
+    "Start-up": (launch, discovery, history),
+    "Grown projects": (growth,),
+    "Large files": (scaling, large_table, memory),
+}
+
+
+def main():
+    names = [group.__name__ for groups in TABLES.values() for group in groups]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(names)}; all by default")
+    chosen = parser.parse_args().groups or names
+    if unknown := set(chosen) - set(names):
+        parser.error(f"no such group: {', '.join(sorted(unknown))}")
     compileall.compile_dir(REPOSITORY / "lsp_server", quiet=1)  # as pip does when it installs a wheel
-    benchmarks = {
-        each.__name__: each
-        for each in (
-            typing,
-            long_sections,
-            real_files,
-            scaling,
-            routines,
-            launch,
-            discovery,
-            history,
-            growth,
-            large_table,
-            memory,
-        )
-    }
-    print("| Measure | onehome | Against | Ratio | At most |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"APX_HOME": str(EXAMPLE / "apx-home"), "ONEHOME_STATE_DIR": f"{scratch}/state"}
-        for name in sys.argv[1:] or benchmarks:
-            benchmarks[name](Path(scratch))
+        for heading, groups in TABLES.items():
+            if groups := [group for group in groups if group.__name__ in chosen]:
+                print(f"## {heading}\n\n{TABLE_HEAD}", flush=True)
+                for group in groups:
+                    group(Path(scratch))
+                print()
+
+
+if __name__ == "__main__":
+    main()

@@ -9,6 +9,7 @@ from tests.benchmarks.client import Client
 from tests.benchmarks.measuring import EDIT_EVENT, ONEHOME, Typist, report, run, workspace
 from tests.benchmarks.workloads import one_table_file, project
 
+_ROWS_IN_5_MIB = 62_000
 _JOBS = {
     "`onehome brief`": lambda folder: run(folder, "brief"),
     "Edit hook": lambda folder: run(folder, "hook", given=EDIT_EVENT),
@@ -31,20 +32,23 @@ def growth(scratch):
 
 
 def large_table(scratch):
-    rows = 62_000
-    folder = workspace(scratch, 0, lambda _: one_table_file(rows))
-    small = workspace(scratch, 0, lambda _: one_table_file(rows // 10))
-    with Client(ONEHOME, small) as client:
-        tenth = Typist(client, small).first_seconds
+    """Beside it stands a package with a set of its own, in which the user types meanwhile."""
+    folder = workspace(scratch, 0, lambda _: one_table_file(_ROWS_IN_5_MIB))
+    workspace(scratch, 48).rename(package := folder / "package")
     with Client(ONEHOME, folder) as client:
-        started, typist, hovers = time.perf_counter(), Typist(client, folder, wait=False), []
-        while typist.uri not in client.checked:
-            hovers.append(typist.ask("textDocument/hover", 2))
-            time.sleep(0.2)
+        other = Typist(client, package)
+        started, table, hovers, keystrokes = time.perf_counter(), Typist(client, folder, wait=False), [], []
+        while table.uri not in client.checked:
+            hovers.append(table.ask("textDocument/hover", 2))
+            keystrokes.append(other.keystroke())
+            time.sleep(0.25)
         seconds = time.perf_counter() - started
-    report("First check of a 5 MiB table", seconds, tenth, "a tenth of it", 12)
-    report("Hover meanwhile", median(hovers), seconds, "that check", 0.01)
-    report("Slowest hover meanwhile", max(hovers), seconds, "that check", 0.1)
+        size = psutil.Process(client.process.pid).memory_info().rss / 1e6
+    report("First check of a 5 MiB table", seconds, 20, "limit", 1, "s")
+    report("Memory after it", size, 530, "limit", 1, "MB")
+    report("Hover meanwhile", median(hovers), 0.1, "limit", 1)
+    report("Keystroke in another set meanwhile", median(keystrokes), 0.1, "limit", 1)
+    report("Slowest answer meanwhile", max(hovers + keystrokes), 2, "limit", 1)
 
 
 def _compare(job, grown, rounds):

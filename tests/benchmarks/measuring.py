@@ -15,6 +15,7 @@ PROGRAMS = Path(sys.executable).parent
 ONEHOME = [shutil.which("onehome", path=PROGRAMS), "server"]
 RUMDL = [shutil.which("rumdl", path=PROGRAMS), "server"]
 EDIT_EVENT = '{"hook_event_name": "PostToolUse", "tool_input": {"file_path": "SESSION_STATE.md"}}'
+TABLE_HEAD = "| Measure | onehome | Against | Ratio | Target |\n| --- | --- | --- | --- | --- |"
 _ITEM = re.compile(r"\s*(?:[-*|]|\d+\.) .*\w")
 
 
@@ -79,12 +80,12 @@ def workspace(scratch, items, session=session_file):
 
 
 def report(measure, ours, theirs, peer, most, unit="ms"):
-    scale = 1000 if unit == "ms" else 1
-    verdict = "" if ours <= most * theirs else " MISSED"
-    cells = [
-        measure,
-        f"{ours * scale:.1f} {unit}",
-        f"{peer} {theirs * scale:.1f} {unit}",
-        f"{ours / theirs:.2f}",
-    ]
-    print(f"| {' | '.join(cells)} | {most}{verdict} |", flush=True)
+    """Times are given in seconds."""
+
+    def shown(value):
+        value *= 1000 if unit == "ms" else 1
+        return f"{value:,.{int(value < 100)}f} {unit}"
+
+    target = f"{most}" if ours <= most * theirs else f"{most}: **missed**"
+    cells = measure, shown(ours), f"{peer} {shown(theirs)}", f"{ours / theirs:.2f}", target
+    print(f"| {' | '.join(cells)} |", flush=True)

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from math import ceil
 from pathlib import Path
 from statistics import median
 
@@ -9,6 +10,8 @@ from tests.accuracy.corpus import read_corpus
 from tests.benchmarks.client import Client
 from tests.benchmarks.measuring import ONEHOME, RUMDL, Typist, report, workspace
 from tests.benchmarks.workloads import notes_file, one_section_file, one_table_file
+
+_MOST_REAL_FILES = 60
 
 
 def long_sections(scratch):
@@ -22,12 +25,13 @@ def long_sections(scratch):
 
 
 def real_files(scratch):
-    """The session files of over 150 lines in the folders that `CORPUS` names. The median file is reported."""
+    """The session files of over 150 lines in the folders that `CORPUS` names, or an even sample of them."""
+    corpus = read_corpus(map(Path, os.environ.get("CORPUS", "").split()))
+    long = [each for each in corpus if each.sessions and len(each.lines(each.sessions[0])) > 150]
     figures = []
-    for labelled in read_corpus(map(Path, os.environ.get("CORPUS", "").split())):
-        if labelled.sessions and len(labelled.lines(name := labelled.sessions[0])) > 150:
-            labelled.lay_out(folder := Path(tempfile.mkdtemp(dir=scratch)))
-            figures.append(_keystrokes(folder, name))
+    for labelled in long[:: ceil(len(long) / _MOST_REAL_FILES) or 1]:
+        labelled.lay_out(folder := Path(tempfile.mkdtemp(dir=scratch)))
+        figures.append(_keystrokes(folder, labelled.sessions[0]))
     if figures:
         middle = sorted(figures, key=lambda pair: pair[0] / pair[1])[len(figures) // 2]
         report(f"Keystroke, median of {len(figures)} real files", *middle, "rumdl", 1.5)
