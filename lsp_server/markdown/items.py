@@ -3,7 +3,9 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from itertools import compress, count
+from operator import itemgetter, not_
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from lsp_server.core.memo import cached_on
@@ -96,17 +98,16 @@ class InternedItem:
 
 
 _interned: WeakValueDictionary[Hashable, InternedItem] = WeakValueDictionary()
+_key_of = itemgetter(*map(Item._fields.index, ("kind", "text", "children", "header", "introduces")))
 
 
 @cached_on
 def interned_items(body: SectionBody) -> tuple[InternedItem, ...]:
     """Each item without its position: its lines count from its own first."""
-    found = []
-    for kind, first, last, text, _, children, header, introduces in body.items:
-        nested = children and tuple([child.shifted(-first) for child in children])
-        interned = _interned.get(key := (kind, text, nested, header, introduces))
-        if interned is None:
-            item = Item(kind, 0, last - first, text, 0, nested, header, introduces)
-            interned = _interned[key] = InternedItem(item)
-        found.append(interned)
+    # Most items are found at the first try: all that are known and have no children.
+    found: list[Any] = list(map(_interned.get, map(_key_of, body.items)))
+    for index in compress(count(), map(not_, found)):
+        item = body.items[index]
+        item = item._replace(group=item.first).shifted(-item.first)
+        found[index] = _interned.setdefault(_key_of(item), InternedItem(item))
     return tuple(found)

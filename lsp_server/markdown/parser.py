@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from lsp_server.markdown.items import PREAMBLE, PSEUDO, TRIVIA, Directive, Item, Kind, SectionBody
-from lsp_server.markdown.stretches import Stretch, list_items_of, stretches_in
+from lsp_server.markdown.skimming import Stretch, line_items, list_items_of, stretches_in, without_prose
 
 MOST_NESTING = 40
 """Lists within lists. markdown-it counts two levels for each, and drops in silence what lies deeper."""
@@ -24,7 +25,7 @@ _PARSER = (
     .use(footnote_plugin, inline=False, move_to_end=False)
     .disable(["inline", "text_join"])
 )
-_UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?![^\n])")
+_UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*+(?:-++|=++)[ \t]*+(?![^\n])")
 _KINDS = {
     "fence": Kind.CODE,
     "code_block": Kind.CODE,
@@ -63,11 +64,8 @@ class ParsedChunk:
 
 class _Node(NamedTuple):
     token: Token
+    lines: tuple[int, int]
     children: list["_Node"]
-
-    @property
-    def lines(self) -> list[int]:
-        return self.token.map or [0, 0]
 
 
 @dataclass
@@ -87,14 +85,14 @@ def parse_chunk(text: str, *, skim: bool = True) -> ParsedChunk:
     stretches = list(stretches_in(text)) if skim else []
     while True:
         # Whether an added heading comes out as one tells if the chunk is closed.
-        tokens = _tokens([*lines, "#"], stretches)
-        nodes = _tree(tokens)
+        tokens, numbers = _tokens([*lines, "#"], stretches, skim)
+        nodes = _tree(tokens, numbers)
         if _are_as_they_look(stretches, nodes):
             break
         stretches = []
     closed = bool(nodes) and nodes[-1].token.type == "heading_open" and nodes[-1].lines[0] == len(lines)
     drafts = _drafts(nodes[:-1] if closed else nodes, lines, {each.first: each for each in stretches})
-    directives = list(_directives(tokens, lines)) if "onehome" in text else []
+    directives = list(_directives(tokens, numbers, lines)) if "onehome" in text else []
     ends = [draft.first for draft in drafts[1:]] + [len(lines)]
     return ParsedChunk(
         bodies=tuple(_body(draft, end, directives) for draft, end in zip(drafts, ends, strict=True) if end),
@@ -103,21 +101,20 @@ def parse_chunk(text: str, *, skim: bool = True) -> ParsedChunk:
     )
 
 
-def _tokens(lines: list[str], stretches: Sequence[Stretch]) -> list[Token]:
-    """Parse without the hidden lines, and number the tokens as if they had been there."""
-    if not stretches:
-        return _parse("\n".join(lines))
+def _tokens(lines: list[str], stretches: Sequence[Stretch], skim: bool) -> tuple[Sequence[Token], list[int]]:
+    """Parse without the hidden lines. Also returns the true number of each line that the tokens count."""
     ends = [0, *(end for each in stretches for end in (each.hidden.start, each.hidden.stop)), len(lines)]
     shown = [number for gap in map(range, ends[::2], ends[1::2]) for number in gap]
-    tokens = _parse("\n".join([lines[number] for number in shown]))
-    shown.append(len(lines))
-    for token in tokens:
-        token.map = token.map and [shown[number] for number in token.map]
-    return tokens
+    text = "\n".join([lines[number] for number in shown])
+    has_underline = bool(_UNDERLINE.search(text))
+    text = without_prose(text) if skim and not has_underline else text
+    return _parse(text, has_underline), [*shown, len(lines)]
 
 
-def _parse(text: str) -> list[Token]:
-    return _PARSER.parse(text, {"has_underline": _UNDERLINE.search(text)})
+@lru_cache(maxsize=4)
+def _parse(text: str, has_underline: bool) -> Sequence[Token]:
+    """Without its prose, a section is mostly the same from one keystroke to the next."""
+    return _PARSER.parse(text, {"has_underline": has_underline})
 
 
 def _underlined_heading(state: StateBlock, first: int, end: int, silent: bool) -> bool:
@@ -139,14 +136,15 @@ def _are_as_they_look(stretches: Sequence[Stretch], nodes: Sequence[_Node]) -> b
     return all((each.kind, each.first) in starts for each in stretches)
 
 
-def _tree(tokens: Sequence[Token]) -> list[_Node]:
+def _tree(tokens: Sequence[Token], numbers: Sequence[int]) -> list[_Node]:
     top: list[_Node] = []
     stack = [top]
     for token in tokens:
         if token.nesting == -1:
             stack.pop()
             continue
-        node = _Node(token, [])
+        first, end = token.map or (0, 0)
+        node = _Node(token, (numbers[first], numbers[end]), [])
         stack[-1].append(node)
         if token.nesting == 1:
             stack.append(node.children)
@@ -155,13 +153,14 @@ def _tree(tokens: Sequence[Token]) -> list[_Node]:
 
 def _body(draft: _Draft, end: int, directives: Sequence[Directive]) -> SectionBody:
     parts = [part.shifted(-draft.first) for part in draft.parts] if draft.first else draft.parts
+    trivia = tuple([part for part in parts if part.kind in TRIVIA])
     return SectionBody(
         draft.level,
         draft.title,
         draft.heading_lines,
         length=end - draft.first,
-        items=tuple([part for part in parts if part.kind not in TRIVIA]),
-        trivia=tuple([part for part in parts if part.kind in TRIVIA]),
+        items=tuple([part for part in parts if part.kind not in TRIVIA] if trivia else parts),
+        trivia=trivia,
         # A comment above the next heading points just past this body's end.
         directives=tuple(
             directive._replace(line=directive.line - draft.first)
@@ -229,8 +228,7 @@ def _parts(node: _Node, lines: Sequence[str], stretches: Mapping[int, Stretch]) 
     if node.token.type in _LISTS:
         return _list_items(node, lines, stretches)
     if node.token.type == "table_open":
-        kind, header = Kind.ROW, lines[first]
-        rows = [Item(kind, line, line, lines[line], first, (), header) for line in range(first + 2, end)]
+        rows = line_items(Kind.ROW, lines, range(first + 2, end), first, header=lines[first])
         return [_item(Kind.TABLE_HEAD, lines, first, first + 2, first), *rows]
     is_comment = node.token.type == "html_block" and _COMMENTS.fullmatch(node.token.content)
     return [_item(Kind.COMMENT if is_comment else _KINDS[node.token.type], lines, first, end, first)]
@@ -263,12 +261,12 @@ def _item(
     return Item(kind, first, last, "\n".join(lines[first : last + 1]), group, children)
 
 
-def _directives(tokens: Sequence[Token], lines: Sequence[str]) -> Iterator[Directive]:
+def _directives(tokens: Sequence[Token], numbers: Sequence[int], lines: Sequence[str]) -> Iterator[Directive]:
     for token in tokens:
         if token.type not in ("html_block", "inline") or not token.map:
             continue
         for comment in _DIRECTIVE.finditer(token.content):
-            line = token.map[0] + token.content.count("\n", 0, comment.start())
+            line = numbers[token.map[0]] + token.content.count("\n", 0, comment.start())
             while line < len(lines) and (not lines[line].strip() or _COMMENTS.fullmatch(lines[line])):
                 line += 1
             codes = frozenset((comment[2] or "").replace(",", " ").split())

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from enum import Enum, auto
+from itertools import compress, count
+from operator import attrgetter
 from typing import NamedTuple
 
 from lsp_server.handoff.model.heading import Heading, subject_of
@@ -50,7 +52,8 @@ def ages_of_headings(headings: Iterable[DatedHeading], today: date) -> dict[int,
 def ages_of_items(readings: Sequence[Reading], today: date) -> dict[int, Age]:
     """The age of each item of a log, by its index. A log is two or more that open alike, with a date."""
     logs: dict[str, list[tuple[int, date]]] = defaultdict(list)
-    for index, reading in enumerate(readings):
+    for index in compress(count(), map(attrgetter("date"), readings)):
+        reading = readings[index]
         written = reading.opening_date
         if written and written.precision is not Precision.NO_DAY and not _is_to_come(written.day, today):
             logs[fold(reading.text[: written.start].partition("(")[0])].append((index, written.up_to(today)))

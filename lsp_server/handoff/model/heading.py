@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
@@ -85,6 +86,7 @@ def heading_of(body: SectionBody) -> Heading:
     return read_heading(body.title)
 
 
+@lru_cache(maxsize=256)  # a keystroke makes a new body, as a rule under the same title
 def read_heading(title: str) -> Heading:
     text = plain(title[:_MOST_READ])
     folded = fold(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from lsp_server.core.memo import cached_on
+from lsp_server.core.memo import cached_on, recall_all
 from lsp_server.handoff.model.state import (
     STILL_TO_DO,
     Checkbox,
@@ -165,7 +165,7 @@ class Reading:
 @cached_on
 def readings_of(body: SectionBody) -> tuple[Reading, ...]:
     """Read each of `body.items`, in order."""
-    return tuple(map(reading_of, interned_items(body)))
+    return tuple(recall_all(reading_of, interned_items(body)))
 
 
 @cached_on

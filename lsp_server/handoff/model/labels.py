@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import count
+from operator import attrgetter
 from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
@@ -30,17 +32,20 @@ class Labelled(NamedTuple):
 def labelled_in(body: SectionBody) -> Iterator[Labelled]:
     """Fields, also nested or quoted ones, table cells, and lead-ins with the item that follows."""
     readings = readings_of(body)
-    for index, (item, reading) in enumerate(zip(body.items, readings, strict=True)):
-        if reading.field[0]:
+    for index, item, reading in zip(count(), body.items, readings):
+        if (reading.label or len(reading.cells) == 2) and reading.field[0]:
             yield Labelled(*reading.field, item.first)
-        if reading.cells and item.first == item.group + 2 and body.items[-1].last == item.last:
+        if item is body.items[-1] and reading.cells and item.first == item.group + 2:
             columns = zip(cells_of(item.header[:_LONGEST_LINE]), reading.cells, strict=False)
             yield from (Labelled(column, cell, item.group) for column, cell in columns)
         if item.introduces and index + 1 < len(readings):
             yield Labelled(lead_in_of(reading), readings[index + 1].text, item.last)
-        is_open = not reading.checkbox or reading.checkbox.state is State.OPEN
-        if item.last > item.first and item.kind is not Kind.CODE and is_open:
+        if item.last > item.first and item.kind is not Kind.CODE and not _is_ticked(reading):
             yield from labelled_lines(item.text.split("\n", _MOST_LINES)[1:_MOST_LINES], item.first + 1)
+
+
+def _is_ticked(reading: Reading) -> bool:
+    return reading.checkbox is not None and reading.checkbox.state is not State.OPEN
 
 
 def labelled_lines(lines: Sequence[str], first: int = 0) -> Iterator[Labelled]:
@@ -61,6 +66,8 @@ def stated_state(body: SectionBody) -> State | None:
 @cached_on
 def lead_ins_of(body: SectionBody) -> tuple[str, ...]:
     """For each item, the words of the lead-in that it is or that introduces it. Empty if there is none."""
+    if not any(map(attrgetter("introduces"), body.items)):
+        return ("",) * len(body.items)
     found: list[str] = []
     for index, (item, reading) in enumerate(zip(body.items, readings_of(body), strict=True)):
         before = body.items[index - 1]

@@ -7,9 +7,10 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import date
+from itertools import compress, repeat
 from typing import NamedTuple
 
-from lsp_server.core.memo import cached_on
+from lsp_server.core.memo import cached_on, recall_all
 from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.ages import Age, ages_of_items
@@ -34,7 +35,7 @@ from lsp_server.language.lexicon import pattern, phrases
 from lsp_server.language.mood import Mood
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
-from lsp_server.markdown.items import InternedItem, Item, Kind, SectionBody, interned_items
+from lsp_server.markdown.items import InternedItem, Kind, SectionBody, interned_items
 
 
 class PlainCase(NamedTuple):
@@ -109,31 +110,37 @@ def item_cases(
         outer = outer or _TO_DO_LIST
     moods = _moods_that_settle(body, role, topic)
     cases: list[PlainCase | None] = []
+    lead_ins = lead_ins_of(body)
     for whole in wholes_of(body):
+        if len(whole) == 1 and whole.start not in ages and not lead_ins[whole.start]:
+            continue  # as most are. They are taken together.
+        cases += recall_all(_lone_case, interned[len(cases) : whole.start], role, options.cues, outer, moods)
         shared = outer if outer and outer.is_final else _whole_case(body, whole, role, moods) or outer
-        if len(whole) == 1:  # as most are
-            index = whole.start
-            is_frame = _is_frame(body.items[index], readings[index])
-            cases.append(
-                shared
-                if is_frame
-                else _item_case(interned[index], role, options.cues, shared, ages.get(index))
-            )
-            continue
-        own = {
-            index: _item_case(interned[index], role, options.cues, shared, ages.get(index))
-            for index in whole
-            if not _is_frame(body.items[index], readings[index])
-        }
+        members = interned[whole.start : whole.stop]
+        own = dict(zip(whole, recall_all(_item_case, members, role, options.cues, shared, None), strict=True))
+        for index in ages.keys() & whole:
+            own[index] = _item_case(interned[index], role, options.cues, shared, ages[index])
+        for index in compress(whole, recall_all(_is_frame, members)):
+            del own[index]
         # A lead-in, code and tags go with the rest of their whole, if that is of one kind.
-        kinds = {case and case.category for case in own.values()}
+        kinds = {case and case.category for case in set(own.values())}
         frame = next(iter(own.values())) if len(kinds) == 1 else shared
-        cases += [own.get(index, frame) for index in whole]
-    return cases
+        cases += map(own.get, whole, repeat(frame))
+    return cases + recall_all(_lone_case, interned[len(cases) :], role, options.cues, outer, moods)
 
 
-def _is_frame(item: Item, reading: Reading) -> bool:
-    return item.introduces or item.kind is Kind.HTML or not reading.text
+@cached_on
+def _lone_case(
+    interned: InternedItem, role: Role, cues: OwnCues, outer: PlainCase | None, moods: tuple[Mood, ...]
+) -> PlainCase | None:
+    """For an item that is a whole by itself, and no entry of a log."""
+    shared = outer if outer and outer.is_final else _spoken_case(interned, role, moods) or outer
+    return shared if _is_frame(interned) else _item_case(interned, role, cues, shared, None)
+
+
+@cached_on
+def _is_frame(interned: InternedItem) -> bool:
+    return interned.item.introduces or interned.item.kind is Kind.HTML or not reading_of(interned).text
 
 
 def _is_open_box(reading: Reading) -> bool:
@@ -146,7 +153,11 @@ def _whole_case(body: SectionBody, whole: range, role: Role, moods: tuple[Mood, 
         return _labelled_case(lead_in, topics_of_title(lead_in), role)
     if len(whole) > 1 and body.items[whole.start + 1].kind is not Kind.CODE:
         return None
-    case = _worded_case(interned_items(body)[whole.start], role, moods)
+    return _spoken_case(interned_items(body)[whole.start], role, moods)
+
+
+def _spoken_case(interned: InternedItem, role: Role, moods: tuple[Mood, ...]) -> PlainCase | None:
+    case = _worded_case(interned, role, moods)
     # In a section about one thing, "Lesson: …" or "Log: …" is a part of that thing.
     is_part = role is Role.SESSION and not moods and case and case.category is not Category.CURRENT
     return None if is_part else case

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from lsp_server.core.memo import cached_on
@@ -36,7 +37,10 @@ def sure_runs(body: SectionBody, verdicts: tuple[Verdict, ...], role: Role) -> t
     """The runs that surely belong elsewhere, and what ignore comments keep of them."""
     ignored = ignored_lines(body)
     runs: list[Block] = []
-    for home, indexes in _groups([each.home if each.is_shown else None for each in verdicts]):
+    homes: list[Role | None] = []
+    for verdict, alike in _groups(verdicts):
+        homes += [verdict.home if verdict.is_shown else None] * len(alike)
+    for home, indexes in _groups(homes):
         if home not in (None, role):
             runs += _around_ignored(body, verdicts, indexes, ignored)
         elif ignored:
@@ -82,15 +86,15 @@ def _is_ignored(item: Item, ignored: Collection[int]) -> bool:
 
 
 def _block(body: SectionBody, verdicts: Sequence[Verdict], indexes: range) -> Block:
-    surest = max((verdicts[index] for index in indexes), key=lambda verdict: verdict.confidence)
+    own = verdicts[indexes.start : indexes.stop]
+    surest, reasons = max(own, key=attrgetter("confidence")), Counter(map(attrgetter("reason"), own))
     first, last = body.items[indexes.start].first, body.items[indexes[-1]].last
-    reasons = [verdicts[index].reason for index in indexes]
-    return Block(first, last, surest.home, Counter(reasons).most_common(1)[0][0], surest.confidence)
+    return Block(first, last, surest.home, max(reasons, key=reasons.__getitem__), surest.confidence)
 
 
 def _groups(keys: Sequence[Key]) -> Iterator[tuple[Key, range]]:
     start = 0
     for key, alike in groupby(keys):
-        stop = start + sum(1 for _ in alike)
+        stop = start + len(list(alike))
         yield key, range(start, stop)
         start = stop

@@ -1,6 +1,7 @@
 """The items of a section that make sense only together."""
 
-from itertools import pairwise
+from bisect import bisect_right
+from operator import attrgetter
 
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.model.topics import Topic
@@ -17,14 +18,21 @@ def wholes_of(body: SectionBody) -> tuple[range, ...]:
     A whole is a table, a numbered list, a lead-in with its list, a text with its code, a `<details>` up to
     its closing tag, or else a single item.
     """
-    starts, is_introduced, depth = [0], False, 0
-    for index, (before, item) in enumerate(pairwise(body.items), 1):
-        is_sibling = before.group == item.group
-        is_introduced = before.introduces or (is_introduced and is_sibling)
-        depth = max(depth + tags_opened_by(before), 0)
-        if not (is_introduced or depth or item.kind is Kind.CODE or (is_sibling and _is_ordered(item))):
-            starts.append(index)
-    return tuple(range(*ends) for ends in pairwise((*starts, len(body.items))) if body.items)
+    items, starts = body.items, list[int]()
+    start, depth, is_introduced = 0, 0, False
+    # A list or a table at a time, however long it is.
+    while start < len(items):
+        first = items[start]
+        is_line = first.kind is Kind.PARAGRAPH  # of a paragraph of fields, whose last may be a lead-in
+        stop = start + 1 if is_line else bisect_right(items, first.group, start, key=attrgetter("group"))
+        if not start or not (is_introduced or depth or first.kind is Kind.CODE):
+            starts.append(start)
+        if not (is_introduced or depth or _is_ordered(first)):
+            starts += range(start + 1, stop)
+        has_sibling = stop < len(items) and items[stop].group == first.group
+        is_introduced = first.introduces or (is_introduced and has_sibling)
+        start, depth = stop, max(depth + tags_opened_by(first), 0)
+    return tuple(map(range, starts, (*starts[1:], len(items))))
 
 
 def _is_ordered(item: Item) -> bool:

@@ -1,11 +1,13 @@
-"""Long stretches of plain list items or table rows, which need no parser.
+"""What the parser need not see: most of a long stretch of plain items or rows, and the prose of each line.
 
-The parser is shown only the start of a stretch. If it takes that for an outermost item or a row, each of the
-others is one too.
+It is shown only the start of a stretch. If it takes that for an outermost item or a row, each of the others
+is one too.
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 from lsp_server.markdown.items import Item, Kind
@@ -19,6 +21,12 @@ _STRETCH = re.compile(
     r"|(?:\|.*+\n){3}(?P<rows>(?:\|.*+\n)++))",
     re.MULTILINE,
 )
+# A line up to its first sign that can only be text. Further on, only `|` and `>` can begin or end a block.
+_OPENING = re.compile(
+    r"^(?:(?:[ \t>]|[-*+][ \t]|\d++[.)][ \t])*+"
+    r"(?:[A-Za-z\[(\"]|[^\s\x00-\x7f]|\*\*\w|`[^`|>\n]|\d++[-:/ ])(?=[^|>\n]*+$)|.*+)",
+    re.MULTILINE,
+)
 
 
 class Stretch(NamedTuple):
@@ -26,6 +34,12 @@ class Stretch(NamedTuple):
     hidden: range
     """The lines that the parser need not see. They reach to its end."""
     kind: Kind
+
+
+def without_prose(text: str) -> str:
+    """A text with the same blocks on the same lines, unless it has an underlined heading."""
+    # A link's definition and a suppression comment may go on over several lines.
+    return text if "]:" in text or "onehome" in text else "\n".join(_OPENING.findall(text))
 
 
 def stretches_in(text: str) -> Iterator[Stretch]:
@@ -39,11 +53,20 @@ def stretches_in(text: str) -> Iterator[Stretch]:
 
 
 def list_items_of(stretch: Stretch, lines: Sequence[str], group: int) -> list[Item]:
+    kind, numbers = stretch.kind, range(stretch.first, stretch.hidden.stop)
+    own = lines[numbers.start : numbers.stop]
+    if all(own) and " " not in map(itemgetter(0), own):
+        return line_items(kind, lines, numbers, group)
     items: list[Item] = []
-    kind = stretch.kind
-    for number, line in enumerate(lines[stretch.first : stretch.hidden.stop], stretch.first):
+    for number, line in zip(numbers, own, strict=True):
         if line[:1] == " ":
             items[-1] = Item(kind, items[-1].first, number, f"{items[-1].text}\n{line}", group)
         elif line:
             items.append(Item(kind, number, number, line, group))
     return items
+
+
+def line_items(kind: Kind, lines: Sequence[str], numbers: range, group: int, header: str = "") -> list[Item]:
+    """An item for each of these lines. `Item(...)` is written in Python, and takes thrice as long."""
+    texts, rest = lines[numbers.start : numbers.stop], map(repeat, (group, (), header, False))
+    return list(map(tuple.__new__, repeat(Item), zip(repeat(kind), numbers, numbers, texts, *rest)))
