@@ -84,5 +84,9 @@ def test_many_are_grouped():
 
 def test_an_id_that_is_a_link_has_its_own_home():
     backlog = {"BACKLOG.md": "- B-1 Widgets\n- B-2 Gadgets\n"}
-    assert findings_of(backlog | {"SESSION_STATE.md": "- Parent: B-9\n"}, "dead-pointer")
+    assert findings_of(backlog | {"SESSION_STATE.md": "- Next: B-9\n"}, "dead-pointer")
     assert not findings_of(backlog | {"SESSION_STATE.md": "- [B-9](work/B-9/a.md)\n"}, "dead-pointer")
+
+
+def test_an_id_that_no_work_hangs_on_may_live_elsewhere():
+    assert dead("## Notes\n- The limits were measured in B-31") == []

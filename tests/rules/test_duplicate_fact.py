@@ -269,15 +269,12 @@ def test_either_wording_can_be_kept_with_the_difference_in_view():
     )
 
 
-COMMAND = "docker exec harbour pytest src/tides"
 ROW = "| pier-01 | 10.0.0.4 | tide gauge |"
 
 
 @pytest.mark.parametrize(
     ("here", "there", "after"),
     [
-        (f"```sh\ncd app\n{COMMAND}\n```\n", f"```\n{COMMAND}\n```", "```sh\ncd app\n```\n"),
-        (f"Tea.\n\n```sh\n{COMMAND}\n```\n", f"```\n{COMMAND}\n```", "Tea.\n"),
         (f"Tea.\n\n|A|B|C|\n|-|-|-|\n{ROW}\n", f"|A|B|C|\n|-|-|-|\n{ROW}", "Tea.\n"),
         (f"> Owner: Kim\n> Chore: {FACT}\n", f"Chore: {FACT}", "> Owner: Kim\n"),
         (f"- Chores\n  - Tea\n  - {FACT}\n", f"- {FACT}", "- Chores\n  - Tea\n"),
@@ -330,3 +327,33 @@ def test_a_translation_repeats_on_purpose():
     files = {"SESSION_STATE.md": "- Current mission: Ship it\n", "STATUS.md": text}
     assert not findings_of(files | {"STATUS.ko.md": text}, "duplicate-fact")
     assert findings_of(files | {"BACKLOG.md": text}, "duplicate-fact")
+
+
+COMMAND = "```sh\ndocker exec harbour pytest tides gauges\n```\n"
+DEED = "- Replaced the gauge poller with a queue\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {SESSION: COMMAND, "AGENTS.md": COMMAND},
+        {SESSION: "- [Describe the gauge to calibrate]", STATUS: "- [Describe the gauge to calibrate]"},
+        {SESSION: f"## Entry template\n- {FACT}", BACKLOG: f"- {FACT}"},
+        {
+            SESSION: "- `docs/tides.md` — harbour table format",
+            "AGENTS.md": "- `docs/tides.md` — harbour table format",
+        },
+        {SESSION: f"- {FACT}", "AGENTS.md": f"- [ ] {FACT}"},
+        {SESSION: f"- {FACT}", "web/AGENTS.md": f"- {FACT}"},
+        {SESSION: "", "a/STATUS.md": f"- {FACT}", "b/STATUS.md": f"- {FACT}"},
+        {SESSION: "", STATUS: DEED, "runs/2026-08-13.md": DEED},
+        {SESSION: DEED, "CHANGELOG.md": DEED},
+        {SESSION: f"## 2026-08-13\n- Tea\n## 2026-08-01\n{DEED}", STATUS: DEED},
+        {SESSION: "## Gauges\n- Database: MariaDB", STATUS: "- Database: MariaDB"},
+        {SESSION: f"- B-4: {FACT}", BACKLOG: f"## B-4: {FACT}\nSoon."},
+        {SESSION: "## 图表\n- 潮汐表导出", STATUS: "## 港口\n- 潮汐表导出"},
+        {SESSION: "## Summary\n- Tide tables are cached on disk\n## Notes\n- We cache tide tables on disk"},
+    ],
+)
+def test_what_is_repeated_by_right_is_silent(files):
+    assert duplicates(files) == []

@@ -327,3 +327,25 @@ def test_an_old_day_of_a_long_log_still_settles_an_id():
 )
 def test_a_step_a_follow_up_and_a_score_finish_nothing(text):
     assert not findings_of({"SESSION_STATE.md": text}, "stale-fact")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {SESSION: "## Decisions\n- Fix the gauge parser errors\n## Done\n- Fixed the gauge parser errors"},
+        {SESSION: "- [ ] Tide chart export\n## Expected outcome\n- ✅ Tide chart export"},
+        {SESSION: "## Phase 1: Gauges ✅\nNext: Phase 2\n## Phase 2: Charts ✅\n- Drawn"},
+        {SESSION: "## Steps\n1. Job #14 → in progress\n2. Job #14 → completed"},
+        {BACKLOG: "- [ ] More sample harbours", STATUS: "- [x] Sample harbours"},
+        {BACKLOG: "- [ ] B-7 Tide chart export", LOG: "- Added B-7 (tide chart export), B-8 (fog horn)"},
+        {BACKLOG: "## B-7 Export ✅\nCSV.\n## B-7 (as filed) Export\nAny.", LOG: "- Finished B-7"},
+        {SESSION: "- Branch: main", BACKLOG: "## Slow gauges\n- Branch: fix/gauges"},
+        {SESSION: "## Figures (2026-08-13)\n- 322 tests pass", STATUS: "- Tests: 339"},
+        {SESSION: "- [ ] Tests: 384 passing", STATUS: "- Tests: 390 passing"},
+        {SESSION: "- Tests: 900+ passing", STATUS: "- Tests: 1,040 passing"},
+        {SESSION: "- ✅ Export complete: 37 tests passing", STATUS: "- Tests: 50 passing"},
+        {"AGENTS.md": "- Agent roles: 25 (in TOML)", "CLAUDE.md": "- Agent roles: 27"},
+    ],
+)
+def test_a_guess_is_no_warning(files):
+    assert stale(files) == []

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lsp_server.core.vocabulary import LINTED_ROLES, Code, Role
 from lsp_server.handoff.facts.duplicates import is_verbatim_copy
-from lsp_server.handoff.facts.finished_tasks import is_reported_done
+from lsp_server.handoff.facts.finished_tasks import is_reported_done, only_describes
 from lsp_server.handoff.facts.indexed import Case, IndexedStatement, Link
 from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Syntax
@@ -34,6 +34,8 @@ def cases_at(here: IndexedStatement, links: Links) -> Iterator[tuple[Code, Case]
         for other in _linked(here, Link.DONE_ELSEWHERE, links)
         if is_reported_done(here.statement, other.statement, here.path == other.path)
     )
+    if any(each.path == here.path and only_describes(here.statement, each.statement) for each in reports):
+        reports = ()
     rivals = _linked(here, Link.OTHER_VALUE, links)
     if reports and not namesakes:  # a report of that ID may be about its other task
         yield Code.STALE_FACT, Case(here, Link.DONE_ELSEWHERE, reports)

@@ -7,7 +7,8 @@ from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.homes.names import without_language
+from lsp_server.handoff.homes.names import own_role, without_language
+from lsp_server.handoff.homes.paths import project_of
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import readings_of
 from lsp_server.handoff.model.state import CLOSED
@@ -23,7 +24,11 @@ RECENT_RUNS = 30
 def compared_files(workspace: Workspace, homes: HomeSet) -> Iterator[tuple[File, Role]]:
     """All but the older days of the log. Of those, only the ones that name an entry which is still open."""
     current, old = by_age(homes)
-    files = [(workspace.file(path), role) for path, role in current]
+    files = [
+        (workspace.file(path), role)
+        for path, role in current
+        if role is not Role.RULES or _governs(path, homes, workspace.root)
+    ]
     yield from files
     linted = (document_of(file) for file, role in files if old and role in LINTED_ROLES)
     wanted = frozenset().union(*(_open_ids(section.body) for each in linted for section in each.sections))
@@ -48,6 +53,13 @@ def by_age(homes: HomeSet) -> tuple[Sequence[tuple[Path, Role]], Sequence[Path]]
     old = dict.fromkeys(path for _, _, path in days[:-RECENT_RUNS])
     current = (pair for pair in homes.members.items() if pair[0] not in old)
     return [(path, role) for path, role in current if not _is_translation(path, homes)], list(old)
+
+
+def _governs(rules: Path, homes: HomeSet, root: Path) -> bool:
+    """`web/AGENTS.md` is read only for work in `web/`, so it is no home for what the whole project says."""
+    if not homes.session or not own_role(rules.name):
+        return True
+    return homes.session.is_relative_to(project_of(root, rules.parent))
 
 
 def _is_translation(path: Path, homes: HomeSet) -> bool:

@@ -13,7 +13,7 @@ from lsp_server.handoff.facts.wording import without_brackets
 from lsp_server.handoff.model.state import State, named_state
 from lsp_server.language.tokens import is_number
 
-_OF_THE_WHOLE = ("tests", "coverage", "branch")
+_OF_THE_WHOLE = ("tests", "coverage")
 """A heading about some part, above just one of two such values, does not make it that part's."""
 _SAME_TASK = 2 / 3
 """An entry that has this share of the words of another's title may be that task, reworded."""
@@ -28,7 +28,7 @@ def values_conflict(one: IndexedStatement, other: IndexedStatement) -> bool:
         return False
     return any(
         _are_of_one_time(first, value, second, rival)
-        and _are_of_one_thing(value, first, second, one.path == other.path)
+        and _are_of_one_thing(value, rival, first, second, one.path == other.path)
         for value, rival in pairs
         if value.label not in agreed
     )
@@ -44,6 +44,8 @@ def share_an_id(one: IndexedStatement, other: IndexedStatement) -> bool:
         return False
     if not first.content.marked and first.content.syntax is Syntax.PROSE and subjects_differ(first, second):
         return False
+    if first.state is second.state is State.DONE:
+        return False  # two steps of one task, or past mending
     titles = [telling_words(each.content.title) for each in (first, second)]
     texts = [telling_words(each.content.text) for each in (second, first)]
     return all(
@@ -72,19 +74,22 @@ def _are_of_one_time(first: Statement, value: Value, second: Statement, rival: V
     """Whether both speak of the present, or a record shows that the other has fallen behind."""
     if value.scope is Scope.FILE:
         return True
-    if (first.is_dated and second.is_dated) or (first.is_record and second.is_record):
+    if first.is_record and second.is_record:
         return False
     if first.is_record or second.is_record:
         return first.is_record == (magnitude(value) > magnitude(rival))
     return True
 
 
-def _are_of_one_thing(value: Value, first: Statement, second: Statement, is_one_file: bool) -> bool:
+def _are_of_one_thing(
+    value: Value, rival: Value, first: Statement, second: Statement, is_one_file: bool
+) -> bool:
     both = first, second
     is_one_section = is_one_file and first.context.title == second.context.title
     is_nested = first.context.is_nested or second.context.is_nested
     # A rules file also gives examples and limits: `Branch: feature/name`, `Coverage: 80%`.
-    if any(each.context.role is Role.RULES for each in both) and not _is_a_setting(value):
+    is_setting = _is_a_setting(value) and _is_a_setting(rival)
+    if any(each.context.role is Role.RULES for each in both) and not (is_setting or value.label == "tests"):
         return False
     match value.scope:
         case Scope.FILE:
@@ -94,9 +99,8 @@ def _are_of_one_thing(value: Value, first: Statement, second: Statement, is_one_
             return not is_one_section and not subjects_differ(*both) and _differ_in_numbers_alone(*both)
         case Scope.SUBJECT:
             is_example = is_nested or any(each.content.syntax is Syntax.CODE for each in both)
-            is_setting = _is_a_setting(value) or not is_one_file
             return (
-                is_setting
+                (is_setting or not is_one_file)
                 and not (is_example or is_one_section)
                 and first.context.subject == second.context.subject
             )
@@ -115,9 +119,9 @@ def _are_of_one_thing(value: Value, first: Statement, second: Statement, is_one_
 
 
 def _is_a_setting(value: Value) -> bool:
-    """A number under a label of several words, such as `Schema version: 4`, or the count of the tests."""
+    """A number under a label of several words, such as `Schema version: 4`."""
     is_specific = value.scope is Scope.SUBJECT and value.label.count(" ") > 1
-    return value.label == "tests" or (is_specific and is_number(value.terms[0]))
+    return is_specific and len(value.terms) == 1 and is_number(value.terms[0])
 
 
 def _differ_in_numbers_alone(first: Statement, second: Statement) -> bool:

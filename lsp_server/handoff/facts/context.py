@@ -29,7 +29,7 @@ from lsp_server.handoff.model.topics import (
     clear,
     topics_of_title,
 )
-from lsp_server.language.lexicon import phrases, words
+from lsp_server.language.lexicon import pattern, phrases, words
 from lsp_server.language.phrases import fold
 from lsp_server.language.tokens import stems, terms_of
 from lsp_server.markdown.document import Document
@@ -67,6 +67,8 @@ class Context(NamedTuple):
     """False under a heading such as "Decisions" or "Notes"."""
     is_under_done: bool = False
     """Its nearest heading or lead-in itself says that what follows is done."""
+    is_supposed: bool = False
+    """Under a heading such as "Template" or "Success criteria", where nothing is said to be so."""
     label: str = ""
     """The heading, if it is a field such as "Current mission" and the one item under it is its value."""
 
@@ -139,6 +141,7 @@ def _under_heading(heading: Heading, level: int, above: Context, age: Age | None
         is_past=above.is_past or age is Age.OLDER or (is_entry and not is_present),
         is_at_hand=not CURRENT_TOPICS.isdisjoint(topics) if topics else above.is_at_hand,
         is_under_done=not heading.opening_topics.isdisjoint((Topic.DONE, Topic.LOG)),
+        is_supposed=above.is_supposed or bool(pattern("supposed").search(heading.text.lower())),
         serial=heading.serial or above.serial,
         siblings=(above.title, level),
         lists_tasks=_NO_TASKS.isdisjoint(topics) and not any(words("notes").within(fold(heading.text))),

@@ -1,5 +1,7 @@
 """Whether two statements are one fact."""
 
+import re
+
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts.indexed import IndexedStatement, Link
 from lsp_server.handoff.facts.labelled_values import Scope, names_position
@@ -9,12 +11,14 @@ from lsp_server.handoff.facts.similarity import (
     directions_differ,
     names_differ,
     overlap_of,
+    size_of,
     slight_words,
 )
 from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import Wording
+from lsp_server.handoff.homes.names import plain_name
 from lsp_server.handoff.model.state import State
 from lsp_server.language.ids import ids_in, plain_id
 from lsp_server.language.lexicon import listed
@@ -23,9 +27,11 @@ from lsp_server.language.tokens import is_number
 REWORDING = Overlap(of_shorter=0.65, of_longer=0.55, weight=3.5)
 """The least overlap of copies in two files. `python -m tests.accuracy.fit_duplicates` derives it."""
 
+_DOCUMENT = re.compile(r"`?[\w./-]+\.md`? ?[-–—:|]")
+
 # The same words are one fact if so many of them are telling. The likelier a coincidence, the more it takes.
 _IN_ANY_ORDER = 3
-_IN_A_COMMAND = 4
+_OUT_OF_CONTEXT = 4
 _IN_A_CLAUSE = 5
 _IN_PARALLEL_SECTIONS = 8
 _LONG_SENTENCE = 7
@@ -36,8 +42,11 @@ def duplication(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) 
     first, second = one.statement.content.wording, other.statement.content.wording
     if first.spelling == second.spelling:
         return Link.VERBATIM if is_verbatim_copy(one, other) else None
+    # A file sums itself up, and describes like things in like words.
+    if one.path == other.path:
+        return None
     short, long = sorted((first, second), key=lambda wording: (len(wording.words), wording.spelling))
-    is_reworded = _is_part(short, long) or _is_reworded(one, other, rarity)
+    is_reworded = _is_part(short, long) or _is_reworded(one.statement, other.statement, rarity)
     return Link.REWORDED if is_reworded and _could_be_reworded(one, other) else None
 
 
@@ -45,44 +54,55 @@ def is_verbatim_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
     """For two statements with the same spelling: whether it is a fact, or a phrase that fits anything."""
     first, second = one.statement, other.statement
     content, is_one_file = first.content, one.path == other.path
-    if len(content.wording.words) < 2 or content.is_a_path or not _are_comparable(first, second, is_one_file):
+    if len(content.wording.words) < 2 or not _are_comparable(one, other):
         return False
-    if content.is_attribute and (is_one_file or first.context.subject != second.context.subject):
+    is_alike = first.context.subject == second.context.subject
+    telling = size_of(content.wording.words)
+    # A short field describes whatever it stands under.
+    is_field = content.is_attribute or (content.label and telling < _IN_A_CLAUSE)
+    if (is_field and not is_alike) or (content.is_attribute and is_one_file):
         return False
-    is_apart, telling = subjects_differ(first, second), len(content.wording.words - slight_words())
-    # Each step of a list has its own result.
-    if is_one_file and content.label and first.context.is_nested and second.context.is_nested:
-        return False
-    if any(value.scope is Scope.PROJECT for value in first.values) and not is_apart:
-        return True
-    # Each procedure needs its commands.
-    if is_one_file and Syntax.CODE in (content.syntax, second.content.syntax):
-        return False
-    is_command = content.is_code or second.content.is_code
-    if is_one_file and (_are_parallel(first, second) or (is_command and first is second)):
+    if _is_summed_up(first, second) or (is_one_file and _are_parallel(first, second)):
         return telling >= _IN_PARALLEL_SECTIONS
-    if is_command:
-        return telling >= _IN_A_COMMAND
+    if any(value.scope is Scope.PROJECT for value in first.values):
+        return is_alike and not (first.is_dated or second.is_dated)
+    is_nested = first.context.is_nested or second.context.is_nested
     if is_one_file:
-        return telling >= _IN_ANY_ORDER or (first is second and not first.context.is_nested)
-    return not is_apart or telling >= (_IN_ANY_ORDER if content.label else 1)
+        # Each step of a list has its own result.
+        is_result = content.label and is_nested
+        return not is_result and (telling >= _OUT_OF_CONTEXT or (first is second and not is_nested))
+    if is_nested or subjects_differ(first, second):
+        return telling >= _OUT_OF_CONTEXT
+    return telling >= _IN_ANY_ORDER or is_alike or first.state is second.state is State.OPEN
 
 
-def _is_reworded(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) -> bool:
-    """Whether they have the same telling words or, in two files, most of them."""
-    first, second = one.statement.content, other.statement.content
-    mine, theirs, is_one_file = first.wording, second.wording, one.path == other.path
-    shared = len(mine.words & theirs.words - slight_words())
-    if shared < _IN_ANY_ORDER + is_one_file or mine.negated != theirs.negated:
+def _is_reworded(first: Statement, second: Statement, rarity: Rarity) -> bool:
+    """Whether they have the same telling words, or many and most of them."""
+    mine, theirs = first.content.wording, second.content.wording
+    shared = size_of(mine.words & theirs.words)
+    if shared < _IN_ANY_ORDER or mine.negated != theirs.negated:
         return False
+    own = [words - slight_words() for words in (mine.words - theirs.words, theirs.words - mine.words)]
     # One of them may have an ID, as the copy in a backlog does.
-    is_same = all(ids_in(word.upper()) for word in (mine.words ^ theirs.words) - slight_words())
-    # A file describes like things in like words, and a table with other columns says other things of one.
-    is_comparable = not is_one_file and first.header == second.header
-    if not is_same and not (is_comparable and overlap_of(mine, theirs, rarity).reaches(REWORDING)):
-        return False
-    days = {each.reading.date.day for each in (first, second) if each.reading.date}
+    if not all(ids_in(word.upper()) for words in own for word in words):
+        # Two accounts of one deed each tell what the other leaves out.
+        is_told_twice = all(own) and any(
+            each.is_record or each.state is State.DONE for each in (first, second)
+        )
+        is_close = not all(own) or first.state is second.state is State.OPEN
+        is_enough = not is_told_twice and shared >= (_OUT_OF_CONTEXT if is_close else _IN_A_CLAUSE)
+        # A table with other columns says other things of a thing.
+        is_comparable = is_enough and first.content.header == second.content.header
+        if not (is_comparable and overlap_of(mine, theirs, rarity).reaches(REWORDING)):
+            return False
+    days = {each.content.reading.date.day for each in (first, second) if each.content.reading.date}
     return len(days) < 2 and not names_differ(mine, theirs) and not directions_differ(mine, theirs)
+
+
+def _is_summed_up(first: Statement, second: Statement) -> bool:
+    """Whether one is an old entry, outside the log, and the other says what came of it."""
+    past, present = (first, second) if first.is_past else (second, first)
+    return past.is_past and not present.is_past and past.context.role is not Role.RUNS
 
 
 def _are_parallel(first: Statement, second: Statement) -> bool:
@@ -91,21 +111,13 @@ def _are_parallel(first: Statement, second: Statement) -> bool:
     if mine == theirs:
         return False
     are_numbered_apart = mine.serial and theirs.serial and mine.serial != theirs.serial
-    are_alike = mine.title == theirs.title or (
-        mine.siblings == theirs.siblings and subjects_differ(first, second)
-    )
-    return bool(are_numbered_apart) or are_alike or (first.is_past and second.is_past)
+    are_alike = mine.title == theirs.title or subjects_differ(first, second)
+    return bool(are_numbered_apart) or are_alike or first.is_past or second.is_past
 
 
-def _are_comparable(first: Statement, second: Statement, is_one_file: bool) -> bool:
-    syntaxes = first.content.syntax, second.content.syntax
-    # Front matter is for programs, and mirrors the text on purpose.
-    if Syntax.FIELD in syntaxes or syntaxes == (Syntax.HEADING, Syntax.HEADING):
-        return False
-    if any(
-        each.content.syntax is Syntax.HEADING and (is_one_file or not _is_backlog_entry(each))
-        for each in (first, second)
-    ):
+def _are_comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
+    first, second = one.statement, other.statement
+    if not (_can_be_a_copy(one, other) and _can_be_a_copy(other, one)):
         return False
     is_verbatim = first.content.wording.spelling == second.content.wording.spelling
     # Equal words with equal ticks are a copy, whatever their headings suggest.
@@ -114,28 +126,47 @@ def _are_comparable(first: Statement, second: Statement, is_one_file: bool) -> b
         return False
     # Each entry of a log tells of its own day.
     is_same_day = first is second or (first.content.is_dated and is_verbatim)
-    return is_same_day or not (is_one_file and first.is_dated and second.is_dated)
+    return is_same_day or not (one.path == other.path and first.is_dated and second.is_dated)
+
+
+def _can_be_a_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
+    content = one.statement.content
+    # Front matter mirrors the text for programs, and each procedure needs its commands.
+    if content.syntax is Syntax.FIELD or content.is_code:
+        return False
+    if one.statement.context.role is Role.RULES and content.reading.checkbox:
+        return False  # a checklist, to be gone through for every task
+    if content.text.endswith((":", "：", ":**")) or _DOCUMENT.match(content.reading.text):
+        return False  # what it says is in the list that follows, or in that document
+    # A log is the home only of what a session file has done. A changelog is written for other readers.
+    is_log = one.statement.context.role is Role.RUNS
+    if is_log and (
+        other.statement.context.role is not Role.SESSION or "changelog" in plain_name(one.path.name)
+    ):
+        return False
+    if content.syntax is not Syntax.HEADING:
+        return True
+    is_an_item = one.path != other.path and other.statement.content.syntax is not Syntax.HEADING
+    return is_an_item and _is_backlog_entry(one.statement) and not _points_to(other, one)
 
 
 def _could_be_reworded(one: IndexedStatement, other: IndexedStatement) -> bool:
-    first, second = one.statement, other.statement
-    is_one_file, both = one.path == other.path, (first, second)
-    if not _are_comparable(first, second, is_one_file) or _points_to(one, other) or _points_to(other, one):
+    both = first, second = one.statement, other.statement
+    if not _are_comparable(one, other) or _points_to(one, other) or _points_to(other, one):
         return False
-    if any(each.content.is_code or each.content.is_attribute for each in both):
+    if _is_summed_up(first, second) or any(each.content.is_attribute for each in both):
         return False
-    if any(each.context.role is Role.RULES and each.content.reading.checkbox for each in both):
-        return False  # a checklist, to be gone through for every task
     # `Current phase: 4, Export` names an entry of the roadmap, as it should.
     if _names_position_in(first, second) or _names_position_in(second, first):
         return False
     ids, serials = [set(each.content.task_ids) for each in both], {each.context.serial for each in both}
     if (all(ids) and ids[0].isdisjoint(ids[1])) or len(serials - {None}) > 1:
         return False
-    # A table sums up the text of its file, or a log, on purpose.
-    if (first.content.syntax is Syntax.ROW) != (second.content.syntax is Syntax.ROW):
-        return not is_one_file and all(each.context.role is not Role.RUNS for each in both)
-    return not (is_one_file and (first.context.title == second.context.title or _are_parallel(first, second)))
+    # What a log says in passing may be the state of things, or a row that sums it up.
+    if any(each.context.role is Role.RUNS for each in both):
+        others = (each for each in both if each.context.role is not Role.RUNS)
+        return all(each.state is State.DONE and each.content.syntax is Syntax.PROSE for each in others)
+    return True
 
 
 def _names_position_in(statement: Statement, plan: Statement) -> bool:
@@ -154,8 +185,6 @@ def _is_backlog_entry(statement: Statement) -> bool:
 
 def _points_to(pointer: IndexedStatement, target: IndexedStatement) -> bool:
     content = pointer.statement.content
-    if pointer.path == target.path:
-        return "](#" in content.text
     if not {target.path.name.lower(), f"{target.path.parent.name.lower()}/"}.isdisjoint(content.refers_to):
         return True
     # An ID with its title is how a session file names the backlog entry that it is working on.
@@ -167,7 +196,7 @@ def _is_part(short: Wording, long: Wording) -> bool:
     """Whether they have a long sentence in common, or the longer holds the shorter as a clause."""
     if any(each.count(" ") >= _LONG_SENTENCE for each in set(short.sentences).intersection(long.sentences)):
         return True
-    telling = len(short.words - slight_words())
+    telling = size_of(short.words)
     if short.spelling in long.sentences:
         return telling >= _IN_ANY_ORDER
     before, found, _ = f" {long.spelling} ".partition(f" {short.spelling} ")

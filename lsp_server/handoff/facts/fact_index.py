@@ -107,6 +107,10 @@ def _index_kept_by(keeper: object, leader: Path) -> FactIndex:
 
 def _compare(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) -> Link | None:
     first, second = one.statement, other.statement
+    # Each folder's `STATUS.md` is about that folder, and its rules may overrule the project's.
+    is_elsewhere = one.path != other.path and one.path.name == other.path.name
+    if is_elsewhere or first.context.is_supposed or second.context.is_supposed:
+        return None
     roles = first.context.role, second.context.role
     if LINTED_ROLES.isdisjoint(roles):
         return Link.OTHER_VALUE if Role.RULES in roles and values_conflict(one, other) else None

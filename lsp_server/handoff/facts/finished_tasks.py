@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
-from lsp_server.handoff.facts.similarity import directions_differ, names_differ, slight_words, telling_words
+from lsp_server.handoff.facts.similarity import directions_differ, names_differ, size_of, telling_words
 from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Content, Syntax
-from lsp_server.handoff.facts.task_ids import IdKind, TaskId
+from lsp_server.handoff.facts.task_ids import IdKind, TaskId, task_mentions
 from lsp_server.handoff.facts.wording import Wording, identifiers, without_brackets, wording_of
 from lsp_server.handoff.model.state import State, is_reported, symbol_state
 from lsp_server.language.lexicon import pattern
@@ -40,12 +40,23 @@ def is_reported_done(task: Statement, report: Statement, is_one_file: bool) -> b
         return False
     if not _is_open_task(task) or _asks_for_more(task.content, report.content):
         return False
+    # One list may tell of the steps of a task, or of how its state changed.
+    is_one_list = is_one_file and task.context == report.context and task.content.syntax is not Syntax.HEADING
+    if is_one_list and not task.content.reading.checkbox:
+        return False
     ids, other_ids = task.content.task_ids, report.content.task_ids
     if shared := set(ids).intersection(ids_reported_done(report)):
-        return any(_is_that_task(each, task, report, is_one_file) for each in shared)
+        return any(_is_that_task(each, task, report) for each in shared)
     if ids and other_ids and ids[0].kind is other_ids[0].kind:
         return False
     return _is_report(report) and _have_same_words(task, report, is_one_file)
+
+
+def only_describes(task: Statement, report: Statement) -> bool:
+    """For two in one file, which often describes a task in one place and keeps track of it in another."""
+    content, context = task.content, task.context
+    is_due = context.is_at_hand and report.content.syntax is not Syntax.ROW
+    return not (content.marked or content.is_labelled_task or context.label or is_due)
 
 
 def ids_reported_done(report: Statement) -> Iterator[TaskId]:
@@ -65,7 +76,8 @@ def ids_reported_done(report: Statement) -> Iterator[TaskId]:
 def _is_report(report: Statement) -> bool:
     """What is nested in a finished item, or lies deep under "Done", may be anything, such as a follow-up."""
     content, context = report.content, report.context
-    is_announced = not context.is_nested and (context.is_under_done or context.role is Role.RUNS)
+    is_logged = context.role is Role.RUNS and context.lists_tasks
+    is_announced = not context.is_nested and (context.is_under_done or is_logged)
     is_its_own = content.marked or content.reading.worded or content.syntax is Syntax.HEADING or is_announced
     return report.state is State.DONE and bool(is_its_own) and not content.is_attribute
 
@@ -75,6 +87,9 @@ def _says_done(report: Statement) -> bool:
     content, is_under_done = report.content, report.context.state is State.DONE
     if content.syntax is not Syntax.PROSE:
         return True
+    lead = content.reading.text[: next((each.start for each in task_mentions(content.reading.text)), 0)]
+    if not stems("filing").isdisjoint(terms_of(lead)):
+        return False
     has_title = len(telling_words(content.sentence)) > 1
     is_outright = is_reported(content.reading.text) or is_reported(content.sentence)
     if content.task_ids[0].kind is IdKind.BACKLOG:
@@ -91,6 +106,8 @@ def _is_open_task(task: Statement) -> bool:
     # What an old entry of a session file left to do is history. A backlog's boxes are to be ticked.
     if context.is_past and not (content.reading.checkbox and context.role is not Role.SESSION):
         return False
+    if context.state is State.DONE and not content.marked:
+        return False  # what came next when that work had been finished
     if content.reading.cells and symbol_state(content.reading.text) is State.DONE:
         return False  # `| Export | ✅ | Ready |`
     if content.marked or content.is_labelled_task or context.label:
@@ -109,6 +126,8 @@ def _asks_for_more(task: Content, report: Content) -> bool:
     wanted = _words_of(task).sentence
     if not wanted.terms or (task.task_ids and not _words_of(report).name):
         return False
+    if pattern("further").search(wanted.spelling) and not pattern("further").search(report.wording.spelling):
+        return True
     if wanted.negated and not report.wording.negated and task.reading.worded is not State.OPEN:
         return True
     # The verb comes first in English and last in Korean.
@@ -117,14 +136,13 @@ def _asks_for_more(task: Content, report: Content) -> bool:
     return bool(is_further_work) or wanted.terms[0] in stems("standing-orders")
 
 
-def _is_that_task(task_id: TaskId, task: Statement, report: Statement, is_one_file: bool) -> bool:
+def _is_that_task(task_id: TaskId, task: Statement, report: Statement) -> bool:
     """Whether an ID that both name stands for the same work in both."""
     content, is_unique = task.content, task_id.kind in (IdKind.BACKLOG, IdKind.TICKET)
-    if not (content.marked or content.is_labelled_task):
-        # A file often describes a task in one place, and keeps track of it in a checklist or a table.
-        is_description = is_one_file and (not task.context.state or report.content.syntax is Syntax.ROW)
-        if is_description or not (task.context.state or task_id.kind is IdKind.BACKLOG):
-            return False
+    if not (
+        content.marked or content.is_labelled_task or task.context.state or task_id.kind is IdKind.BACKLOG
+    ):
+        return False
     is_entry = task_id.kind is not IdKind.BACKLOG or report.content.reading.id
     mine = telling_words(content.title)
     has_title = task_id in report.content.task_ids and not pattern("done-word").match(
@@ -161,7 +179,7 @@ def _have_same_words(task: Statement, report: Statement, is_one_file: bool) -> b
     is_bare = not (
         task.content.marked or task.content.is_labelled_task or Mood.TASK in task.content.reading.moods
     )
-    if is_bare and not (report.content.marked or report.content.reading.worded):
+    if is_bare and (theirs.remark or not (report.content.marked or report.content.reading.worded)):
         return False
     # `Uploader: add retries` and `Uploader: fixed a crash` are two pieces of work.
     if (
@@ -176,11 +194,9 @@ def _have_same_words(task: Statement, report: Statement, is_one_file: bool) -> b
         return False
     # The parts of a plan have the same steps, each for its own subject.
     is_apart = subjects_differ(task, report)
-    if (
-        is_one_file
-        and task.context.siblings == report.context.siblings
-        and (is_apart or task.context.is_nested)
-    ):
+    is_beside = task.context.siblings == report.context.siblings
+    are_parts = task.context.serial and report.context.serial and task.context.serial != report.context.serial
+    if is_one_file and ((is_apart and (is_beside or are_parts)) or (is_beside and task.context.is_nested)):
         return False
     size = _size({*mine.name, *theirs.name}, mine.sentence)
     # A row or a heading with no state of its own often just describes something.
@@ -205,10 +221,11 @@ def _have_one_name(task: Content, report: Content) -> bool:
     return size >= _DISTINCTIVE and theirs.name[: len(mine.name)] == mine.name
 
 
-def _size(name: set[str], sentence: Wording) -> int:
+def _size(name: set[str], sentence: Wording) -> float:
     """The number of its telling words. An identifier counts twice."""
-    telling = {term for term in name - slight_words() if not is_number(term)}
-    return len(telling) + len(telling.intersection(identifiers(sentence)))
+    return size_of(term for term in name if not is_number(term)) + len(
+        name.intersection(identifiers(sentence))
+    )
 
 
 @cached_on

@@ -51,7 +51,7 @@ _COVERAGE = re.compile(
     rf"{_PERCENT} (?:test |code |line )?coverage|(?:coverage|커버리지)[^\d.,;()<>≥]{{0,16}}{_PERCENT}"
 )
 _AMOUNT = r"\d{1,3}(?:,\d{3})+|\d{2,6}"
-_NUMBER = rf"(?<![\w.,:#/+>≥-])((?:{_AMOUNT})(?: ?/ ?(?:{_AMOUNT}))?)(?![\d%]|[.-]\d)\+?"
+_NUMBER = rf"(?<![\w.,:#/+>≥-])((?:{_AMOUNT})(?: ?/ ?(?:{_AMOUNT}))?)(?![\d%+]|[.,-]\d)"
 _FIGURE = re.compile(_NUMBER)
 _COUNT = re.compile(
     rf"{_NUMBER} ([a-z]{{2,20}} )?([a-z]{{3,20}}s|passed|passing)\b"

@@ -38,6 +38,12 @@ def telling_words(text: str) -> frozenset[str]:
     return frozenset(term for term in wording_of(text).words - slight_words() if not is_number(term))
 
 
+def size_of(terms: Iterable[str]) -> float:
+    """How many telling words they are. Chinese and Japanese have a term for each character, two to a word."""
+    slight = slight_words()
+    return sum(0.5 if "぀" <= term[0] <= "鿿" else 1 for term in terms if term not in slight)
+
+
 @cache
 def slight_words() -> frozenset[str]:
     """Those that say little about which fact is meant."""

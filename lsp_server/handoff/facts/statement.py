@@ -56,14 +56,19 @@ class Statement:
     @property
     def is_record(self) -> bool:
         """Whether it tells how things stood at some time, rather than how they stand."""
-        return self.is_past or self.context.state is State.DONE or bool(self.content.release)
+        content = self.content
+        is_finished = self.context.state is State.DONE or (
+            content.marked is State.DONE and (content.task_ids or content.reading.worded is State.DONE)
+        )
+        return self.is_past or self.is_dated or bool(is_finished or content.release)
 
     @cached_property
     def values(self) -> tuple[Value, ...]:
         """Those that could contradict another. A numbered part of a plan has its own until it is done."""
         content, context, cells = self.content, self.context, self.content.reading.cells
         is_part = context.serial and context.serial.kind != "entry"
-        if context.role is Role.INBOX or (is_part and context.state is not State.DONE):
+        is_aim = content.reading.checkbox and content.marked is State.OPEN
+        if context.role is Role.INBOX or is_aim or (is_part and context.state is not State.DONE):
             return ()
         released = (content.release,) if content.release and context.state is not State.OPEN else ()
         if content.syntax is Syntax.HEADING:
@@ -82,12 +87,12 @@ class Statement:
         content, context = self.content, self.context
         if content.is_labelled_task:
             return True
-        if context.state or context.is_past or context.is_nested:
+        if context.state or context.is_past or context.is_nested or not context.lists_tasks:
             return False
         if content.is_listed and first_word(content.text[:_OPENING].lower()) in listed("orders"):
             return True
         is_entry = content.is_listed or (content.syntax is Syntax.HEADING and bool(content.task_ids))
-        return context.role is Role.BACKLOG and is_entry and context.lists_tasks
+        return context.role is Role.BACKLOG and is_entry
 
 
 _statements: WeakValueDictionary[tuple[str, Syntax, str, Context], Statement] = WeakValueDictionary()

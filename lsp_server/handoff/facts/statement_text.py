@@ -44,6 +44,8 @@ _LONGEST_LABEL = 60
 _NAMING_CELLS = 3
 """The name of a row is in one of its first cells."""
 _BOLD_OPENING = re.compile(r"[^\w*]{0,4}\*\*(.{1,160}?)\*\*")
+# What a template leaves to be filled in: `[Describe the task]`, `Owner: <name>`.
+_BLANK = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}")
 _TITLE_END = re.compile(r" [-–—→] | -- |[:：.;] |\n")
 _MARKDOWN_FILE = re.compile(r"(?<![\w-])([\w-]{1,80}\.md)(?![a-z])")
 _LINK = re.compile(r"\[[^\[\]]{0,200}\]\([^()\s]{0,500}\)|\S*+(?<=[/])|(?<![\w/.-])[\w/.-]{1,200}\.md\S*")
@@ -73,7 +75,8 @@ class Content:
         value = self.reading.field[1]
         is_stamp = self.label in listed("aside-label") and len(self.wording.terms) <= _LONGEST_STAMP
         is_empty = value and is_placeholder(value) and _count_terms(value) <= _LONGEST_PLACEHOLDER
-        return bool(self.wording.terms or self.task_ids) and not (is_stamp or is_empty or self._only_points)
+        is_idle = is_stamp or is_empty or _BLANK.fullmatch(value) or self._only_points
+        return bool(self.wording.terms or self.task_ids) and not is_idle
 
     @cached_property
     def marked(self) -> State | None:
@@ -104,11 +107,6 @@ class Content:
         """A line of a code block, or an item with no word outside its code spans."""
         text = self.reading.text
         return self.syntax is Syntax.CODE or ("`" in text and not _has_word(prose(text)))
-
-    @property
-    def is_a_path(self) -> bool:
-        """It names a file and says nothing of it."""
-        return self.is_code and " " not in self.reading.text
 
     @cached_property
     def is_dated(self) -> bool:

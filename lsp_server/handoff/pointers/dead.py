@@ -24,8 +24,9 @@ from lsp_server.handoff.model.item import read_text
 from lsp_server.handoff.model.state import CLOSED, State
 from lsp_server.handoff.pointers.backlog_ids import known_ids, places_on, uses_in
 from lsp_server.handoff.pointers.targets import Pointer, has_anchor, pointers_in
-from lsp_server.language.ids import plain_id, series_of, stem_and_number
-from lsp_server.language.lexicon import pattern
+from lsp_server.language.ids import ids_in, mentions_in, plain_id, series_of
+from lsp_server.language.lexicon import pattern, words
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.anchors import anchors_of
 from lsp_server.markdown.document import Document, Section, document_of
 from lsp_server.markdown.items import SectionBody
@@ -72,7 +73,10 @@ class _View:
 
     @cached_property
     def series(self) -> frozenset[str]:
-        return frozenset().union(*map(_series_in, map(self._document, self._backlogs)))
+        """Those of which the backlog is the register. One that names folders is kept on the disk."""
+        folders = {path.parent.name for path in self._members}
+        filed = {series_of(name) for folder in folders for name in ids_in(folder)}
+        return frozenset().union(*map(_series_in, map(self._document, self._backlogs))) - filed
 
     @cached_property
     def ids(self) -> frozenset[str]:
@@ -98,8 +102,7 @@ class _View:
                 or pattern("unassigned").search(text[:400].lower())
             ):
                 continue
-            # A lower number was probably finished and deleted. It is missed only if work still hangs on it.
-            if _number_of(name) < self._highest[series_of(name)] and not self._is_needed(section, line, name):
+            if not self._is_needed(section, line, name):
                 continue
             homes = " or ".join(map(self._workspace.name_of, self._backlogs))
             for _, span in list(places_on(self._file, line, name))[:1]:
@@ -181,11 +184,15 @@ class _View:
         return link_to(paths[0], self._file.path) + anchor if len(paths) == 1 else None
 
     def _is_needed(self, section: Section, line: int, name: str) -> bool:
-        """Whether the line asks for that task, or sends the reader to it."""
+        """Whether the line asks for that task, waits for it, or sends the reader to the backlog for it."""
         text = unicodedata.normalize("NFC", self._file.lines[line][:400])
         task = statement_of(text, Syntax.PROSE, self._context(section))
         is_about_it = any(each.name == name for each in task.content.task_ids)
-        return (is_about_it and task.state is State.OPEN) or bool(task.content.refers_to)
+        is_due = task.state is State.OPEN or not (task.state or task.content.reading.id or task.context.title)
+        before = text[: next((each.start for each in mentions_in(text) if plain_id(each.id) == name), 0)]
+        is_awaited = any(words(key).ending(fold(before)) for key in ("condition-label", "awaiting"))
+        is_sent = any(path.name.lower() in task.content.refers_to for path in self._backlogs)
+        return (is_about_it and is_due) or is_awaited or is_sent
 
     def _context(self, section: Section) -> Context:
         role, today = self._members[self._file.path], self._workspace.now.date()
@@ -199,11 +206,6 @@ class _View:
 
     def _document(self, path: Path) -> Document:
         return document_of(self._workspace.file(path))
-
-    @cached_property
-    def _highest(self) -> dict[str, int]:
-        """The highest number that the set knows in each series."""
-        return {series_of(name): _number_of(name) for name in sorted(self.ids, key=_number_of)}
 
     @cached_property
     def _backlogs(self) -> Sequence[Path]:
@@ -247,7 +249,3 @@ def span_of(file: File, line: int, written: str) -> Span:
 def _closest_heading(file: File, pointer: Pointer) -> str | None:
     close = closest(pointer.anchor, chain.from_iterable(anchors_of(file).values()))
     return f"{pointer.written.partition('#')[0]}#{close}" if close else None
-
-
-def _number_of(backlog_id: str) -> int:
-    return int(stem_and_number(backlog_id)[1])
