@@ -54,4 +54,8 @@ DEFAULTS = Settings()
 def nearest_settings(by_folder: Mapping[Path, Settings], path: Path) -> Settings:
     if not by_folder:
         return DEFAULTS
+    if len(by_folder) == 1:  # as a rule; and much quicker than making each parent
+        ((only, settings),) = by_folder.items()
+        if path.parts[:-1][: len(only.parts)] == only.parts:
+            return settings
     return next((by_folder[folder] for folder in path.parents if folder in by_folder), DEFAULTS)

@@ -47,8 +47,12 @@ class HomeSet:
     destinations: Mapping[Role, Destination]
     settings: Settings
 
-    def paths(self, role: Role) -> list[Path]:
-        return [path for path, its_role in self.members.items() if its_role is role]
+    def paths(self, role: Role) -> Sequence[Path]:
+        return self._by_role[role]
+
+    @cached_property
+    def _by_role(self) -> Mapping[Role, Sequence[Path]]:
+        return {role: [path for path, its in self.members.items() if its is role] for role in Role}
 
     @cached_property
     def paths_held(self) -> frozenset[Path]:
@@ -116,6 +120,8 @@ class Workspace:
     """Empty until a job that needs it has asked git."""
     is_itemised: bool = False
     """Each case gets a finding of its own, however many a file has."""
+    is_terse: bool = False
+    """Nobody reads the messages, so advice that is costly to work out is left off."""
     focus: frozenset[Path] | None = None
     """The members whose findings are wanted, if not all. The rest are read only as far as those need."""
 

@@ -28,13 +28,14 @@ class Snapshot:
     def read(self, path: Path) -> File | None:
         if self.reads is not None:
             self.reads.add(path)
-        saved = self.read_saved(path)
+        saved = (self._files.get(path) or self._load(path))[1]
         return self.buffers.get(path) or saved
 
     def read_saved(self, path: Path) -> File | None:
-        if path not in self._files:
-            self._files[path] = stamp_of(path), read_file(path)
-        return self._files[path][1]
+        return (self._files.get(path) or self._load(path))[1]
+
+    def _load(self, path: Path) -> tuple[Stamp, File | None]:
+        return self._files.setdefault(path, (stamp_of(path), read_file(path)))
 
     def ends_of(self, file: File) -> Ends | None:
         return read_ends(file)

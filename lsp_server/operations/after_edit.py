@@ -1,5 +1,6 @@
 """The findings that are sure enough to tell an agent about a file that it has just edited."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from lsp_server.core.finding import Finding
@@ -23,7 +24,7 @@ def certain_findings(path: Path) -> tuple[list[Finding], Workspace]:
     workspace = load_workspace(path)
     findings = [
         each
-        for each in check(workspace.focused_on([path]), _CODES).findings
+        for each in check(replace(workspace.focused_on([path]), is_terse=True), _CODES).findings
         if each.path == path and each.severity in (Severity.ERROR, Severity.WARNING)
     ]
     if all(each.code is not Code.OVERSIZE_STATE for each in findings):

@@ -64,17 +64,17 @@ def find(workspace: Workspace) -> Iterator[Finding]:
             problem = f"The budget of {counted(use.limit, use.unit)} ends here; the file has {use.used:,}."
         else:
             continue
-        leaving = _leaving(workspace, homes, file, role)
+        leaving = [] if workspace.is_terse else _leaving(workspace, homes, file, role)
         if leaving:
-            advice = _what_a_split_moves(file, leaving)
-        else:
+            problem += f" {_what_a_split_moves(file, leaving)}"
+        elif not workspace.is_terse:
             fullest = min(over)[1] if over else Use("line", len(file.lines), max(line, 1))
-            advice = _what_could_go(workspace, homes, file, fullest)
+            problem += f" {_what_could_go(workspace, homes, file, fullest)}"
         line = _text_near(file, line)
         yield Finding(
             Code.OVERSIZE_STATE,
             Severity.ERROR if lost else Severity.WARNING if over else Severity.INFO,
-            f"{problem} {advice}",
+            problem,
             file.path,
             file.span(line, line),
             dimmed=lost,

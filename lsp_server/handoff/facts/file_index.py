@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain, compress, count, islice
-from operator import ne
+from operator import attrgetter, ne
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,15 +79,17 @@ class FileIndex:
         self._empty(old_items[above : len(old_items) - below], delta)
         added = [self._new_item(part, delta) for part in new_parts[above : len(new_parts) - below]]
         items = iter(old_items[:above] + added + old_items[len(old_items) - below :])
-        for section in self._sections[changed]:
+        old = self._sections[changed]
+        for section in old:
             section.items = []  # sections and items refer to each other
-        sections = []
-        for key, own in zip(keys, parts, strict=True):
-            section = SectionIndex(0, list(islice(items, len(own))))
-            offsets = [0] * bool(own and isinstance(own[0], Placed)) + [item.first for item in key.body.items]
-            for number, (item, offset) in enumerate(zip(section.items, offsets, strict=False)):
-                item.section, item.number, item.offset = section, number, offset
-            sections.append(section)
+        is_in_place = len(old) == len(keys) == 1 and len(old_parts) == len(new_parts)  # as when typing
+        sections = old if is_in_place else [SectionIndex(0) for _ in keys]
+        for section, key, own in zip(sections, keys, parts, strict=True):
+            section.items = list(islice(items, len(own)))
+            heading = [0] if own and isinstance(own[0], Placed) else []
+            section.offsets = [*heading, *map(attrgetter("first"), key.body.items)]
+            for number, item in enumerate(added, above) if is_in_place else enumerate(section.items):
+                item.section, item.number = section, number
         self._sections[changed], self._parts[changed] = sections, parts
 
     def _new_item(self, part: _Part, delta: IndexDelta) -> ItemIndex:

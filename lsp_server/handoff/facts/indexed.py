@@ -1,6 +1,6 @@
 """Statements at their places in a set's files, and the links between them."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
@@ -27,6 +27,8 @@ class SectionIndex:
 
     first: int
     items: list["ItemIndex"] = field(default_factory=list)
+    offsets: Sequence[int] = (0,)
+    """The first line of each item, counted from the section's."""
 
 
 @dataclass(eq=False, slots=True)
@@ -36,8 +38,6 @@ class ItemIndex:
     section: SectionIndex
     number: int = 0
     """Its place among the section's items."""
-    offset: int = 0
-    """Its first line, counted from the section's."""
     statements: list["IndexedStatement"] = field(default_factory=list)
 
 
@@ -55,7 +55,8 @@ class IndexedStatement:
 
     @property
     def first(self) -> int:
-        return self.item.section.first + self.item.offset + self.offset
+        section = self.item.section
+        return section.first + section.offsets[self.item.number] + self.offset
 
     @property
     def last(self) -> int:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lsp_server.core.memo import cached_on
 from lsp_server.core.settings import Budget
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet
@@ -10,6 +11,7 @@ from lsp_server.handoff.homes.paths import matches, names_outright, relative_to
 _DEFAULTS = {Role.SESSION: Budget(lines=60, characters=9000)}
 
 
+@cached_on
 def budget_for(homes: HomeSet, path: Path) -> Budget | None:
     """The budget of one of the set's files. None if it has no limit of any kind."""
     role, found = homes.members[path], homes.layouts.get(path)
@@ -31,4 +33,4 @@ def configured_budget(homes: HomeSet, path: Path) -> Budget:
 
 
 def _overlaid(below: Budget, above: Budget) -> Budget:
-    return below._replace(**{key: value for key, value in above._asdict().items() if value is not None})
+    return Budget._make(old if new is None else new for old, new in zip(below, above, strict=True))

@@ -84,12 +84,12 @@ def _ownership(document: Document, layout: Layout, role: Role, is_over: bool) ->
     whole: set[Section] = set()
     old: list[range] = []
     for section in (each for each in document.sections if each.body.title and each.body.level > 1):
-        title = _NUMBERING.sub("", fold(heading_of(section.body).text))
-        if owned := next((each for each in kinds if _opens_with_any(title, each.headings)), None):
+        owned, is_frame = _claim_on(section.body, layout, role)
+        if owned:
             old += () if section in whole else _old_entries(document, section, owned, is_over)
             whole.update(document.subtree(section))
             found.append(section)
-        elif any(title == fold(frame) for each in kinds for frame in each.frames):
+        elif is_frame:
             whole.add(section)
             found.append(section)
     fields = _fields(document, whole, {fold(label) for each in kinds for label in each.fields})
@@ -108,6 +108,15 @@ def _ownership(document: Document, layout: Layout, role: Role, is_over: bool) ->
     ]
     frame.difference_update(*old)
     return Ownership(layout.name, frozenset(lines), frozenset(frame), field_lines, tuple(old))
+
+
+@cached_on
+def _claim_on(body: SectionBody, layout: Layout, role: Role) -> tuple[Owned | None, bool]:
+    """What the tool keeps under this heading, and whether it looks for the heading alone."""
+    kinds = [owned for owned in layout.owned if owned.role is role]
+    title = _NUMBERING.sub("", fold(heading_of(body).text))
+    owned = next((each for each in kinds if _opens_with_any(title, each.headings)), None)
+    return owned, any(title == fold(frame) for each in kinds for frame in each.frames)
 
 
 def _signposts(rules: File, homes: HomeSet) -> Ownership:
@@ -171,11 +180,16 @@ def _fields(document: Document, owned: set[Section], labels: set[str]) -> list[t
     """The first item with each label, looked for first in the tool's own sections."""
     found: dict[str, tuple[Section, Item]] = {}
     for section in sorted(document.sections, key=lambda each: each not in owned) if labels else ():
-        for label, _, line in labelled_in(section.body):
-            items = document.items_at(section.first + line) if fold(label) in labels else []
+        for label, line in _folded_labels(section.body):
+            items = document.items_at(section.first + line) if label in labels else []
             if items and items[0].kind is not Kind.ROW:
-                found.setdefault(fold(label), (section, items[0]))
+                found.setdefault(label, (section, items[0]))
     return list(found.values())
+
+
+@cached_on
+def _folded_labels(body: SectionBody) -> list[tuple[str, int]]:
+    return [(fold(label), line) for label, _, line in labelled_in(body)]
 
 
 def _old_entries(document: Document, section: Section, owned: Owned, is_over: bool) -> Iterator[range]:
