@@ -42,9 +42,10 @@ bench: $(VENV) ## Time the server against rumdl's; on real files too with CORPUS
 accuracy: $(VENV) ## Score against labelled files: CORPUS='DIR ...', or else the written sample
 	$(BIN)/python -m tests.accuracy $(CORPUS) $(ACCURACY_FLAGS)
 
-fit: $(VENV) ## Fit the placement weights to labelled files: CORPUS='DIR ...'
+fit: $(VENV) ## Fit the weights of placement and the brief to labelled files: CORPUS='DIR ...'
 	$(PIP) --editable '.[fit]'
 	$(BIN)/python -m tests.accuracy.fit $(CORPUS) $(FIT_FLAGS)
+	$(if $(FIT_FLAGS),,$(BIN)/python -m tests.accuracy.fit_mission $(CORPUS))
 
 clean: ## Remove all that the other targets made
 	rm -rf .venv dist vscode-client/node_modules vscode-client/out tests/layouts/node_modules

@@ -8,7 +8,7 @@ import re
 import shutil
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +28,7 @@ RIGHT_HOMES = {
 MUST_LEAVE = {"history", "lesson", "backlog", "status"}
 # Another tool's template decides what these hold, so the labels do not.
 _TOOL_OWNED = re.compile(r"(?i)\.planning/state\.md$|activecontext\.md$")
+_WORDS_SHARED = 0.6
 
 Row = dict[str, str]
 
@@ -100,6 +101,17 @@ class LabelledWorkspace:
             and re.search(r"\w", lines.get(line, ""))
             and not re.match(r"#{1,6} ", lines[line])
         }
+
+    def current(self, path: str) -> set[int]:
+        """The lines of current state, the mission's among them."""
+        return {line for line, kind in self.kinds(path).items() if kind == "current"} | set(self.mission)
+
+    def says(self, path: str, text: str, among: Collection[int]) -> bool:
+        """Whether most words of the text stand within three adjacent lines of these."""
+        lines, words = self.lines(path), set(re.findall(r"\w+", text.lower()))
+        nearby = (" ".join(lines.get(n, "") for n in range(line, line + 3) if n in among) for line in among)
+        shared = (len(words.intersection(re.findall(r"\w+", each.lower()))) for each in nearby)
+        return any(count >= _WORDS_SHARED * len(words) for count in shared)
 
     def lay_out(self, root: Path) -> None:
         """Copy the files to `root`, with a configuration that names the role of each."""

@@ -25,7 +25,6 @@ Finding = dict[str, Any]
 
 _PAIR_CODES = {"duplicate-fact", "stale-fact"}
 _LONG_FILE_LINES = 60
-_MISSION_WORDS_SHARED = 0.6
 # Each figure is one sum over another.
 _SHARES = {
     "found_unconfigured": ("found", "session files"),
@@ -203,17 +202,7 @@ def _score_brief(score: Score, path: str) -> None:
     if not said:
         score.misses.append(f"{path}: no brief, though line {workspace.mission[0]} has a mission")
         return
-    words = set(re.findall(r"\w+", re.sub(r"^\[[^]]*\]", "", said).lower()))
-    lines = workspace.lines(path)
-    current = {line for line, kind in workspace.kinds(path).items() if kind == "current"} | set(
-        workspace.mission
-    )
-    nearby = (
-        " ".join(lines.get(n, "") for n in range(line, line + 3) if n in current).lower() for line in current
-    )
-    true = any(
-        len(words & set(re.findall(r"\w+", text))) >= _MISSION_WORDS_SHARED * len(words) for text in nearby
-    )
+    true = workspace.says(path, re.sub(r"^\[[^]]*\]", "", said), workspace.current(path))
     score.sums["briefs"] += 1
     score.sums["true briefs"] += true
     if not true:

@@ -161,6 +161,47 @@ def test_the_next_action_stands_in_under_its_own_label(text, mission):
     assert brief_of({"SESSION_STATE.md": text}).mission == mission
 
 
+@pytest.mark.parametrize(
+    ("text", "mission"),
+    [
+        ("## Next steps\n1. Read NOTES.md first\n2. Port the parser\n", "[Next steps] Port the parser"),
+        ("## 다음 할 일\n1. NOTES.md 읽기\n2. 파서 옮기기\n", "[다음 할 일] 파서 옮기기"),
+        (
+            "## Next steps\n### Urgent\n- Renew the certificate\n### Medium\n- Tidy the logs\n",
+            "[Urgent] Renew the certificate",
+        ),
+        (
+            "## Open queue, in order\n1. Renew the certificate\n## Optional next steps\n1. Tidy the logs\n",
+            "[Open queue, in order] Renew the certificate",
+        ),
+        (
+            "## Next steps\n### ✅ Billing\n- Round the totals\n### Search\n- Index the titles\n",
+            "[Search] Index the titles",
+        ),
+        (
+            "## Status\nThe parser was rewritten. Next comes the importer.\n",
+            "[Status] Next comes the importer.",
+        ),
+        ("## In progress\nNone known today.\n## Next\n- Ship it\n", "[Next] Ship it"),
+        (
+            "## Next steps\n1. Move the nightly export to the new storage bucket\n   - Ask Kim\n",
+            "[Next steps] Move the nightly export to the new storage bucket",
+        ),
+        (
+            "## Mission\nMake invoices painless.\n## Current objective\nFix the rounding.\n",
+            "Fix the rounding.",
+        ),
+    ],
+)
+def test_the_line_that_best_says_what_to_do_wins(text, mission):
+    assert brief_of({"SESSION_STATE.md": f"# Handoff\n{text}"}).mission == mission
+
+
+def test_a_step_that_stands_in_is_not_the_gate_as_well():
+    brief = brief_of({"SESSION_STATE.md": "## Next steps\n1. Ship it\n## Blockers\n- The key has expired\n"})
+    assert (brief.mission, brief.gate) == ("[Next steps] Ship it", "[Blockers] The key has expired")
+
+
 def test_it_says_when_the_file_gives_several_phases():
     text = "---\ncurrent_phase: 6\ntotal_phases: 8\n---\n# State\n\nCurrent focus: Phase 5\n\nPhase: 4 of 8\n"
     assert brief_of({"SESSION_STATE.md": text}).warnings == (

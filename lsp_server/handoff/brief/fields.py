@@ -50,6 +50,10 @@ MISSION_NAMES = frozenset({Name.MISSION, Name.GOAL, Name.POSITION})
 GATE_NAMES = frozenset({Name.GATE, Name.WAITING, Name.NEXT, Name.BLOCKER, Name.REMAINING})
 
 
+MOST_ITEMS = 40
+"""Of one section. What to do next does not stand further down, and a bound keeps a keystroke cheap."""
+
+
 class Field(NamedTuple):
     name: Name
     label: str
@@ -106,6 +110,19 @@ def is_under_way(reading: Reading) -> bool:
     return reading.state in STILL_TO_DO or any(reading.moods.get(mood, 0) >= 1 for mood in _UNDER_WAY)
 
 
+def is_finished(field: Field) -> bool:
+    """After a label that announces work, only a mark says so: "Next: merged branches" is no report."""
+    reading = read_text(field.value)
+    if field.name in (Name.MISSION, Name.NEXT, Name.GATE, Name.WAITING):
+        return reading.marked in CLOSED
+    return reading.state in CLOSED
+
+
+def is_stamp(reading: Reading) -> bool:
+    """Whether the item says when or by whom the file was written."""
+    return bool(reading.label) and Topic.STAMP in topics_of_label(reading.label)
+
+
 def _meant_today(inherited: Inherited) -> Collection[Name]:
     """Under "Done" or "Later", a goal is that of some other task."""
     if is_earlier(inherited):
@@ -150,7 +167,7 @@ def _value_under(document: Document, owned: Sequence[Section], options: Options,
         body, inner = section.body, _named(section.body)[0]
         if section is not owned[0] and inner and inner.value:
             return inner.value
-        rows = zip(body.items, readings_of(body), verdicts[section.index], strict=True)
+        rows = zip(body.items[:MOST_ITEMS], readings_of(body), verdicts[section.index], strict=False)
         current = [
             (item, reading)
             for item, reading, verdict in rows
@@ -184,9 +201,7 @@ def _has_left(verdict: Verdict, name: Name) -> bool:
 
 def _is_aside(item: Item, reading: Reading, name: Name) -> bool:
     """A time stamp, a step that is ticked off, or a lead-in to subsections."""
-    if reading.label and Topic.STAMP in topics_of_label(reading.label):
-        return True
-    if reading.text.endswith((":", "：")) and not item.introduces:
+    if is_stamp(reading) or (reading.text.endswith((":", "：")) and not item.introduces):
         return True
     return (bool(reading.checkbox) or name in GATE_NAMES) and reading.marked in CLOSED
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.handoff.brief.fields import Field, Name, fields_of
-from lsp_server.handoff.brief.mission import mission_of
+from lsp_server.handoff.brief.mission import mission_of, stated_missions
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.loop.task import Task, task_on
 from lsp_server.handoff.model.heading import heading_of
@@ -76,12 +76,10 @@ class Slot(NamedTuple):
 def mission_slot(file: File, options: Options) -> Slot | None:
     """The mission that the brief gives. None if that is only a stand-in, or a list of several tasks."""
     document = document_of(file)
-    fields = [
-        field
-        for field in fields_of(document, options, frozenset({Name.MISSION, Name.GOAL}))
-        # A "Goal" that the brief passes over is that of the whole project.
-        if field.name is Name.MISSION or (field == mission_of(document, options) and not _is_no_task(field))
-    ]
+    fields, given = stated_missions(document, options), mission_of(document, options)
+    # A "Goal" that the brief passes over is that of the whole project.
+    if given and given.name is Name.GOAL and not _is_no_task(given):
+        fields.append(given)
     return _best_slot(file, fields, Topic.MISSION)
 
 
