@@ -49,7 +49,8 @@ def inner_root(root: Path, path: Path, disk: Files) -> Path | None:
 
 def assemble(root: Path, found: Collection[Path], opened: Collection[Path], disk: FileSystem) -> Workspace:
     opened = {path for path in opened if not inner_root(root, path, disk)}
-    paths = {path for path in (*found, *opened) if path.name != ".git"}
+    # The open ones first: a lookup is quickest with the very object that is the key.
+    paths = {path for path in (*opened, *found) if path.name != ".git"}
     configurations = _configurations(root, paths, disk)
     for settings in configurations.values():
         paths.update(configured_files(settings))

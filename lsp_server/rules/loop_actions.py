@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lsp_server.core.file import File
 from lsp_server.core.finding import Fix, Request
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Command, Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.brief.listed_entries import listed_entries
@@ -44,16 +45,23 @@ def _in_backlog(file: File, block: Lines, options: Options) -> Iterator[Fix]:
 
 
 def _in_session(file: File, block: Lines, options: Options, backlog: str) -> Iterator[Fix]:
-    mission, gate = mission_slot(file, options), gate_slot(file, options)
+    mission, has_task, gate = _slot_lines(file, options)
     is_mission, is_gate = (
-        slot and slot.lines.start <= block[1] and block[0] < slot.lines.stop for slot in (mission, gate)
+        lines is not None and lines.start <= block[1] and block[0] < lines.stop for lines in (mission, gate)
     )
-    if is_mission and mission and mission.task and block[1] < mission.lines.stop:
+    if is_mission and mission and has_task and block[1] < mission.stop:
         yield Fix("Record the mission as done", block_request(Command.FINISH, file, *block))
     if not is_mission and not is_gate and _is_item(file, block):
         yield Fix(f"Add to {backlog} with a new ID", block_request(Command.ADD_TASK, file, *block))
         yield Fix("Make this the current mission", block_request(Command.MAKE_MISSION, file, *block))
         yield Fix("Make this the next gate", block_request(Command.SET_FIELD, file, *block, field="gate"))
+
+
+@cached_on
+def _slot_lines(file: File, options: Options) -> tuple[range | None, bool, range | None]:
+    """The mission's lines, whether they hold a task, and the gate's. Each move of the cursor asks."""
+    mission, gate = mission_slot(file, options), gate_slot(file, options)
+    return mission and mission.lines, bool(mission and mission.task), gate and gate.lines
 
 
 def _is_item(file: File, block: Lines) -> bool:

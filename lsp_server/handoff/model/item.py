@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 from lsp_server.core.memo import cached_on, recall_all
 from lsp_server.handoff.model.state import (
@@ -179,14 +180,27 @@ def read_item(item: Item) -> Reading:
     return read_row(item.text) if item.kind is Kind.ROW else read_text(item.text)
 
 
+# Placement and the comparison of facts read the same lines, and share what either has derived from them.
+_rows: WeakValueDictionary[str, Reading] = WeakValueDictionary()
+_texts: WeakValueDictionary[str, Reading] = WeakValueDictionary()
+
+
 def read_row(source: str) -> Reading:
+    return _rows.get(source) or _rows.setdefault(source, _read_row(source))
+
+
+def read_text(source: str) -> Reading:
+    """A line or more of Markdown in NFC, with or without a list marker."""
+    return _texts.get(source) or _texts.setdefault(source, _read_text(source))
+
+
+def _read_row(source: str) -> Reading:
     cells = cells_of(source[:_MOST_READ])
     text = " | ".join(cells)
     return Reading(None, "", text, text, cells)
 
 
-def read_text(source: str) -> Reading:
-    """A line or more of Markdown in NFC, with or without a list marker."""
+def _read_text(source: str) -> Reading:
     checkbox, source = checkbox_in(source), source[marker_length(source) : _MOST_READ]
     text = plain(source)
     if label := _LABEL.match(text):
