@@ -11,8 +11,8 @@ from lsp_server.language.lexicon import words
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
 
-LEAST_SCORE = 0.0
-"""Below this, no line is likelier to be the mission than that the file has none."""
+_LEAST_SCORE = 0.25
+"""At 0, a line is as likely to be the mission as that the file has none."""
 _SAME_OPENING = 40
 
 
@@ -27,7 +27,7 @@ def mission_of(document: Document, options: Options) -> Field | None:
     if goal and goal.current_chance >= CONFIDENT:
         return goal.field
     best = max(found, key=_score, default=None)
-    return best.field if best and _score(best) >= LEAST_SCORE else None
+    return best.field if best and _score(best) >= _LEAST_SCORE else None
 
 
 def stated_missions(document: Document, options: Options) -> list[Field]:

@@ -40,6 +40,10 @@ Clues = dict[str, float]
 
 _WORK = (Topic.MISSION, Topic.WORK, Topic.NEXT, Topic.TODO, Topic.REMAINING)
 _STATEMENTS = (Kind.LIST_ITEM, Kind.PARAGRAPH, Kind.QUOTE, Kind.ROW)
+_TELLS_OF_WORK = {
+    *("is a field", "is under way", "is numbered", "opens a list of work"),
+    *(f"{where} says {cue}" for where in ("text", "heading", "outer heading") for cue in ("next", "open")),
+}
 _LEAST_CHANCE = 0.05
 _EVEN = 0.5
 _OPENING = 100
@@ -70,7 +74,11 @@ def stand_ins(document: Document, options: Options) -> Iterator[StandIn]:
         if is_earlier(inherited):
             continue
         around |= {f"under {inherited.topic or 'nothing'}": 1, "tasks above": log(1 + tasks_above)}
+        is_announced = inherited.topic or not _TELLS_OF_WORK.isdisjoint(_held(around))
         for field, clues, _ in _under(section, named[section.index], title):
+            # What tells of no task, under no telling heading or label, is mostly a note on the file.
+            if not is_announced and field.name is Name.REMAINING and _TELLS_OF_WORK.isdisjoint(_held(clues)):
+                continue
             index = bisect_right(items, field.line - section.first, key=lambda item: item.first)
             chance = verdicts[section.index][max(index - 1, 0)].current_chance if items else _EVEN
             tasks_above += chance * clues["is under way"]
@@ -231,6 +239,10 @@ def _wording(reading: Reading) -> Clues:
 @cached_on
 def _heading_words(body: SectionBody, where: str) -> Clues:
     return {f"{where} says {cue}": 1 for cue in _cues_in(heading_of(body).text)}
+
+
+def _held(clues: Clues) -> Iterator[str]:
+    return (clue for clue, strength in clues.items() if strength)
 
 
 def _cues_in(text: str) -> set[str]:
