@@ -261,6 +261,8 @@ def test_history_and_descriptions_are_no_open_tasks(text):
         ("- Schema version: 12", "- Schema version: 14", True),
         ("- Branch: `feature/name`", "- Branch: `fix/name`", False),
         ("- Coverage: 80%", "- Coverage: 90%", False),
+        ("Current version: 1.0.34", "Current version: 1.0.38", True),
+        ("Version: 1.0", "Version: 2.1", False),
     ],
 )
 def test_two_rules_files_may_disagree_on_a_setting(here, there, conflict):

@@ -4,7 +4,7 @@ from itertools import product
 
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts.indexed import IndexedStatement
-from lsp_server.handoff.facts.labelled_values import Scope, Value, disagree, magnitude
+from lsp_server.handoff.facts.labelled_values import Scope, Value, disagree, is_called_current, magnitude
 from lsp_server.handoff.facts.similarity import telling_words
 from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Syntax
@@ -89,7 +89,9 @@ def _are_of_one_thing(
     is_nested = first.context.is_nested or second.context.is_nested
     # A rules file also gives examples and limits: `Branch: feature/name`, `Coverage: 80%`.
     is_setting = _is_a_setting(value) and _is_a_setting(rival)
-    if any(each.context.role is Role.RULES for each in both) and not (is_setting or value.label == "tests"):
+    rules = [each for each in both if each.context.role is Role.RULES]
+    is_current = value.label == "version" and all(is_called_current(each.content.label) for each in rules)
+    if rules and not (is_setting or is_current or value.label == "tests"):
         return False
     match value.scope:
         case Scope.FILE:

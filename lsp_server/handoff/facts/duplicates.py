@@ -100,9 +100,9 @@ def _is_reworded(first: Statement, second: Statement, rarity: Rarity) -> bool:
 
 
 def _is_summed_up(first: Statement, second: Statement) -> bool:
-    """Whether one is an old entry, outside the log, and the other says what came of it."""
+    """Whether one is history and the other says what came of it, which a session file need not."""
     past, present = (first, second) if first.is_past else (second, first)
-    return past.is_past and not present.is_past and past.context.role is not Role.RUNS
+    return past.is_past and not present.is_past and present.context.role is not Role.SESSION
 
 
 def _are_parallel(first: Statement, second: Statement) -> bool:

@@ -108,7 +108,8 @@ def _index_kept_by(keeper: object, leader: Path) -> FactIndex:
 def _compare(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) -> Link | None:
     first, second = one.statement, other.statement
     # Each folder's `STATUS.md` is about that folder, and its rules may overrule the project's.
-    is_elsewhere = one.path != other.path and one.path.name == other.path.name
+    is_one_file = one.path is other.path
+    is_elsewhere = not is_one_file and one.path.name == other.path.name
     if is_elsewhere or first.context.is_supposed or second.context.is_supposed:
         return None
     roles = first.context.role, second.context.role
@@ -119,7 +120,6 @@ def _compare(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) -> 
         one, other, first, second = other, one, second, first
     if share_an_id(one, other):
         return Link.SAME_ID
-    is_one_file = one.path == other.path
     if is_reported_done(first, second, is_one_file) or is_reported_done(second, first, is_one_file):
         return Link.DONE_ELSEWHERE
     return Link.OTHER_VALUE if values_conflict(one, other) else duplication(one, other, rarity)

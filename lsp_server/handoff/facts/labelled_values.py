@@ -107,6 +107,10 @@ def names_position(label: str) -> bool:
     return _quantity(_without_current(label)) in ("phase", "milestone", "sprint", "focus", "mission")
 
 
+def is_called_current(label: str) -> bool:
+    return _without_current(label) != label
+
+
 def disagree(one: Value, other: Value) -> bool:
     if one.label == "tests" or one.scope is Scope.SENTENCE:
         least, most = sorted(int(value.terms[-1]) for value in (one, other))
