@@ -40,6 +40,12 @@ def is_reported_done(task: Statement, report: Statement, is_one_file: bool) -> b
         return False
     if not _is_open_task(task) or _asks_for_more(task.content, report.content):
         return False
+    # Work that is under way has left steps behind it.
+    is_outright = (
+        report.content.marked or report.content.finished_ids or is_reported(report.content.reading.text)
+    )
+    if task.content.reading.marked is State.ACTIVE and not is_outright:
+        return False
     # One list may tell of the steps of a task, or of how its state changed.
     is_one_list = is_one_file and task.context == report.context and task.content.syntax is not Syntax.HEADING
     if is_one_list and not task.content.reading.checkbox:

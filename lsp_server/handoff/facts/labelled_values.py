@@ -57,6 +57,8 @@ _COUNT = re.compile(
     rf"{_NUMBER} ([a-z]{{2,20}} )?([a-z]{{3,20}}s|passed|passing)\b"
     rf"|(?<!\w)([가-힣]{{2,10}}) {_NUMBER} ?[개건]"
 )
+_OTHER_TESTS = re.compile(r"(\d{1,5})개? (\w+)")
+_PASS_RATE = re.compile(r"[^\d(]{0,20}\(\d\d(?:\.\d+)? ?%(?! coverage)")
 _SHARE = re.compile(rf"\W*(?:{_PERCENT}|(\d{{1,3}})$)")
 _BRANCH = re.compile(r"\W*(\w[\w./-]*\w)(?:`|\W*$| ?[(@—–,])", re.ASCII)
 _VERSION = re.compile(r"\W*v?(\d+(?:\.\d+)*)(?![\w+]|\.\w)")
@@ -178,7 +180,7 @@ def _terms_of_quantity(quantity: str, value: str) -> tuple[str, ...]:
         case "tests":
             figure = _FIGURE.search(lower)
             is_whole = figure and _is_a_state(lower, figure) and _is_of_the_project(lower, figure, False)
-            return _amounts(figure[1]) if figure and is_whole else ()
+            return _test_counts(figure[1], lower[figure.end() :]) if figure and is_whole else ()
     return terms_of(value) if quantity in ("mission", "gate") else ()
 
 
@@ -210,16 +212,16 @@ def _in_prose(label: str, value: str) -> Iterator[Value]:
         counted = terms_of(noun)
         if not counted or counted[0] in stems("units") or not _is_a_state(text, found):
             continue
-        amounts = _amounts(found[1] or found[5])
         if (
             _quantity(noun) == "tests"
             and _is_general(adjective)
             and _is_of_the_project(text, found, is_summary)
         ):
             around = text[max(0, found.start() - _REACH_BEFORE) : found.end()]
-            yield Value("tests", amounts, Scope.PROJECT, bool(pattern("total").search(around)))
+            if counts := _test_counts(found[1] or found[5], text[found.end() :]):
+                yield Value("tests", counts, Scope.PROJECT, bool(pattern("total").search(around)))
         else:
-            yield Value(f"count of {counted[0]}", amounts, Scope.SENTENCE)
+            yield Value(f"count of {counted[0]}", _amounts(found[1] or found[5]), Scope.SENTENCE)
 
 
 def _groups(found: re.Match[str] | None) -> tuple[str, ...]:
@@ -228,6 +230,17 @@ def _groups(found: re.Match[str] | None) -> tuple[str, ...]:
 
 def _amounts(figure: str) -> tuple[str, ...]:
     return tuple(figure.replace(",", "").replace(" ", "").split("/"))
+
+
+def _test_counts(figure: str, rest: str) -> tuple[str, ...]:
+    """`12 passed, 3 skipped` is `12/15`. Of `12 passed (56%)` the number of all tests is unknown."""
+    counts, rest = _amounts(figure), rest.partition(". ")[0]
+    if len(counts) > 1:
+        return counts
+    others = sum(int(found[1]) for found in _OTHER_TESTS.finditer(rest) if found[2] in listed("not-passed"))
+    if others:
+        return *counts, str(int(counts[0]) + others)
+    return () if _PASS_RATE.match(rest) else counts
 
 
 def _is_a_state(text: str, figure: re.Match[str]) -> bool:

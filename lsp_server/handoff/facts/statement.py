@@ -67,7 +67,9 @@ class Statement:
         """Those that could contradict another. A numbered part of a plan has its own until it is done."""
         content, context, cells = self.content, self.context, self.content.reading.cells
         is_part = context.serial and context.serial.kind != "entry"
-        is_aim = content.reading.checkbox and content.marked is State.OPEN
+        is_aim = (content.reading.checkbox and content.marked is State.OPEN) or (
+            context.state is State.OPEN and not context.is_at_hand
+        )
         if context.role is Role.INBOX or is_aim or (is_part and context.state is not State.DONE):
             return ()
         released = (content.release,) if content.release and context.state is not State.OPEN else ()
