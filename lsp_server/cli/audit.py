@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from lsp_server.cli.reports.audits import revision_audit_lines, split_audit_lines
-from lsp_server.cli.terminal import json_text, output_option, print_lines
+from lsp_server.cli.terminal import output_option, print_json, print_lines
 from lsp_server.cli.writing import terminal_frontend
 from lsp_server.operations.audit import SplitAudit, audit_latest_split
 from lsp_server.operations.audit_since import RevisionAudit, audit_since
@@ -25,7 +25,7 @@ def command(since: str | None, output_format: str) -> None:
         audit = audit_since(Path(), since)
         lines = list(revision_audit_lines(audit))
     if output_format == "json":
-        click.echo(json_text(audit.as_json()))
+        print_json(audit.as_json())
     else:
         print_lines(lines)
     sys.exit(int(not audit.passed))

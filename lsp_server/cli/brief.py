@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from lsp_server.cli.terminal import json_text
+from lsp_server.cli.terminal import json_text, output_option
 from lsp_server.core.plan import Refusal
 from lsp_server.handoff.brief.forms import as_json, as_text
 from lsp_server.operations.brief import brief
@@ -12,7 +12,7 @@ from lsp_server.operations.brief import brief
 
 @click.command("brief")
 @click.argument("path", default=".", type=click.Path(readable=False, path_type=Path))
-@click.option("--output-format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@output_option
 def command(path: Path, output_format: str) -> None:
     """Sum up the workspace for the start of an agent's session.
 

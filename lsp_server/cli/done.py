@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from lsp_server.cli.terminal import json_text, output_option, print_lines
+from lsp_server.cli.terminal import output_option, print_json, print_lines
 from lsp_server.cli.writing import session_option, terminal_frontend, yes_option
 from lsp_server.operations.loop import done
 
@@ -22,6 +22,6 @@ def command(name: str | None, note: str | None, path: Path, yes: bool, output_fo
     """
     finished = done(path, name, note, terminal_frontend(yes=yes))
     if output_format == "json":
-        click.echo(json_text(finished.as_json()))
+        print_json(finished.as_json())
     else:
         print_lines([finished.outcome.message, f"Can start now: {finished.can_start}"])

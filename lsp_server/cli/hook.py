@@ -6,7 +6,7 @@ import sys
 import click
 
 from lsp_server.agents.hook import answer
-from lsp_server.cli.terminal import json_text, warn
+from lsp_server.cli.terminal import print_json, warn
 from lsp_server.core.plan import Refusal
 
 
@@ -20,7 +20,7 @@ def command() -> None:
     try:
         payload = None if sys.stdin.isatty() else json.loads(sys.stdin.buffer.read())
         if isinstance(payload, dict) and (output := answer(payload)):
-            click.echo(json_text(output))
+            print_json(output)
     except Exception as error:
         # With status 0 this reaches the tool's debug log, and neither the agent nor the user.
         warn(str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}")

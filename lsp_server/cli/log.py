@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from lsp_server.cli.terminal import json_text, output_option, print_lines
+from lsp_server.cli.terminal import output_option, print_json, print_lines
 from lsp_server.cli.writing import terminal_frontend
 from lsp_server.operations.log import LoggedChange, find_change, log
 
@@ -17,13 +17,13 @@ def command(change_id: str | None, output_format: str) -> None:
     if change_id is not None:
         change = find_change(Path(), change_id, terminal_frontend())
         if output_format == "json":
-            click.echo(json_text({"changes": [change.as_json() | {"diff": "\n".join(change.diff())}]}))
+            print_json({"changes": [change.as_json() | {"diff": "\n".join(change.diff())}]})
         else:
             print_lines([_headline(change), "", *change.diff()])
         return
     changes = log(Path(), terminal_frontend())
     if output_format == "json":
-        click.echo(json_text({"changes": [change.as_json() for change in changes]}))
+        print_json({"changes": [change.as_json() for change in changes]})
     else:
         print_lines(map(_headline, changes) if changes else ["No changes have been made in this workspace."])
 

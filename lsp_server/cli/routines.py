@@ -12,7 +12,7 @@ from lsp_server.apc.routines.catalog import Routine
 from lsp_server.apc.routines.rendering import as_text
 from lsp_server.apc.schedule.dates import zone_of
 from lsp_server.apc.schedule.schedule import clock_time
-from lsp_server.cli.terminal import json_text, print_styled
+from lsp_server.cli.terminal import print_json, print_styled, warn
 from lsp_server.cli.writing import print_outcome, terminal_frontend
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import escape_controls, shortened
@@ -57,10 +57,10 @@ def command(context: click.Context) -> None:
     if context.invoked_subcommand:
         return
     listed = list_routines(Path.cwd(), _now())
-    if _given("output_format") == "json":
-        click.echo(json_text(listed.as_json()))
+    if _format() == "json":
+        print_json(listed.as_json())
         for warning in listed.warnings:
-            click.echo(f"onehome: {escape_controls(warning)}", err=True)
+            warn(warning)
     else:
         print_styled("\n".join(_listing(listed)))
 
@@ -75,8 +75,8 @@ def show(name: str) -> None:
     NAME may also be an id, even that of a memory which no routine owns.
     """
     shown = routine_memory(Path.cwd(), name, _now())
-    if _given("output_format") == "json":
-        click.echo(json_text(shown.as_json()))
+    if _format() == "json":
+        print_json(shown.as_json())
     else:
         print_styled(as_text(shown.report, partial(click.style, bold=True)))
 
@@ -87,9 +87,7 @@ def show(name: str) -> None:
 @_now_option
 def install(name: str) -> None:
     """Copy a definition into APX's storage, disabled."""
-    print_outcome(
-        install_routine(Path.cwd(), name, terminal_frontend(), _now()), _given("output_format") or "text"
-    )
+    print_outcome(install_routine(Path.cwd(), name, terminal_frontend(), _now()), _format())
 
 
 @command.command()
@@ -97,7 +95,7 @@ def install(name: str) -> None:
 @_format_option
 def export(name: str | None) -> None:
     """Write APX's definitions, or that one, to .apc/routines.json, without run state."""
-    print_outcome(export_routines(Path.cwd(), name, terminal_frontend()), _given("output_format") or "text")
+    print_outcome(export_routines(Path.cwd(), name, terminal_frontend()), _format())
 
 
 @command.command()
@@ -105,11 +103,15 @@ def export(name: str | None) -> None:
 @_format_option
 def archive(name: str) -> None:
     """Move the oldest days of a memory that is too long to a file beside it."""
-    print_outcome(archive_memory(Path.cwd(), name, terminal_frontend()), _given("output_format") or "text")
+    print_outcome(archive_memory(Path.cwd(), name, terminal_frontend()), _format())
 
 
 def _given(option: str) -> str | None:
     return click.get_current_context().meta.get(f"onehome.{option}")
+
+
+def _format() -> str:
+    return _given("output_format") or "text"
 
 
 def _now() -> datetime | None:

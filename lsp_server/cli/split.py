@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from lsp_server.cli.reports.audits import split_audit_lines
-from lsp_server.cli.terminal import json_text, output_option, print_line, print_lines
+from lsp_server.cli.terminal import output_option, print_json, print_line, print_lines
 from lsp_server.cli.writing import print_outcome, terminal_frontend, yes_option
 from lsp_server.core.text import counted, escape_controls, quoted
 from lsp_server.core.vocabulary import Role
@@ -55,7 +55,7 @@ def command(file: Path, plan: Path | None, apply: bool, yes: bool, output_format
     if plan:
         write_plan_file(plan, split)
     if output_format == "json":
-        click.echo(json_text(split.as_json()))
+        print_json(split.as_json())
         return
     click.echo("\n".join([*plan_rows(proposal, with_places=True), "", *_totals(split), ""]).lstrip("\n"))
     if over := split.over_budget():

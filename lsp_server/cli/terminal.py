@@ -33,6 +33,10 @@ def print_styled(text: str) -> None:
     click.echo(text, color=False if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else None)
 
 
+def print_json(value: object) -> None:
+    click.echo(json_text(value))
+
+
 def json_text(value: object) -> str:
     """Readable JSON, in which whatever a terminal would act on is an escape."""
     text = json.dumps(value, ensure_ascii=False, indent=2)

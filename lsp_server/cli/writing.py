@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from lsp_server.cli.terminal import json_text, print_line, warn
+from lsp_server.cli.terminal import print_json, print_line, warn
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import escape_controls
 from lsp_server.core.width import padded
@@ -41,7 +41,7 @@ def terminal_frontend(*, yes: bool = False) -> Frontend:
 def print_outcome(outcome: Outcome, output_format: str, **fields: object) -> None:
     """Print the outcome's message, or its JSON with a command's own `fields` added."""
     if output_format == "json":
-        click.echo(json_text(outcome.as_json() | fields))
+        print_json(outcome.as_json() | fields)
     else:
         print_line(outcome.message)
 

@@ -2,40 +2,36 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import cache
 from typing import NamedTuple
 
 from lsp_server.apc.memory.day_blocks import routine_in_title
 from lsp_server.apc.memory.note_end import Sentence, Tie, end_of_notes, is_instruction
+from lsp_server.apc.memory.note_lines import (
+    ANY_DATE,
+    BULLET,
+    DATED,
+    FENCE,
+    HEADING,
+    LOG_ROW,
+    cue,
+    day_heading,
+    inline_note,
+    iso_day,
+    mentions_an_outcome,
+    turn_pattern,
+)
 from lsp_server.core.text import line_starts, split_lines
-from lsp_server.language.lexicon import expressions
 
-_DATE = r"(?P<year>20\d\d)(?:[-./]|년) ?(?P<month>\d\d?)(?:[-./]|월) ?(?P<day>\d\d?)(?!\d)일?"
-_ANY_DATE = re.compile(_DATE)
-_DATED = re.compile(rf"\s*(?:[-*+•]\s+|\d+\.\s+)?[*_\[(`]*{_DATE}(?P<rest>.*)", re.DOTALL)
-_LOG_ROW = re.compile(rf'\s*\{{\s*"(?:ts|timestamp)"\s*:\s*"{_DATE}')
-_HEADING = re.compile(r"(#{1,6})[ \t]+(.*)|\*\*([^*]+)\*\*:?\s*$")
-_BULLET = re.compile(r"\s*(?:[-*+•]|\d+\.)\s+")
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 _SENTENCE_GAP = re.compile(r"""[.!?。]["'”’)\]*_]*(?P<gap>\s+)(?!\d\d?\.)""")
 _NEXT_TEXT = re.compile(r"\S")
-_TRIMMINGS = " \t*_])`:—–-,."
 # Beyond this a line says nothing more about what it is.
 _LOOKED_AT = 2000
 # An unannounced dialogue with fewer turns is more often an example than a transcript.
 _LEAST_TURNS = 4
 _MOST_LINES_IN_A_TURN = 6
-# A longer line that ends in a colon is a sentence of the instructions.
-_LONGEST_LABEL = 60
 _MOST_WORDS_IN_A_LABEL = 6
-
-
-class RunNote(NamedTuple):
-    day: str | None
-    """`2026-07-24`."""
-    text: str
 
 
 class NoteBlock(NamedTuple):
@@ -71,7 +67,7 @@ def note_blocks_in(text: str, today: date) -> Iterator[NoteBlock]:
     for found in _candidates(typed, lines, today):
         body = starts[found.first] + (found.column or 0)
         whole = starts[found.last] + len(typed[found.last].rstrip())
-        is_verbatim = _FENCE.match(lines[found.first]) or _LOG_ROW.match(lines[found.first])
+        is_verbatim = FENCE.match(lines[found.first]) or LOG_ROW.match(lines[found.first])
         end = whole if is_verbatim else end_of_notes(list(_sentences(typed, lines, starts, found)))
         label = lines[found.label] if found.label is not None else ""
         after = _NEXT_TEXT.search(text, end or whole)
@@ -79,44 +75,6 @@ def note_blocks_in(text: str, today: date) -> Iterator[NoteBlock]:
         start = starts[found.label or 0] if takes_label else body
         routine = routine_in_title(label) or None
         yield NoteBlock(start, body, end or whole, end is not None, found.is_transcript, routine)
-
-
-def end_of_first_date(line: str) -> int | None:
-    found = _ANY_DATE.search(line)
-    return found.end() if found else None
-
-
-def mentions_an_outcome(text: str) -> bool:
-    return bool(_cue("outcomes").search(text))
-
-
-def notes_from(lines: Iterable[str]) -> Iterator[RunNote]:
-    """Yield one note for each bullet, dated line or turn, in its own words."""
-    day: str | None = None
-    pending: RunNote | None = None
-    for line in lines:
-        plain = unicodedata.normalize("NFC", line)
-        if pending and line[:1].isspace() and line.strip() and not _DATED.match(plain):
-            pending = pending._replace(text=f"{pending.text} {line.strip()}")
-            continue
-        if pending:
-            yield pending
-        text = _BULLET.sub("", line, count=1) if _BULLET.match(line) else line
-        own_day, words = day, text.strip()
-        if found := _day_heading(plain):
-            day = own_day = _day(found)
-            words = (found.string[: found.start()] + found.string[found.end() :]).strip(_TRIMMINGS + "#([")
-        elif found := _DATED.match(plain):
-            own_day, words = _day(found), _after_date(found["rest"], text)
-        elif not day and (found := _ANY_DATE.search(plain)):
-            own_day = _day(found)
-        pending = (
-            RunNote(own_day, words)
-            if words and routine_in_title(plain) is None and not _FENCE.fullmatch(plain)
-            else None
-        )
-    if pending:
-        yield pending
 
 
 def _candidates(typed: Sequence[str], lines: Sequence[str], today: date) -> Iterator[_Candidate]:
@@ -128,14 +86,14 @@ def _candidates(typed: Sequence[str], lines: Sequence[str], today: date) -> Iter
             number += 1
             continue
         label = lines[lead] if lead is not None else ""
-        is_announced = bool(_cue("labels").search(label))
-        is_exempt = bool(_cue("exemptions").search(label if is_announced else f"{heading}\n{label}"))
+        is_announced = bool(cue("labels").search(label))
+        is_exempt = bool(cue("exemptions").search(label if is_announced else f"{heading}\n{label}"))
         end, is_found, is_transcript = _block_at(lines, number, is_announced, today)
         if is_found and not is_exempt:
             yield _Candidate(number, end - 1, is_transcript, lead if is_announced else None)
-        elif not is_exempt and (inline := _inline().search(line)) and not _cue("exemptions").search(line):
+        elif not is_exempt and (inline := inline_note().search(line)) and not cue("exemptions").search(line):
             yield _Candidate(number, number, column=_typed_column(typed[number], line[: inline.start()]))
-        title = _HEADING.match(line)
+        title = HEADING.match(line)
         if title and end == number + 1:
             heading = "" if title[1] == "#" else line  # a file's own title says nothing about its parts
         is_lead = line.rstrip(" *").endswith(":") or (
@@ -153,17 +111,17 @@ def _sentences(
         line, plain = typed[number].rstrip(), lines[number]
         if not line:
             continue
-        bullet = _BULLET.match(line)
-        is_speech = found.is_transcript and bool(_turn().match(plain))
+        bullet = BULLET.match(line)
+        is_speech = found.is_transcript and bool(turn_pattern().match(plain))
         tie = Tie.OPENS if number == found.first or is_speech else _tie_of_line(lines, number)
         is_one_note = found.column is None and (bullet or is_speech or line[0].isspace())
         start = max(found.column or 0, bullet.end() if bullet else 0)
         # The dots of `2026. 7. 24.` end no sentence.
-        date = _ANY_DATE.search(line, start) if tie is Tie.OPENS else None
-        gaps = _SENTENCE_GAP.finditer(line, date.end() + 1 if date and _DATED.match(plain) else start)
+        date = ANY_DATE.search(line, start) if tie is Tie.OPENS else None
+        gaps = _SENTENCE_GAP.finditer(line, date.end() + 1 if date and DATED.match(plain) else start)
         for end, following in [*(gap.span("gap") for gap in gaps), (len(line), len(line))]:
             sentence = line[start:end]
-            is_dated = _DATED.match(sentence) or _inline().match(unicodedata.normalize("NFC", sentence))
+            is_dated = DATED.match(sentence) or inline_note().match(unicodedata.normalize("NFC", sentence))
             yield Sentence(sentence, starts[number] + end, Tie.OPENS if is_dated else tie, is_speech)
             start, tie = following, Tie.CONTINUES if is_one_note else Tie.FOLLOWS
 
@@ -171,14 +129,14 @@ def _sentences(
 def _tie_of_line(lines: Sequence[str], number: int) -> Tie:
     line, above = lines[number], lines[number - 1]
     previous = next(lines[each] for each in range(number - 1, -1, -1) if lines[each].strip())
-    if _DATED.match(line) or _day_heading(line) or _day_heading(previous):
+    if DATED.match(line) or day_heading(line) or day_heading(previous):
         return Tie.OPENS
     if not above.strip():
         return Tie.FOLLOWS
     if line[0].isspace() or (line[0].islower() and not above.rstrip().endswith((".", "!", "?"))):
         return Tie.CONTINUES
-    earlier = (_BULLET.match(lines[each]) for each in range(number - 1, -1, -1))
-    bullet, last_bullet = _BULLET.match(line), next(filter(None, earlier), None)
+    earlier = (BULLET.match(lines[each]) for each in range(number - 1, -1, -1))
+    bullet, last_bullet = BULLET.match(line), next(filter(None, earlier), None)
     is_same_list = bullet and last_bullet and _kind_of_bullet(bullet) == _kind_of_bullet(last_bullet)
     return Tie.LISTED if is_same_list else Tie.FOLLOWS
 
@@ -189,12 +147,12 @@ def _kind_of_bullet(bullet: re.Match[str]) -> str:
 
 def _block_at(lines: Sequence[str], start: int, is_announced: bool, today: date) -> tuple[int, bool, bool]:
     """Return where the block that starts here ends, whether it is notes, and whether a transcript."""
-    if fence := _FENCE.match(lines[start]):
+    if fence := FENCE.match(lines[start]):
         closers = (n for n in range(start + 1, len(lines)) if lines[n].strip().startswith(fence[1]))
         end = next(closers, len(lines) - 1) + 1
-        speaks = any(map(_turn().match, lines[start:end]))
-        return end, is_announced and (speaks or any(map(_ANY_DATE.search, lines[start:end]))), speaks
-    if _turn().match(lines[start]):
+        speaks = any(map(turn_pattern().match, lines[start:end]))
+        return end, is_announced and (speaks or any(map(ANY_DATE.search, lines[start:end]))), speaks
+    if turn_pattern().match(lines[start]):
         end, turns = _turns(lines, start)
         is_dialogue = len({turn["speaker"].lower() for turn in turns}) > 1
         return (
@@ -221,31 +179,25 @@ class _DatedBlock(NamedTuple):
 def _dated_blocks(lines: Sequence[str], number: int) -> Iterator[_DatedBlock]:
     while number < len(lines):
         line = lines[number]
-        if found := _day_heading(line):
+        if found := day_heading(line):
             end = _end_of_day(lines, number + 1)
             words = found.string[: found.start()] + found.string[found.end() :]
             is_bare = line.startswith("#") and not re.search(r"[^\W\d_]{4}|[가-힣]{2}", words)
-            is_certain = is_bare or any(_cue(name).search(words) for name in ("occasions", "labels"))
+            is_certain = is_bare or any(cue(name).search(words) for name in ("occasions", "labels"))
             if end == number + 1:
                 return
-        elif found := _LOG_ROW.match(line) or _DATED.match(line):
-            end, is_certain = _end_of_item(lines, number + 1), found.re is _LOG_ROW
+        elif found := LOG_ROW.match(line) or DATED.match(line):
+            end, is_certain = _end_of_item(lines, number + 1), found.re is LOG_ROW
         else:
             return
-        yield _DatedBlock(number, end, _day(found), is_certain)
+        yield _DatedBlock(number, end, iso_day(found), is_certain)
         number = _next_text(lines, end)
-
-
-def _day_heading(line: str) -> re.Match[str] | None:
-    """Match the date of a heading or label that is about one day."""
-    is_label = len(line) <= _LONGEST_LABEL and line.rstrip(" *").endswith(":") and not _BULLET.match(line)
-    return _ANY_DATE.search(line) if is_label or _HEADING.match(line) else None
 
 
 def _end_of_day(lines: Sequence[str], start: int) -> int:
     """Return the end of a day's list, or else of one paragraph: what follows is an instruction again."""
     end, number = start, _next_text(lines, start)
-    while number < len(lines) and _BULLET.match(lines[number]):
+    while number < len(lines) and BULLET.match(lines[number]):
         end = _end_of_item(lines, number + 1)
         number = _next_text(lines, end)
     if end == start:
@@ -256,7 +208,7 @@ def _end_of_day(lines: Sequence[str], start: int) -> int:
 
 def _end_of_item(lines: Sequence[str], number: int) -> int:
     while number < len(lines) and lines[number][:1].isspace() and lines[number].strip():
-        if _DATED.match(lines[number]):
+        if DATED.match(lines[number]):
             break
         number += 1
     return number
@@ -265,7 +217,7 @@ def _end_of_item(lines: Sequence[str], number: int) -> int:
 def _turns(lines: Sequence[str], start: int) -> tuple[int, list[re.Match[str]]]:
     turns, end, since_turn = [], start, 0
     for number in range(start, len(lines)):
-        if turn := _turn().match(lines[number]):
+        if turn := turn_pattern().match(lines[number]):
             turns.append(turn)
             end, since_turn = _end_of_item(lines, number + 1), 0
         elif (since_turn := since_turn + 1) > _MOST_LINES_IN_A_TURN or _is_boundary(lines[number]):
@@ -274,7 +226,7 @@ def _turns(lines: Sequence[str], start: int) -> tuple[int, list[re.Match[str]]]:
 
 
 def _is_boundary(line: str) -> bool:
-    return bool(_HEADING.match(line) or _FENCE.match(line) or _day_heading(line))
+    return bool(HEADING.match(line) or FENCE.match(line) or day_heading(line))
 
 
 def _is_only_a_label(label: str, after_block: str) -> bool:
@@ -284,47 +236,13 @@ def _is_only_a_label(label: str, after_block: str) -> bool:
     heads_more = label.startswith("#") and after_block not in ("", "#")
     is_sentence = len(label.split()) > _MOST_WORDS_IN_A_LABEL or ". " in label
     # `Run log:` starts with a verb, but is all label.
-    return not (heads_more or is_sentence or is_instruction(_cue("labels").sub("", label).lstrip("# ")))
+    return not (heads_more or is_sentence or is_instruction(cue("labels").sub("", label).lstrip("# ")))
 
 
 def _next_text(lines: Sequence[str], start: int) -> int:
     return next((number for number in range(start, len(lines)) if lines[number].strip()), len(lines))
 
 
-def _day(found: re.Match[str]) -> str:
-    return f"{found['year']}-{int(found['month']):02}-{int(found['day']):02}"
-
-
-def _after_date(rest: str, whole: str) -> str:
-    """Drop a note's date if a plain separator follows it. `T09:00` and `'s run` need theirs."""
-    separator = re.match(r"[*_\])`.]*(?:\s*[:—–]\s*|\s+-\s+|\s+)[*_]*\s*", rest)
-    return rest[separator.end() :].strip() if separator and rest[separator.end() :].strip() else whole.strip()
-
-
 def _typed_column(typed: str, before: str) -> int:
     """Return the column after `before`, which is in NFC while the line may not be."""
     return len(before) if typed.startswith(before) else len(unicodedata.normalize("NFD", before))
-
-
-@cache
-def _cue(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z]){expressions('run-notes', name)}(?![a-z])", re.IGNORECASE)
-
-
-@cache
-def _inline() -> re.Pattern[str]:
-    """Match `Last run (2026-07-24): …` at the start of a sentence."""
-    date = re.sub(r"\?P<\w+>", "?:", _DATE)
-    label = rf"(?:^\s*(?:[-*+•] )?|(?<=[.!?] ))[*_]*(?:{_cue('labels').pattern})[^.:]{{0,24}}?"
-    return re.compile(
-        rf"{label}(?::[ *_\[(]*{date}|{date}[^.]{{0,12}}?(?::| [—–-] | [a-z]+ed ))", re.IGNORECASE
-    )
-
-
-@cache
-def _turn() -> re.Pattern[str]:
-    speakers = expressions("run-notes", "speakers")
-    time = r"(?P<time>\[?[\dT:.Z -]{5,30}\]? )?"
-    return re.compile(
-        rf"\s{{0,8}}(?:> ?)?{time}[*_]{{0,2}}(?P<speaker>{speakers})[*_]{{0,2}} ?:", re.IGNORECASE
-    )

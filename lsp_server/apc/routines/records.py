@@ -36,7 +36,7 @@ class Record(NamedTuple):
     @property
     def name(self) -> str:
         name = self.node.value.get("name")
-        return unicodedata.normalize("NFC", name) if isinstance(name, str) else ""
+        return nfc(name) if isinstance(name, str) else ""
 
     @property
     def id(self) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from lsp_server.apc.json.edits import dumps, removals
 from lsp_server.apc.json.tree import Node
-from lsp_server.apc.memory.run_notes import mentions_an_outcome, notes_from
+from lsp_server.apc.memory.note_lines import mentions_an_outcome, notes_from
 from lsp_server.apc.routines.records import ParsedRoutines, Record
 from lsp_server.core.data import bundled
 from lsp_server.core.text import Edit, split_lines

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from lsp_server.apc.json.edits import removal_of
 from lsp_server.apc.json.tree import JsonTree, Node
-from lsp_server.apc.memory.run_notes import RunNote, end_of_first_date, note_blocks_in, notes_from
+from lsp_server.apc.memory.note_lines import RunNote, end_of_first_date, notes_from
+from lsp_server.apc.memory.run_notes import note_blocks_in
 from lsp_server.apc.routines.records import Record, check_each, records_of
 from lsp_server.apc.routines.run_state import holds_memory, text_lines
 from lsp_server.core.file import File

@@ -9,7 +9,7 @@ from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.conditions import is_condition_label
 from lsp_server.handoff.model.ages import Age
-from lsp_server.handoff.model.heading import heading_of
+from lsp_server.handoff.model.heading import folded_title, heading_of, without_numbering
 from lsp_server.handoff.model.item import Reading, read_text, readings_of
 from lsp_server.handoff.model.labels import labelled_in, labelled_lines, one_line
 from lsp_server.handoff.model.options import Options
@@ -27,7 +27,6 @@ from lsp_server.handoff.placement.choice import Verdict
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.language.lexicon import words
 from lsp_server.language.mood import Mood
-from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.inline import plain
 from lsp_server.markdown.items import Item, Kind, SectionBody
@@ -72,7 +71,6 @@ _NAME_OF = {
     Topic.REMAINING: Name.REMAINING,
 }
 _OTHER_WORK = LASTING_TOPICS | {Topic.LATER, Topic.TODO, Topic.ISSUE}
-_NUMBERING = re.compile(r"^(?:\d+ )+|(?: \d+)+$")
 _NUMBER = re.compile(r"\d")
 _MOST_JOINED = 4
 _UNDER_WAY = (Mood.TASK, Mood.ONGOING, Mood.PLAN)
@@ -154,7 +152,7 @@ def _name_of(label: str, topics: Topics) -> Name | None:
         return None
     if named := [_NAME_OF[topic] for topic in clear(topics) if topic in _NAME_OF]:
         return min(named)
-    bare = _NUMBERING.sub("", fold(label.partition("(")[0]))
+    bare = folded_title(label.partition("(")[0]).rstrip("0123456789 ")
     if words("goal-label").key_of(bare):
         return Name.GOAL
     return Name.POSITION if words("position-label").key_of(bare) else None
@@ -184,7 +182,7 @@ def _value_under(document: Document, owned: Sequence[Section], options: Options,
                 each.text for item, each in current[:count] if first.introduces or item.group == first.group
             ]
             if section is not owned[0] and not inner:
-                texts.insert(0, f"{plain(body.title).lstrip('0123456789. ')}:")
+                texts.insert(0, f"{without_numbering(plain(body.title))}:")
             return one_line("\n- ".join(texts))
     return ""
 

@@ -8,16 +8,14 @@ from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.brief.disagreements import disagreements
-from lsp_server.handoff.brief.fields import (
-    Field,
-    Name,
-)
+from lsp_server.handoff.brief.fields import Field, Name
 from lsp_server.handoff.brief.mission import gate_of, mission_of
 from lsp_server.handoff.brief.open_work import OpenWork, open_work
 from lsp_server.handoff.brief.sources import readable_document, set_meant, status_files
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.facts.finished_work import finished_mission_warnings
 from lsp_server.handoff.homes.sets import destination_name
+from lsp_server.handoff.model.heading import without_numbering
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.outdated.age import FileAge
 from lsp_server.markdown.document import conflicts_in
@@ -103,7 +101,7 @@ def _other_sessions(workspace: Workspace, homes: HomeSet) -> Iterator[str]:
 
 def _worded(field: Field, *expected: Name) -> str:
     """A stand-in keeps its own label, so that nobody takes a status line for a stated mission."""
-    label = field.label.lstrip("0123456789. ")
+    label = without_numbering(field.label)
     return shortened(
         f"[{label}] {field.value}" if label and field.name not in expected else field.value, LONGEST_VALUE
     )

@@ -15,10 +15,10 @@ from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import HomeSet
 from lsp_server.handoff.homes.budgets import budget_for
 from lsp_server.handoff.homes.mentions import mentions_in
-from lsp_server.handoff.model.heading import heading_of
+from lsp_server.handoff.model.heading import folded_title, heading_of
 from lsp_server.handoff.model.item import Reading, read_item, readings_of
 from lsp_server.handoff.model.labels import labelled_in
-from lsp_server.handoff.model.outline import title_of
+from lsp_server.handoff.model.outline import enclosing, title_of
 from lsp_server.handoff.model.state import CLOSED
 from lsp_server.language.dates import WrittenDate
 from lsp_server.language.phrases import fold
@@ -27,7 +27,6 @@ from lsp_server.markdown.items import PSEUDO, Item, Kind, SectionBody
 from lsp_server.markdown.ranges import lines_of
 from lsp_server.markdown.suppression import is_ignored
 
-_NUMBERING = re.compile(r"^\d{1,2} ")
 _STRUCK = re.compile(r"\W*~~.+~~")
 
 
@@ -114,7 +113,7 @@ def _ownership(document: Document, layout: Layout, role: Role, is_over: bool) ->
 def _claim_on(body: SectionBody, layout: Layout, role: Role) -> tuple[Owned | None, bool]:
     """What the tool keeps under this heading, and whether it looks for the heading alone."""
     kinds = [owned for owned in layout.owned if owned.role is role]
-    title = _NUMBERING.sub("", fold(heading_of(body).text))
+    title = folded_title(heading_of(body).text)
     owned = next((each for each in kinds if _opens_with_any(title, each.headings)), None)
     return owned, any(title == fold(frame) for each in kinds for frame in each.frames)
 
@@ -154,26 +153,21 @@ def _named_sections(document: Document, sentences: tuple[str, ...]) -> Ownership
 @cached_on
 def _section_name(body: SectionBody) -> str:
     """Its title without a number, and without a remark in brackets."""
-    return _NUMBERING.sub("", fold(heading_of(body).text.partition("(")[0])) if body.level < PSEUDO else ""
+    return folded_title(heading_of(body).text.partition("(")[0]) if body.level < PSEUDO else ""
 
 
-def _is_in_entry(section: Section | None) -> bool:
-    return (
-        section is not None
-        and section.parent is not None
-        and (heading_of(section.body).is_entry or _is_in_entry(section.parent))
-    )
+def _is_in_entry(section: Section) -> bool:
+    return any(each.parent and heading_of(each.body).is_entry for each in enclosing(section))
 
 
 def _opens_with_any(title: str, headings: Sequence[str]) -> bool:
     return any(f"{title} ".startswith(f"{fold(heading)} ") for heading in headings)
 
 
-def _heading_lines(section: Section | None) -> Iterator[int]:
+def _heading_lines(section: Section) -> Iterator[int]:
     """Of the section and of each above it."""
-    while section:
-        yield from range(section.first, section.first + section.body.heading_lines)
-        section = section.parent
+    for each in enclosing(section):
+        yield from range(each.first, each.first + each.body.heading_lines)
 
 
 def _fields(document: Document, owned: set[Section], labels: set[str]) -> list[tuple[Section, Item]]:

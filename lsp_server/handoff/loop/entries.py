@@ -11,7 +11,7 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.brief.listed_entries import ListedEntry, listed_entries
 from lsp_server.handoff.brief.open_work import backlog_entries
 from lsp_server.handoff.loop.draft import Draft
-from lsp_server.handoff.loop.entry_style import Style, as_entry, empty_table, with_condition, with_id
+from lsp_server.handoff.loop.entry_style import EntryStyle, as_entry, empty_table, with_condition, with_id
 from lsp_server.handoff.loop.new_ids import free_ids
 from lsp_server.handoff.loop.task import Task, task_on
 from lsp_server.handoff.model.heading import heading_of
@@ -94,7 +94,7 @@ def new_entry(draft: Draft, task: Task, condition: str | None = None) -> str:
     return backlog_id
 
 
-def put_back(draft: Draft, task: Task, style: Style) -> None:
+def put_back(draft: Draft, task: Task, style: EntryStyle) -> None:
     """Put a task that has its ID into the backlog, under the headings that it came from if they are there."""
     backlog = draft.home(Role.BACKLOG)
     document = document_of(backlog)
@@ -114,19 +114,19 @@ def put_back(draft: Draft, task: Task, style: Style) -> None:
         draft.add_to_backlog(lines, task.origin, under or _usual_headings(style))
 
 
-def backlog_style(draft: Draft) -> Style:
+def backlog_style(draft: Draft) -> EntryStyle:
     file = draft.home(Role.BACKLOG)
     entries = list(listed_entries(file.path, document_of(file), draft.options))
-    return Style(file, entries, draft.writes(Role.BACKLOG))
+    return EntryStyle(file, entries, draft.writes(Role.BACKLOG))
 
 
-def _showing_series(draft: Draft, style: Style) -> Sequence[ListedEntry]:
+def _showing_series(draft: Draft, style: EntryStyle) -> Sequence[ListedEntry]:
     """The entries that show the series of IDs: the backlog's own, or else those of the other backlogs."""
     has_ids = any(each.entry.id for each in style.entries)
     return style.entries if has_ids else list(backlog_entries(draft.workspace, draft.homes))
 
 
-def _usual_headings(style: Style) -> list[str]:
+def _usual_headings(style: EntryStyle) -> list[str]:
     """The headings above the last section for plain open work: not `Blocked`, `Later` or `Billing`."""
     document, model = document_of(style.file), style.model
     holders = list(dict.fromkeys(map(_holder, style.entries)))

@@ -10,7 +10,7 @@ from lsp_server.handoff.brief.listed_entries import ListedEntry, name_column
 from lsp_server.handoff.loop.task import Task, is_open_mark, task_on
 from lsp_server.handoff.model.item import id_defined_by, read_text
 from lsp_server.handoff.model.state import CLOSED, State, checkbox_in, named_state
-from lsp_server.handoff.move.render.list_style import style_of_file
+from lsp_server.handoff.move.render.list_style import bullet_of
 from lsp_server.handoff.pointers.backlog_ids import id_of_line
 from lsp_server.language.ids import mentions_in, own_id
 from lsp_server.markdown.document import document_of
@@ -27,7 +27,7 @@ _FIELD = re.compile(
 )
 
 
-class Style(NamedTuple):
+class EntryStyle(NamedTuple):
     """How a backlog writes its entries."""
 
     file: File
@@ -59,12 +59,12 @@ class Style(NamedTuple):
         ]
 
 
-def with_id(task: Task, backlog_id: str, style: Style) -> Task:
+def with_id(task: Task, backlog_id: str, style: EntryStyle) -> Task:
     """The ID goes first, marked as in the backlog's other entries: `**B-7**`, `[B-7]`, `B-7:`."""
     return task._replace(lines=[numbered(task.lines[0], backlog_id, style), *task.lines[1:]])
 
 
-def numbered(name: str, backlog_id: str, style: Style) -> str:
+def numbered(name: str, backlog_id: str, style: EntryStyle) -> str:
     model = style.model
     sample = task_on(style.file, model.first, model.last).lines[0] if model and model.entry.id else ""
     line = f"{backlog_id} {name}"
@@ -85,7 +85,7 @@ def numbered(name: str, backlog_id: str, style: Style) -> str:
     return line if id_of_line(plain(line)) == backlog_id else f"{backlog_id}: {name}"
 
 
-def with_condition(task: Task, condition: str | None, style: Style) -> Task:
+def with_condition(task: Task, condition: str | None, style: EntryStyle) -> Task:
     """Under the backlog's own label. No condition is written as "now", if most entries state one."""
     own_label = style.writes["condition"]
     field = next(_condition_fields(style), None)
@@ -97,15 +97,14 @@ def with_condition(task: Task, condition: str | None, style: Style) -> Task:
         is_own = not field or field["label"].casefold() == own_label.casefold()
         condition = style.writes["now" if is_own else "none"]
     if field is None:
-        bullet = style_of_file(style.file).marker
-        return task.with_details([f"{bullet.sign if bullet else '-'} {own_label}: {condition}"])
+        return task.with_details([f"{bullet_of(style.file).strip()} {own_label}: {condition}"])
     if field.start() == 0:
         return task.with_details([f"{field.group().rstrip()} {condition}"])
     inline = f"{field.group().rstrip()} {condition}{')' * ('(' in field['lead'])}"
     return task._replace(lines=[task.lines[0] + inline, *task.lines[1:]])
 
 
-def as_entry(task: Task, style: Style) -> list[str]:
+def as_entry(task: Task, style: EntryStyle) -> list[str]:
     """The lines in the backlog's form. A row comes with its table's head."""
     model = style.model
     item = model and model.item
@@ -136,7 +135,7 @@ def empty_table(file: File) -> tuple[int, list[str]]:
     return 0, []
 
 
-def _condition_fields(style: Style) -> Iterator[re.Match[str]]:
+def _condition_fields(style: EntryStyle) -> Iterator[re.Match[str]]:
     """Where the entries label a condition, from the last entry up."""
     for listed in reversed(style.entries):
         if listed.entry.condition is None:

@@ -10,7 +10,7 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.brief.listed_entries import ListedEntry, listed_entries, name_column
 from lsp_server.handoff.loop.draft import Draft
-from lsp_server.handoff.loop.entry_style import Style, numbered
+from lsp_server.handoff.loop.entry_style import EntryStyle, numbered
 from lsp_server.handoff.loop.new_ids import free_ids
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.state import CLOSED, marker_length
@@ -30,7 +30,7 @@ def plan_missing_ids(workspace: Workspace, homes: HomeSet, file: File) -> Plan:
     lacking = list(entries_without_id(file, draft.options))
     if not lacking:
         raise Refusal(f"Every open entry of {workspace.name_of(file.path)} has an ID.")
-    style = Style(file, entries, draft.writes(Role.BACKLOG))
+    style = EntryStyle(file, entries, draft.writes(Role.BACKLOG))
     given = list(zip(lacking, free_ids(draft, entries), strict=False))
     edits = (_numbering(style, listed, backlog_id) for listed, backlog_id in given)
     after = replace(file, text=apply_edits(file.text, edits))
@@ -47,7 +47,7 @@ def entries_without_id(file: File, options: Options) -> Iterator[ListedEntry]:
             yield listed
 
 
-def _numbering(style: Style, listed: ListedEntry, backlog_id: str) -> Edit:
+def _numbering(style: EntryStyle, listed: ListedEntry, backlog_id: str) -> Edit:
     line, item = style.file.lines[listed.first], listed.item
     if item and item.kind is Kind.ROW:
         cells = written_cells(line)

@@ -12,14 +12,13 @@ from lsp_server.handoff.brief.fields import Field, Name, fields_of
 from lsp_server.handoff.brief.mission import mission_of, stated_missions
 from lsp_server.handoff.brief.status import status_of
 from lsp_server.handoff.loop.task import Task, task_on
-from lsp_server.handoff.model.heading import heading_of
+from lsp_server.handoff.model.heading import heading_of, without_numbering
 from lsp_server.handoff.model.item import is_placeholder, read_item, read_text
 from lsp_server.handoff.model.labels import labelled_in
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.model.state import CLOSED, bullet_length, checkbox_in
 from lsp_server.handoff.model.topics import Topic, clear, topics_of_label
-from lsp_server.handoff.move.context.heading_path import without_numbering
 from lsp_server.handoff.move.context.language import in_every_language
 from lsp_server.handoff.move.render.list_style import bullet_of
 from lsp_server.language.lexicon import languages, words

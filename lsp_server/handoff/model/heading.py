@@ -39,6 +39,8 @@ _STATE_OF_TOPIC = {
     **dict.fromkeys((Topic.DONE, Topic.LOG), State.DONE),
     Topic.LATER: State.PARKED,
 }
+_NUMBERING = re.compile(r"^\W*(?:\d{1,2}[.)]\s+|\d\ufe0f?\u20e3\s*|(?P<numeral>\w{1,3})、)")
+_FOLDED_NUMBERING = re.compile(r"^(?:\d{1,2} )+")
 _INLINE_VALUE = re.compile(r"[:：—–]| - ")
 _TIME = re.compile(r"(?<![\d:])([012]?\d):([0-5]\d)")
 _NUMBER_AFTER = re.compile(r" ?(\d{1,6})(?: (\d{1,3}))?(?: ([a-z])\b)?")
@@ -116,6 +118,17 @@ def read_heading(title: str) -> Heading:
         names_entry=bool(is_in_time)
         and any(match.cue.key == "entry" for match in phrases("series").within(folded)),
     )
+
+
+def without_numbering(title: str) -> str:
+    """`Next steps` for `3. Next steps`."""
+    found = _NUMBERING.match(title)
+    return title[found.end() :] if found and (found["numeral"] or "1").isnumeric() else title
+
+
+def folded_title(title: str) -> str:
+    """The title as a word list has it: folded, and without its number."""
+    return _FOLDED_NUMBERING.sub("", fold(title))
 
 
 def _with_symbols(topics: Topics, text: str) -> Topics:

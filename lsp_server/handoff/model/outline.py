@@ -63,6 +63,13 @@ def own_ages(document: Document, today: date) -> dict[int, Age]:
     return ages_of_headings(_entries(document), today)
 
 
+def enclosing(section: Section | None) -> Iterator[Section]:
+    """The section and each above it, innermost first."""
+    while section:
+        yield section
+        section = section.parent
+
+
 def title_of(document: Document) -> Section | None:
     """The heading that names the whole file. It is no context for an item, and stays when they all leave."""
     index = title_index(document)

@@ -1,4 +1,7 @@
-"""Name some lines by their content, so that they are found again after other edits."""
+"""Name some lines in a request by their exact text, so that they are found again after other edits.
+
+It serves the moment between a menu and its choice. `address.py` names a block for a later command.
+"""
 
 import hashlib
 from collections.abc import Iterable, Mapping

@@ -17,7 +17,7 @@ Arguments = Mapping[str, Any]
 
 def move_request(file: File, first: int, last: int, role: Role) -> Request:
     """The lines hold an item, a nested item, a run of items, or a heading with what it owns."""
-    return Request(Command.MOVE, {**_place(file, first, last), "role": role.value})
+    return block_request(Command.MOVE, file, first, last, role=role.value)
 
 
 def with_extent(title: str, first: int, last: int) -> str:
@@ -41,20 +41,17 @@ def within_lines(file: File, span: Span) -> Span:
 
 
 def discard_request(file: File, first: int, last: int) -> Request:
-    return Request(Command.DISCARD, _place(file, first, last))
+    return block_request(Command.DISCARD, file, first, last)
 
 
 def block_request(command: Command, file: File, first: int, last: int, **arguments: str) -> Request:
-    return Request(command, {**_place(file, first, last), **arguments})
+    block = bookmark(file, first, last)._asdict()
+    return Request(command, {"path": str(file.path), "block": block, **arguments})
 
 
 def drops_words(fix: Fix) -> bool:
     """Whether only the journal would keep some of the text. Such a fix is never applied unasked."""
     return isinstance(fix.action, Request) and bool(fix.action.arguments.get("may_drop"))
-
-
-def _place(file: File, first: int, last: int) -> dict[str, Any]:
-    return {"path": str(file.path), "block": bookmark(file, first, last)._asdict()}
 
 
 def requested_block(workspace: Workspace, arguments: Arguments) -> tuple[File, int, int]:

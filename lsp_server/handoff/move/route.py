@@ -14,11 +14,12 @@ from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
+from lsp_server.handoff.model.heading import without_numbering
 from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.move.comparison import blocks_by_text, comparable_text, is_distinctive
 from lsp_server.handoff.move.context.days import days_of, is_only_date
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
-from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_key, without_numbering
+from lsp_server.handoff.move.context.heading_path import PathHeading, path_to, title_key
 from lsp_server.handoff.move.context.language import writes_for
 from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem, is_within
 from lsp_server.language.dates import date_in

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.workspace import Workspace
+from lsp_server.handoff.model.outline import enclosing
 from lsp_server.handoff.move.extract.moved_item import MovedItem
 from lsp_server.handoff.move.locate.location import Location
 from lsp_server.handoff.move.render.rendering import Rendering
@@ -93,7 +94,7 @@ def _new_lines(source: File, remainder: Spliced, edits: Mapping[Path, Destinatio
     for path, edit in edits.items():
         # A heading that did not come along leads to the file that has its text.
         for moved in edit.spans:
-            for section in _enclosing(moved.section):
+            for section in enclosing(moved.section):
                 places.setdefault((source.path, section.first), (path, -1))
     return places
 
@@ -103,9 +104,3 @@ def _moved_lines(edit: DestinationEdit) -> Iterator[tuple[int, int]]:
     yield from ((section.first, line) for section, line in edit.headings.items())
     for moved, (first, last) in edit.spans.items():
         yield from enumerate(range(first, last + 1), moved.first) if len(moved.lines) > last - first else ()
-
-
-def _enclosing(section: Section | None) -> Iterator[Section]:
-    while section:
-        yield section
-        section = section.parent

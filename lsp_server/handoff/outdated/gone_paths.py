@@ -31,10 +31,10 @@ def may_be_removed(history: History, written: str) -> bool:
 def removed_path(dated: DatedClaim) -> CommitEvidence | None:
     """A path that is merely absent is no evidence: it may be planned, generated or another project's."""
     workspace, written = dated.workspace, dated.claim.written
-    readings = list(_readings(dated))
-    if any(workspace.disk.exists(workspace.root / path) for _, path in readings):
+    meanings = list(_paths_meant(dated))
+    if any(workspace.disk.exists(workspace.root / path) for _, path in meanings):
         return None
-    for folder, path in readings:
+    for folder, path in meanings:
         removals = _removals_after(dated, path)
         if not removals or _has_namesake(dated):
             continue
@@ -56,7 +56,7 @@ def _spelt(dated: DatedClaim, folder: str, path: str) -> str:
     return path.removeprefix(f"{folder}/")
 
 
-def _readings(dated: DatedClaim) -> Iterator[tuple[str, str]]:
+def _paths_meant(dated: DatedClaim) -> Iterator[tuple[str, str]]:
     """Yield each folder that the path may start from, with the path from the root. Agents use any of them."""
     written = dated.claim.written
     folders = dated.path.relative_to(dated.workspace.root).parents

@@ -9,7 +9,7 @@ from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import Reading, read_item, readings_of
 from lsp_server.handoff.model.labels import labelled_in
 from lsp_server.handoff.model.options import Options
-from lsp_server.handoff.model.outline import outline_of, title_index
+from lsp_server.handoff.model.outline import enclosing, outline_of, title_index
 from lsp_server.handoff.model.state import CLOSED, STILL_TO_DO, State, named_state
 from lsp_server.handoff.model.topics import LIKELY, Topic, topics_of_label
 from lsp_server.handoff.outdated.checkable import Claim, Subject, sentence_around
@@ -100,7 +100,5 @@ def _topics_above(document: Document, section: Section) -> Iterator[Topic]:
         yield from (topic for topic, strength in heading_of(each.body).topics.items() if strength >= LIKELY)
 
 
-def _headings_above(document: Document, section: Section | None) -> Iterator[Section]:
-    while section and section.index != title_index(document):
-        yield section
-        section = section.parent
+def _headings_above(document: Document, section: Section) -> Iterator[Section]:
+    return (each for each in enclosing(section) if each.index != title_index(document))

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.model.heading import read_heading
+from lsp_server.handoff.model.heading import read_heading, without_numbering
 from lsp_server.handoff.model.options import Options, own_cue_in
 from lsp_server.handoff.model.state import CLOSED, State
 from lsp_server.handoff.model.topics import CURRENT_TOPICS, OPEN_TOPICS, Topic
-from lsp_server.handoff.move.context.heading_path import title_key, without_numbering
+from lsp_server.handoff.move.context.heading_path import title_key
 from lsp_server.handoff.move.context.language import in_every_language
 from lsp_server.language.dates import date_in
 from lsp_server.language.lexicon import phrases, words

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from lsp_server.handoff.model.heading import without_numbering
 from lsp_server.markdown.document import Section
 from lsp_server.markdown.items import PREAMBLE, PSEUDO
 
 DEEPEST = 6
 
-_NUMBERING = re.compile(r"^\W*(?:\d{1,2}[.)]\s+|\d\ufe0f?\u20e3\s*|(?P<numeral>\w{1,3})、)")
 _WORD = re.compile(r"\w[\w+#]*")
 
 
@@ -38,8 +38,3 @@ def title_key(title: str) -> str:
     text = without_numbering(unicodedata.normalize("NFC", title).casefold())
     # A space between digits tells 1.12 from 11.2.
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(_WORD.findall(text.replace("_", " ")))) or text
-
-
-def without_numbering(title: str) -> str:
-    found = _NUMBERING.match(title)
-    return title[found.end() :] if found and (found["numeral"] or "1").isnumeric() else title

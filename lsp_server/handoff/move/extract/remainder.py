@@ -11,10 +11,7 @@ from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.editing import Gap, Spliced, edit_lines
 from lsp_server.markdown.items import PSEUDO, Item, Kind
 from lsp_server.markdown.lists import marker_of
-from lsp_server.markdown.ranges import (
-    is_blank,
-    items_touching,
-)
+from lsp_server.markdown.ranges import is_blank, items_touching
 from lsp_server.markdown.shapes import Shape, shapes_of
 
 _SUPPRESSION = re.compile(r"<!--\s*onehome\s*:\s*ignore(?!-file)")

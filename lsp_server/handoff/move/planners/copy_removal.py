@@ -16,11 +16,12 @@ from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.facts.differences import own_words, repeated_sentence, says_all
 from lsp_server.handoff.facts.grouping import LineRange
 from lsp_server.handoff.model.item import id_defined_by, read_item
+from lsp_server.handoff.model.outline import enclosing
 from lsp_server.handoff.model.state import bullet_length
 from lsp_server.handoff.move.bookmark import bookmark, find_again
 from lsp_server.handoff.move.extract.remainder import orphaned_lines, remove_lines
 from lsp_server.handoff.move.preconditions import readable
-from lsp_server.handoff.move.requests import drops_words
+from lsp_server.handoff.move.requests import Arguments, drops_words
 from lsp_server.markdown.anchors import anchors_of
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import PSEUDO, Item, Kind
@@ -101,7 +102,7 @@ def outdated_fix(
     return _fix(title, removals, may_drop=True) if removals else None
 
 
-def plan_removal_request(workspace: Workspace, arguments: Mapping[str, Any]) -> Plan:
+def plan_removal_request(workspace: Workspace, arguments: Arguments) -> Plan:
     """Finds both copies again by their content, and checks again that the one that stays says it all."""
 
     def found(path: str, block: Mapping[str, Any]) -> Copy:
@@ -222,9 +223,8 @@ def _can_point(copy: Copy) -> bool:
 def _pointer(removal: Removal) -> str:
     """What the fact is about, and a link to the section that has it."""
     gone, (home, line, _) = removal
-    section = document_of(home).section_at(line)
-    while section and section.body.level == PSEUDO:
-        section = section.parent
+    above = enclosing(document_of(home).section_at(line))
+    section = next((each for each in above if each.body.level != PSEUDO), None)
     name, target = ("", "") if _is_local(removal) else (home.path.name, link_to(home.path, gone.file.path))
     if section and section.body.title and (section.parent or not name or section.body.level > 1):
         name = ": ".join(filter(None, (name, _MARKUP.sub("", section.body.title))))

@@ -25,10 +25,7 @@ _MOST_FILES_NAMED = 3
 def plan_move_request(workspace: Workspace, arguments: Arguments) -> Plan:
     file, first, last = requested_block(workspace, arguments)
     columns = tuple(arguments["columns"]) if "columns" in arguments else None
-    return plan_move(workspace, file, Choice(first, last, Role(arguments["role"]), columns=columns))
-
-
-def plan_move(workspace: Workspace, file: File, choice: Choice) -> Plan:
+    choice = Choice(first, last, Role(arguments["role"]), columns=columns)
     result, held_back = move_without_copies(workspace, file, [choice])
     what, where = _described(result.extraction.items), file_names(workspace, result.edits)
     plan = plan_of(workspace, result, "move", f"Moved {what} to {where}{held_back}")
