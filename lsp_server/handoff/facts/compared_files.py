@@ -7,8 +7,8 @@ from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
 from lsp_server.core.workspace import HomeSet, Workspace
-from lsp_server.handoff.homes.names import own_role, without_language
-from lsp_server.handoff.homes.paths import project_of
+from lsp_server.handoff.homes.names import is_set_aside, own_role, without_language
+from lsp_server.handoff.homes.paths import project_of, steps
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.item import readings_of
 from lsp_server.handoff.model.state import CLOSED
@@ -25,9 +25,7 @@ def compared_files(workspace: Workspace, homes: HomeSet) -> Iterator[tuple[File,
     """All but the older days of the log. Of those, only the ones that name an entry which is still open."""
     current, old = by_age(homes)
     files = [
-        (workspace.file(path), role)
-        for path, role in current
-        if role is not Role.RULES or _governs(path, homes, workspace.root)
+        (workspace.file(path), role) for path, role in current if _counts(path, role, homes, workspace.root)
     ]
     yield from files
     linted = (document_of(file) for file, role in files if old and role in LINTED_ROLES)
@@ -55,11 +53,14 @@ def by_age(homes: HomeSet) -> tuple[Sequence[tuple[Path, Role]], Sequence[Path]]
     return [(path, role) for path, role in current if not _is_translation(path, homes)], list(old)
 
 
-def _governs(rules: Path, homes: HomeSet, root: Path) -> bool:
-    """`web/AGENTS.md` is read only for work in `web/`, so it is no home for what the whole project says."""
-    if not homes.session or not own_role(rules.name):
+def _counts(path: Path, role: Role, homes: HomeSet, root: Path) -> bool:
+    """Whether it speaks of the session file's work, unlike `examples/TODO.md` or `web/AGENTS.md`."""
+    if role is Role.RUNS or not homes.session or path == homes.session:
         return True
-    return homes.session.is_relative_to(project_of(root, rules.parent))
+    if role is Role.RULES and own_role(path.name):
+        return homes.session.is_relative_to(project_of(root, path.parent))
+    _, down = steps(homes.session.parent, path.parent)
+    return not down or not any(map(is_set_aside, path.parent.parts[-down:]))
 
 
 def _is_translation(path: Path, homes: HomeSet) -> bool:

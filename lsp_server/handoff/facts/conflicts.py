@@ -107,7 +107,8 @@ def _are_of_one_thing(
                 and first.context.subject == second.context.subject
             )
     if is_one_section:
-        return first.context == second.context and first.content.label == second.content.label != ""
+        is_repeated = first.context == second.context and first.content.label == second.content.label != ""
+        return is_repeated and value.label not in _OF_THE_WHOLE  # a list of parts gives each one's tests
     # A session may be done or blocked while the project is active.
     if value.label == "status" and not is_one_file and any(map(_is_state_of_a_task, both)):
         return False

@@ -123,7 +123,7 @@ def _after_lead_in(lead_in: InternedItem, above: Context) -> Context:
 
 
 def _under_heading(heading: Heading, level: int, above: Context, age: Age | None) -> Context:
-    state, topics = None if _is_decorated(heading) else open_or(heading.state), clear(heading.topics)
+    state, topics = None if is_decorated(heading) else open_or(heading.state), clear(heading.topics)
     # "Next steps (agreed on 3 May)" is a list of tasks; "3 May: what comes next" is an entry of a log.
     is_dated = bool(heading.date) and not (state is State.OPEN and heading.opening_topics)
     is_present = age is Age.NEWEST or not CURRENT_TOPICS.isdisjoint(heading.opening_topics)
@@ -157,7 +157,7 @@ def subject_of(heading: Heading) -> frozenset[str]:
     return wording_of(without_brackets(heading.text).lstrip("0123456789.) ")).words - general or _NO_WORDS
 
 
-def _is_decorated(heading: Heading) -> bool:
+def is_decorated(heading: Heading) -> bool:
     """In `🏗️ Architecture` the symbol is an icon, and says of no work that it is under way."""
     if heading.state is not State.ACTIVE or heading.serial or heading.id:
         return False

@@ -27,7 +27,8 @@ from lsp_server.language.tokens import is_number
 REWORDING = Overlap(of_shorter=0.65, of_longer=0.55, weight=3.5)
 """The least overlap of copies in two files. `python -m tests.accuracy.fit_duplicates` derives it."""
 
-_DOCUMENT = re.compile(r"`?[\w./-]+\.md`? ?[-–—:|]")
+# An entry of a reading list, or a banner that stands for a heading.
+_SIGNPOST = re.compile(r"`?[\w./-]+\.md`? ?[-–—:|]|[=─━═-]{3}")
 
 # The same words are one fact if so many of them are telling. The likelier a coincidence, the more it takes.
 _IN_ANY_ORDER = 3
@@ -46,7 +47,9 @@ def duplication(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) 
     if one.path == other.path:
         return None
     short, long = sorted((first, second), key=lambda wording: (len(wording.words), wording.spelling))
-    is_reworded = _is_part(short, long) or _is_reworded(one.statement, other.statement, rarity)
+    # A cell is no clause: the rest of its row says something else of it.
+    is_prose = all(each.statement.content.syntax is not Syntax.ROW for each in (one, other))
+    is_reworded = (is_prose and _is_part(short, long)) or _is_reworded(one.statement, other.statement, rarity)
     return Link.REWORDED if is_reworded and _could_be_reworded(one, other) else None
 
 
@@ -68,19 +71,24 @@ def is_verbatim_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
         return is_alike and not (first.is_dated or second.is_dated)
     is_nested = first.context.is_nested or second.context.is_nested
     if is_one_file:
-        # Each step of a list has its own result.
-        is_result = content.label and is_nested
-        return not is_result and (telling >= _OUT_OF_CONTEXT or (first is second and not is_nested))
+        # Each part of a file has its own fields, and a running list tells of the same chore again and again.
+        is_field = content.label and (is_nested or first.context.subject or second.context.subject)
+        is_chore = first.state is State.DONE and not first.context.subject
+        is_enough = telling >= _OUT_OF_CONTEXT or (first is second and not is_nested)
+        return is_enough and not (is_field or is_chore)
     if is_nested or subjects_differ(first, second):
         return telling >= _OUT_OF_CONTEXT
-    return telling >= _IN_ANY_ORDER or is_alike or first.state is second.state is State.OPEN
+    return telling >= _IN_ANY_ORDER - is_alike or first.state is second.state is State.OPEN
 
 
 def _is_reworded(first: Statement, second: Statement, rarity: Rarity) -> bool:
     """Whether they have the same telling words, or many and most of them."""
     mine, theirs = first.content.wording, second.content.wording
     shared = size_of(mine.words & theirs.words)
-    if shared < _IN_ANY_ORDER or mine.negated != theirs.negated:
+    if (
+        shared < (_IN_A_CLAUSE if subjects_differ(first, second) else _IN_ANY_ORDER)
+        or mine.negated != theirs.negated
+    ):
         return False
     own = [words - slight_words() for words in (mine.words - theirs.words, theirs.words - mine.words)]
     # One of them may have an ID, as the copy in a backlog does.
@@ -119,6 +127,12 @@ def _are_comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
     first, second = one.statement, other.statement
     if not (_can_be_a_copy(one, other) and _can_be_a_copy(other, one)):
         return False
+    # Finished work cannot drift apart, and costs nothing outside the session file.
+    if first.state is second.state is State.DONE and Role.SESSION not in (
+        first.context.role,
+        second.context.role,
+    ):
+        return False
     is_verbatim = first.content.wording.spelling == second.content.wording.spelling
     # Equal words with equal ticks are a copy, whatever their headings suggest.
     is_alike = is_verbatim and first.content.marked is second.content.marked
@@ -132,12 +146,16 @@ def _are_comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
 def _can_be_a_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
     content = one.statement.content
     # Front matter mirrors the text for programs, and each procedure needs its commands.
-    if content.syntax is Syntax.FIELD or content.is_code:
+    if (
+        content.syntax is Syntax.FIELD
+        or content.is_code
+        or (content.is_command and one.statement.state is not State.OPEN)
+    ):
         return False
     if one.statement.context.role is Role.RULES and content.reading.checkbox:
         return False  # a checklist, to be gone through for every task
-    if content.text.endswith((":", "：", ":**")) or _DOCUMENT.match(content.reading.text):
-        return False  # what it says is in the list that follows, or in that document
+    if content.text.endswith((":", "：", ":**")) or _SIGNPOST.match(content.reading.text):
+        return False  # what it says is in what follows, or in that document
     # A log is the home only of what a session file has done. A changelog is written for other readers.
     is_log = one.statement.context.role is Role.RUNS
     if is_log and (
@@ -156,6 +174,10 @@ def _could_be_reworded(one: IndexedStatement, other: IndexedStatement) -> bool:
         return False
     if _is_summed_up(first, second) or any(each.content.is_attribute for each in both):
         return False
+    if any(each.content.reading.checkbox for each in both) and any(
+        each.context.role is Role.RULES for each in both
+    ):
+        return False  # the task builds what the rules describe
     # `Current phase: 4, Export` names an entry of the roadmap, as it should.
     if _names_position_in(first, second) or _names_position_in(second, first):
         return False

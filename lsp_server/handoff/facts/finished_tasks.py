@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import LINTED_ROLES, Role
+from lsp_server.handoff.facts.context import is_decorated
 from lsp_server.handoff.facts.similarity import directions_differ, names_differ, size_of, telling_words
 from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Content, Syntax
 from lsp_server.handoff.facts.task_ids import IdKind, TaskId, task_mentions
 from lsp_server.handoff.facts.wording import Wording, identifiers, without_brackets, wording_of
+from lsp_server.handoff.model.heading import read_heading
 from lsp_server.handoff.model.state import State, is_reported, symbol_state
 from lsp_server.language.lexicon import pattern
 from lsp_server.language.mood import Mood
@@ -116,6 +118,8 @@ def _is_open_task(task: Statement) -> bool:
         return False  # what came next when that work had been finished
     if content.reading.cells and symbol_state(content.reading.text) is State.DONE:
         return False  # `| Export | ✅ | Ready |`
+    if content.syntax is Syntax.HEADING and is_decorated(read_heading(content.text)):
+        return False
     if content.marked or content.is_labelled_task or context.label:
         return True
     if content.syntax is Syntax.HEADING:
@@ -148,6 +152,9 @@ def _is_that_task(task_id: TaskId, task: Statement, report: Statement) -> bool:
     if not (
         content.marked or content.is_labelled_task or task.context.state or task_id.kind is IdKind.BACKLOG
     ):
+        return False
+    # `B-1 part 2` and `B-1 part 5`.
+    if names_differ(*(wording_of(without_brackets(each.title)) for each in (content, report.content))):
         return False
     is_entry = task_id.kind is not IdKind.BACKLOG or report.content.reading.id
     mine = telling_words(content.title)
@@ -217,7 +224,7 @@ def _have_one_name(task: Content, report: Content) -> bool:
     """Whether each has all the words of the other's title."""
     mine, theirs = _words_of(task), _words_of(report)
     wanted, done = set(mine.name), set(theirs.name)
-    if wanted <= report.wording.words and done <= task.wording.words:
+    if wanted & done and wanted <= report.wording.words and done <= task.wording.words:
         return True
     # Two tables may name a task briefly in one place and in full in the other.
     if task.syntax is report.syntax is Syntax.ROW and (wanted <= done or done <= wanted):

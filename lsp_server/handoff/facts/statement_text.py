@@ -109,6 +109,11 @@ class Content:
         return self.syntax is Syntax.CODE or ("`" in text and not _has_word(prose(text)))
 
     @cached_property
+    def is_command(self) -> bool:
+        """It has one word outside its code spans, as in "Run `make`"."""
+        return "`" in self.reading.text and len(terms_of(prose(self.reading.text))) == 1
+
+    @cached_property
     def is_dated(self) -> bool:
         """Whether a date says when it was written, rather than when something is due."""
         reading, written = self.reading, self.reading.date

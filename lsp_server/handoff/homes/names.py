@@ -99,6 +99,11 @@ def is_about_handoffs(relative: str) -> bool:
     return bool(_words("about").search(name)) or not set(_DATA["about"]["folders"]).isdisjoint(folders)
 
 
+def is_set_aside(folder: str) -> bool:
+    """Whether a folder of this name holds exhibits or retired files."""
+    return plain_name(folder) in _DATA["set-aside"]["folders"]
+
+
 def hinted_roles(name: str) -> set[Role]:
     """The roles that a word in the name points to, however vaguely."""
     plain = plain_name(name)
