@@ -6,9 +6,10 @@ Two copies drift apart: an agent updates one, and the next agent reads the other
 and remove the other, or replace this one by a pointer. A fix that would drop words says which, and the
 journal keeps them.
 
-Facts are compared across the files of a set and between the sections of one file. Pointers, placeholders,
-front matter, rows that differ in a name or number, and lines that recur in the entries of a log or the parts
-of a plan are not duplicates.
+Facts are compared across the files of a set, and word for word between the sections of one file. These
+are not duplicates: pointers, templates, commands, front matter, rows that differ in a name or number, lines
+that recur in the entries of a log or the parts of a plan, and what a status file or a backlog repeats of a
+log.
 
 ```markdown
 <!-- BACKLOG.md -->

@@ -10,8 +10,8 @@ An agent that reads the outdated one redoes finished work, or acts on an old val
   are also found between two rules files of one folder;
 - a version or a number of tests that is lower than a release or a finished phase reports.
 
-Two dated entries never conflict, since each tells of its own day. But a dated "done" contradicts an open
-task.
+A dated entry is never outdated, since it tells of its own day. But a dated "done" contradicts an open task.
+Templates, examples and success criteria state nothing.
 
 ```markdown
 <!-- BACKLOG.md -->

@@ -296,6 +296,14 @@ def test_front_matter_must_agree_with_the_text(field, line, conflict):
             {"Remove this task": (SESSION, "- Tea\n")},
         ),
         (
+            {SESSION: "Tea.\n\n```\nBranch: main\n```\n", STATUS: "- Nap\n- Branch: tides\n"},
+            "Keep the one that is true.",
+            {
+                "Keep the other value, remove this": (SESSION, "Tea.\n"),
+                "Keep this value, remove the other": (STATUS, "- Nap\n"),
+            },
+        ),
+        (
             {SESSION: "- Tea\n- Branch: main\n", STATUS: "- Nap\n- Branch: tides\n"},
             "Keep the one that is true.",
             {

@@ -15,7 +15,7 @@ from lsp_server.handoff.facts.labelled_values import (
 from lsp_server.handoff.facts.statement_text import open_or
 from lsp_server.handoff.facts.wording import without_brackets, wording_of
 from lsp_server.handoff.model.ages import Age
-from lsp_server.handoff.model.heading import Heading, Serial, heading_of, read_heading
+from lsp_server.handoff.model.heading import Heading, Serial, heading_of, read_heading, without_numbering
 from lsp_server.handoff.model.item import reading_of
 from lsp_server.handoff.model.labels import lead_in_of
 from lsp_server.handoff.model.outline import own_ages, title_index
@@ -148,13 +148,14 @@ def _under_heading(heading: Heading, level: int, above: Context, age: Age | None
     )
 
 
+@cached_on
 def subject_of(heading: Heading) -> frozenset[str]:
     """Its words, but for those that name a kind of section."""
     folded = fold(heading.text)
     matches = phrases("titles").within(folded)
     kinds = (folded[start:end] for (key, _), start, end in matches if key in _KINDS_OF_SECTION)
     general = stems("section-words", "light").union(*map(terms_of, kinds))
-    return wording_of(without_brackets(heading.text).lstrip("0123456789.) ")).words - general or _NO_WORDS
+    return wording_of(without_numbering(without_brackets(heading.text))).words - general or _NO_WORDS
 
 
 def is_decorated(heading: Heading) -> bool:

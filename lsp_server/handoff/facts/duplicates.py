@@ -31,6 +31,7 @@ REWORDING = Overlap(of_shorter=0.65, of_longer=0.55, weight=3.5)
 _SIGNPOST = re.compile(r"`?[\w./-]+\.md`? ?[-–—:|]|[=─━═-]{3}")
 
 # The same words are one fact if so many of them are telling. The likelier a coincidence, the more it takes.
+_IN_CONTEXT = 2
 _IN_ANY_ORDER = 3
 _OUT_OF_CONTEXT = 4
 _IN_A_CLAUSE = 5
@@ -55,56 +56,60 @@ def duplication(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) 
 
 def is_verbatim_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
     """For two statements with the same spelling: whether it is a fact, or a phrase that fits anything."""
-    first, second = one.statement, other.statement
+    both = first, second = one.statement, other.statement
     content, is_one_file = first.content, one.path == other.path
     if len(content.wording.words) < 2 or not _are_comparable(one, other):
         return False
-    is_alike = first.context.subject == second.context.subject
-    telling = size_of(content.wording.words)
+    size, is_alike = size_of(content.wording.words), first.context.subject == second.context.subject
     # A short field describes whatever it stands under.
-    is_field = content.is_attribute or (content.label and telling < _IN_A_CLAUSE)
+    is_field = content.is_attribute or (content.label and size < _IN_A_CLAUSE)
     if (is_field and not is_alike) or (content.is_attribute and is_one_file):
         return False
     if _is_summed_up(first, second) or (is_one_file and _are_parallel(first, second)):
-        return telling >= _IN_PARALLEL_SECTIONS
-    if any(value.scope is Scope.PROJECT for value in first.values):
+        return size >= _IN_PARALLEL_SECTIONS
+    if any(value.scope is Scope.PROJECT for each in both for value in each.values):
         return is_alike and not (first.is_dated or second.is_dated)
     is_nested = first.context.is_nested or second.context.is_nested
     if is_one_file:
         # Each part of a file has its own fields, and a running list tells of the same chore again and again.
-        is_field = content.label and (is_nested or first.context.subject or second.context.subject)
-        is_chore = first.state is State.DONE and not first.context.subject
-        is_enough = telling >= _OUT_OF_CONTEXT or (first is second and not is_nested)
-        return is_enough and not (is_field or is_chore)
+        has_subject = bool(first.context.subject or second.context.subject)
+        is_own_field = content.label and (is_nested or has_subject)
+        is_chore = first.state is second.state is State.DONE and not has_subject
+        is_enough = size >= _OUT_OF_CONTEXT or (first is second and not is_nested)
+        return is_enough and not (is_own_field or is_chore)
     if is_nested or subjects_differ(first, second):
-        return telling >= _OUT_OF_CONTEXT
-    return telling >= _IN_ANY_ORDER - is_alike or first.state is second.state is State.OPEN
+        return size >= _OUT_OF_CONTEXT
+    return size >= (_IN_CONTEXT if is_alike else _IN_ANY_ORDER) or first.state is second.state is State.OPEN
 
 
 def _is_reworded(first: Statement, second: Statement, rarity: Rarity) -> bool:
     """Whether they have the same telling words, or many and most of them."""
     mine, theirs = first.content.wording, second.content.wording
-    shared = size_of(mine.words & theirs.words)
-    if (
-        shared < (_IN_A_CLAUSE if subjects_differ(first, second) else _IN_ANY_ORDER)
-        or mine.negated != theirs.negated
-    ):
+    size = size_of(mine.words & theirs.words)
+    if size < _IN_ANY_ORDER or mine.negated != theirs.negated:
         return False
-    own = [words - slight_words() for words in (mine.words - theirs.words, theirs.words - mine.words)]
+    if size < _IN_A_CLAUSE and subjects_differ(first, second):
+        return False
     # One of them may have an ID, as the copy in a backlog does.
-    if not all(ids_in(word.upper()) for words in own for word in words):
-        # Two accounts of one deed each tell what the other leaves out.
-        is_told_twice = all(own) and any(
-            each.is_record or each.state is State.DONE for each in (first, second)
-        )
-        is_close = not all(own) or first.state is second.state is State.OPEN
-        is_enough = not is_told_twice and shared >= (_OUT_OF_CONTEXT if is_close else _IN_A_CLAUSE)
-        # A table with other columns says other things of a thing.
-        is_comparable = is_enough and first.content.header == second.content.header
-        if not (is_comparable and overlap_of(mine, theirs, rarity).reaches(REWORDING)):
-            return False
+    is_same = all(ids_in(word.upper()) for word in (mine.words ^ theirs.words) - slight_words())
+    if not (is_same or _share_most_words(first, second, size, rarity)):
+        return False
     days = {each.content.reading.date.day for each in (first, second) if each.content.reading.date}
     return len(days) < 2 and not names_differ(mine, theirs) and not directions_differ(mine, theirs)
+
+
+def _share_most_words(first: Statement, second: Statement, size: float, rarity: Rarity) -> bool:
+    mine, theirs = first.content.wording, second.content.wording
+    # A table with other columns says other things of a thing.
+    if size < _OUT_OF_CONTEXT or first.content.header != second.content.header:
+        return False
+    if mine.words - theirs.words - slight_words() and theirs.words - mine.words - slight_words():
+        # Two accounts of one deed each tell what the other leaves out.
+        if any(each.is_record or each.state is State.DONE for each in (first, second)):
+            return False
+        if size < _IN_A_CLAUSE and not first.state is second.state is State.OPEN:
+            return False
+    return overlap_of(mine, theirs, rarity).reaches(REWORDING)
 
 
 def _is_summed_up(first: Statement, second: Statement) -> bool:
@@ -128,10 +133,11 @@ def _are_comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
     if not (_can_be_a_copy(one, other) and _can_be_a_copy(other, one)):
         return False
     # Finished work cannot drift apart, and costs nothing outside the session file.
-    if first.state is second.state is State.DONE and Role.SESSION not in (
-        first.context.role,
-        second.context.role,
-    ):
+    is_in_session = Role.SESSION in (first.context.role, second.context.role)
+    if not is_in_session and first.state is second.state is State.DONE:
+        return False
+    # What a log says is a copy only of what a session file should have left to it.
+    if not is_in_session and Role.RUNS in (first.context.role, second.context.role):
         return False
     is_verbatim = first.content.wording.spelling == second.content.wording.spelling
     # Equal words with equal ticks are a copy, whatever their headings suggest.
@@ -144,24 +150,17 @@ def _are_comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
 
 
 def _can_be_a_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
-    content = one.statement.content
+    content, role = one.statement.content, one.statement.context.role
     # Front matter mirrors the text for programs, and each procedure needs its commands.
-    if (
-        content.syntax is Syntax.FIELD
-        or content.is_code
-        or (content.is_command and one.statement.state is not State.OPEN)
-    ):
+    is_command = content.is_code or (content.is_command and one.statement.state is not State.OPEN)
+    if content.syntax is Syntax.FIELD or is_command:
         return False
-    if one.statement.context.role is Role.RULES and content.reading.checkbox:
-        return False  # a checklist, to be gone through for every task
     if content.text.endswith((":", "：", ":**")) or _SIGNPOST.match(content.reading.text):
         return False  # what it says is in what follows, or in that document
-    # A log is the home only of what a session file has done. A changelog is written for other readers.
-    is_log = one.statement.context.role is Role.RUNS
-    if is_log and (
-        other.statement.context.role is not Role.SESSION or "changelog" in plain_name(one.path.name)
-    ):
-        return False
+    if role is Role.RULES and content.reading.checkbox:
+        return False  # a checklist, to be gone through for every task
+    if role is Role.RUNS and "changelog" in plain_name(one.path.name):
+        return False  # it is written for other readers
     if content.syntax is not Syntax.HEADING:
         return True
     is_an_item = one.path != other.path and other.statement.content.syntax is not Syntax.HEADING
@@ -174,9 +173,8 @@ def _could_be_reworded(one: IndexedStatement, other: IndexedStatement) -> bool:
         return False
     if _is_summed_up(first, second) or any(each.content.is_attribute for each in both):
         return False
-    if any(each.content.reading.checkbox for each in both) and any(
-        each.context.role is Role.RULES for each in both
-    ):
+    roles = {each.context.role for each in both}
+    if Role.RULES in roles and any(each.content.reading.checkbox for each in both):
         return False  # the task builds what the rules describe
     # `Current phase: 4, Export` names an entry of the roadmap, as it should.
     if _names_position_in(first, second) or _names_position_in(second, first):
@@ -185,7 +183,7 @@ def _could_be_reworded(one: IndexedStatement, other: IndexedStatement) -> bool:
     if (all(ids) and ids[0].isdisjoint(ids[1])) or len(serials - {None}) > 1:
         return False
     # What a log says in passing may be the state of things, or a row that sums it up.
-    if any(each.context.role is Role.RUNS for each in both):
+    if Role.RUNS in roles:
         others = (each for each in both if each.context.role is not Role.RUNS)
         return all(each.state is State.DONE and each.content.syntax is Syntax.PROSE for each in others)
     return True

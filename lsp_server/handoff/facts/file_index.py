@@ -99,8 +99,10 @@ class FileIndex:
 
     def _fill(self, item: ItemIndex, statements: Iterable[Placed], delta: IndexDelta) -> None:
         for statement, first, last in statements:
-            if statement.content.says_something:
-                words, keys = statement.content.wording.words, tuple(dict.fromkeys(_keys(statement)))
+            # Of a code block, only the figures are compared.
+            content = statement.content
+            if (content.syntax is not Syntax.CODE or statement.values) and content.says_something:
+                words, keys = content.wording.words, tuple(dict.fromkeys(_keys(statement)))
                 item.statements.append(
                     IndexedStatement(statement, self._path, item, first, last - first + 1, words, keys)
                 )

@@ -20,7 +20,7 @@ from lsp_server.handoff.model.state import STILL_TO_DO, State, marker_length, na
 from lsp_server.handoff.model.topics import Topic, topics_of_label
 from lsp_server.language.lexicon import listed, pattern, words
 from lsp_server.language.phrases import fold
-from lsp_server.language.tokens import sentences_of, terms_of
+from lsp_server.language.tokens import is_number, sentences_of, terms_of
 from lsp_server.markdown.inline import cells_of, prose, shown
 
 
@@ -111,7 +111,8 @@ class Content:
     @cached_property
     def is_command(self) -> bool:
         """It has one word outside its code spans, as in "Run `make`"."""
-        return "`" in self.reading.text and len(terms_of(prose(self.reading.text))) == 1
+        text = self.reading.text
+        return "`" in text and sum(not is_number(term) for term in terms_of(prose(text))) == 1
 
     @cached_property
     def is_dated(self) -> bool:

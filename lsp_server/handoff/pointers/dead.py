@@ -14,7 +14,7 @@ from lsp_server.core.memo import cached_on
 from lsp_server.core.spelling import closest
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Code, Role
-from lsp_server.core.workspace import Workspace
+from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.facts.compared_files import ids_named_in
 from lsp_server.handoff.facts.context import Context, section_keys
 from lsp_server.handoff.facts.statement import statement_of
@@ -65,27 +65,26 @@ class _View:
 
     def __init__(self, workspace: Workspace, file: File) -> None:
         self._workspace, self._file = workspace, file
-        sets = [homes for homes in workspace.sets if file.path in homes.members]
+        self._sets = [homes for homes in workspace.sets if file.path in homes.members]
         self._members: dict[Path, Role] = {}
-        for homes in sets:
+        for homes in self._sets:
             self._members.update(homes.members)
         self._located: dict[tuple[str, bool], Path | None] = {}
 
     @cached_property
     def series(self) -> frozenset[str]:
         """Those of which the backlog is the register. One that names folders is kept on the disk."""
-        folders = {path.parent.name for path in self._members}
-        filed = {series_of(name) for folder in folders for name in ids_in(folder)}
+        filed = frozenset().union(*map(_series_of_folders, self._sets))
         return frozenset().union(*map(_series_in, map(self._document, self._backlogs))) - filed
 
     @cached_property
     def ids(self) -> frozenset[str]:
-        logs = (self._workspace.file(path) for path, role in self._members.items() if role is Role.RUNS)
+        logs = map(self._workspace.file, self._paths(Role.RUNS))
         return self._live_ids.union(*map(ids_named_in, logs))
 
     @cached_property
     def _live_ids(self) -> frozenset[str]:
-        live = ((path, role) for path, role in self._members.items() if role is not Role.RUNS)
+        live = ((path, role) for role in Role if role is not Role.RUNS for path in self._paths(role))
         return frozenset().union(*(known_ids(self._document(path), role) for path, role in live))
 
     def unknown_ids(self, section: Section) -> Iterator[DeadEnd]:
@@ -113,7 +112,7 @@ class _View:
 
     def follow(self, section: Section, pointer: Pointer) -> DeadEnd | None:
         is_home = (
-            pointer.name in _HOME_NAMES or pointer.name in self._by_name or _HOME_FOLDER.search(pointer.path)
+            pointer.name in _HOME_NAMES or self._named(pointer.name) or _HOME_FOLDER.search(pointer.path)
         )
         if pointer.path and not is_home:
             return None
@@ -147,7 +146,7 @@ class _View:
         paths = [
             Path(posixpath.normpath((folder / pointer.path.lstrip("/")).as_posix())) for folder in folders
         ]
-        namesakes = self._by_name.get(pointer.name, [])
+        namesakes = self._named(pointer.name)
         for path in paths:
             if found := next((each for each in namesakes if comparable(each) == comparable(path)), None):
                 return found
@@ -179,7 +178,7 @@ class _View:
         rivals = [
             path for path, its_role in self._members.items() if its_role is role and path != self._file.path
         ]
-        paths = self._by_name.get(pointer.name) or rivals
+        paths = self._named(pointer.name) or rivals
         anchor = "".join(pointer.written.partition("#")[1:])
         return link_to(paths[0], self._file.path) + anchor if len(paths) == 1 else None
 
@@ -209,7 +208,10 @@ class _View:
 
     @cached_property
     def _backlogs(self) -> Sequence[Path]:
-        return [path for path, role in self._members.items() if role is Role.BACKLOG]
+        return self._paths(Role.BACKLOG)
+
+    def _paths(self, role: Role) -> Sequence[Path]:
+        return list(dict.fromkeys(path for homes in self._sets for path in homes.paths(role)))
 
     @cached_property
     def _has_unreadable_file(self) -> bool:
@@ -217,12 +219,10 @@ class _View:
         files = ((self._workspace.file(path), role) for path, role in self._members.items())
         return any(file.problem if role is Role.RUNS else document_of(file).problem for file, role in files)
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[Path]]:
-        found: dict[str, list[Path]] = {}
-        for path in {path for homes in self._workspace.sets for path in homes.members}:
-            found.setdefault(plain_name(path.name), []).append(path)
-        return found
+    def _named(self, name: str) -> list[Path]:
+        """The members of any set that have this plain name."""
+        found = (path for homes in self._workspace.sets for path in _by_name(homes).get(name, ()))
+        return list(dict.fromkeys(found))
 
 
 @cached_on
@@ -249,3 +249,17 @@ def span_of(file: File, line: int, written: str) -> Span:
 def _closest_heading(file: File, pointer: Pointer) -> str | None:
     close = closest(pointer.anchor, chain.from_iterable(anchors_of(file).values()))
     return f"{pointer.written.partition('#')[0]}#{close}" if close else None
+
+
+@cached_on
+def _series_of_folders(homes: HomeSet) -> frozenset[str]:
+    folders = {path.parent.name for path in homes.members}
+    return frozenset(series_of(name) for folder in folders for name in ids_in(folder))
+
+
+@cached_on
+def _by_name(homes: HomeSet) -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {}
+    for path in homes.members:
+        found.setdefault(plain_name(path.name), []).append(path)
+    return found
