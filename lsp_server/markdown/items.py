@@ -1,11 +1,11 @@
 """What a hand-off file is made of."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import compress, count
-from operator import itemgetter, not_
-from typing import Any, NamedTuple
+from functools import wraps
+from itertools import chain
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from lsp_server.core.memo import cached_on
@@ -14,6 +14,9 @@ PREAMBLE = 0
 """The level of what stands before the first heading."""
 PSEUDO = 7
 """The level of a bold line that acts as a heading: below all real ones."""
+_ITEMS_A_SLICE = 64
+
+T = TypeVar("T")
 
 
 class Kind(Enum):
@@ -98,16 +101,43 @@ class InternedItem:
 
 
 _interned: WeakValueDictionary[Hashable, InternedItem] = WeakValueDictionary()
-_key_of = itemgetter(*map(Item._fields.index, ("kind", "text", "children", "header", "introduces")))
+_slices: WeakValueDictionary[tuple[Item, ...], SectionBody] = WeakValueDictionary()
+
+
+def cached_by_slices(
+    derive: Callable[[SectionBody], tuple[T, ...]],
+) -> Callable[[SectionBody], tuple[T, ...]]:
+    """`cached_on`, for what each item adds to by itself. Typing in a long section then repeats one slice."""
+
+    @cached_on
+    @wraps(derive)
+    def joined(body: SectionBody) -> tuple[T, ...]:
+        if len(body.items) <= _ITEMS_A_SLICE:
+            return derive(body)
+        return tuple(chain.from_iterable(map(joined, _slices_of(body))))
+
+    return joined
+
+
+@cached_by_slices
+def interned_items(body: SectionBody) -> tuple[InternedItem, ...]:
+    """Each item without its position: its lines count from its own first."""
+    found = []
+    for kind, first, last, text, _, children, header, introduces in body.items:
+        nested = children and tuple([child.shifted(-first) for child in children])
+        interned = _interned.get(key := (kind, text, nested, header, introduces))
+        if interned is None:
+            item = Item(kind, 0, last - first, text, 0, nested, header, introduces)
+            interned = _interned[key] = InternedItem(item)
+        found.append(interned)
+    return tuple(found)
 
 
 @cached_on
-def interned_items(body: SectionBody) -> tuple[InternedItem, ...]:
-    """Each item without its position: its lines count from its own first."""
-    # Most items are found at the first try: all that are known and have no children.
-    found: list[Any] = list(map(_interned.get, map(_key_of, body.items)))
-    for index in compress(count(), map(not_, found)):
-        item = body.items[index]
-        item = item._replace(group=item.first).shifted(-item.first)
-        found[index] = _interned.setdefault(_key_of(item), InternedItem(item))
-    return tuple(found)
+def _slices_of(body: SectionBody) -> list[SectionBody]:
+    """Bodies that hold nothing but some of its items, on the same lines."""
+    cuts = (body.items[start : start + _ITEMS_A_SLICE] for start in range(0, len(body.items), _ITEMS_A_SLICE))
+    return [
+        _slices.get(items) or _slices.setdefault(items, SectionBody(PREAMBLE, "", 0, 0, items, ()))
+        for items in cuts
+    ]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from lsp_server.core.text import split_lines, with_lf
 from lsp_server.markdown.document import parse
+from lsp_server.markdown.items import interned_items
 from lsp_server.markdown.parser import parse_chunk
 from lsp_server.markdown.suppression import is_ignored
 
@@ -164,3 +165,13 @@ def test_an_edit_keeps_the_bodies_of_other_sections():
 def test_what_a_comment_silences(text, ignored):
     document = parse(text)
     assert [line for line in range(text.count("\n")) if is_ignored(document, line, "stale-fact")] == ignored
+
+
+def test_a_long_section_keeps_its_other_items_through_an_edit():
+    lines = [f"- Step {number}" for number in range(200)]
+    old = interned_items(body := parse("\n".join(lines)).sections[0].body)
+    lines[70:71] = ["- A new step", "  - with a detail"]
+    new = interned_items(parse("\n".join(lines)).sections[0].body)
+    assert [each.item.text for each in old] == [item.text for item in body.items]
+    assert new[70].item.text == "- A new step\n  - with a detail"
+    assert new[:70] + new[71:] == old[:70] + old[71:]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakValueDictionary
 
-from lsp_server.core.memo import cached_on, recall_all
+from lsp_server.core.memo import cached_on
 from lsp_server.handoff.model.state import (
     STILL_TO_DO,
     Checkbox,
@@ -24,7 +24,7 @@ from lsp_server.language.lexicon import words
 from lsp_server.language.mood import Mood, moods_of, without_asides
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.inline import cells_of, plain, prose
-from lsp_server.markdown.items import InternedItem, Item, Kind, SectionBody, interned_items
+from lsp_server.markdown.items import InternedItem, Item, Kind, SectionBody, cached_by_slices, interned_items
 
 LONGEST_LEAD = 24
 """Room for a label such as `Updated:` before the date that an item opens with."""
@@ -163,10 +163,10 @@ class Reading:
                 yield value
 
 
-@cached_on
+@cached_by_slices
 def readings_of(body: SectionBody) -> tuple[Reading, ...]:
     """Read each of `body.items`, in order."""
-    return tuple(recall_all(reading_of, interned_items(body)))
+    return tuple(map(reading_of, interned_items(body)))
 
 
 @cached_on

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import compress, count
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from lsp_server.handoff.model.state import State, named_state
 from lsp_server.language.lexicon import words
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.inline import cells_of
-from lsp_server.markdown.items import Kind, SectionBody
+from lsp_server.markdown.items import Kind, SectionBody, cached_by_slices
 
 _CHILD = re.compile(r"(:?) ?\n ?(?:[-*+]|\d+[.)]) (?:\[.\] )?")
 _BLANKS = re.compile(r"[ \t]+")
@@ -32,8 +32,9 @@ class Labelled(NamedTuple):
 def labelled_in(body: SectionBody) -> Iterator[Labelled]:
     """Fields, also nested or quoted ones, table cells, and lead-ins with the item that follows."""
     readings = readings_of(body)
-    for index, item, reading in zip(count(), body.items, readings):
-        if (reading.label or len(reading.cells) == 2) and reading.field[0]:
+    for index in compress(count(), _may_be_labelled(body)):
+        item, reading = body.items[index], readings[index]
+        if reading.field[0]:
             yield Labelled(*reading.field, item.first)
         if item is body.items[-1] and reading.cells and item.first == item.group + 2:
             columns = zip(cells_of(item.header[:_LONGEST_LINE]), reading.cells, strict=False)
@@ -42,6 +43,14 @@ def labelled_in(body: SectionBody) -> Iterator[Labelled]:
             yield Labelled(lead_in_of(reading), readings[index + 1].text, item.last)
         if item.last > item.first and item.kind is not Kind.CODE and not _is_ticked(reading):
             yield from labelled_lines(item.text.split("\n", _MOST_LINES)[1:_MOST_LINES], item.first + 1)
+
+
+@cached_by_slices
+def _may_be_labelled(body: SectionBody) -> tuple[bool, ...]:
+    return tuple(
+        bool(reading.field[0]) or item.introduces or item.last > item.first or item.first == item.group + 2
+        for item, reading in zip(body.items, readings_of(body), strict=True)
+    )
 
 
 def _is_ticked(reading: Reading) -> bool:
