@@ -33,7 +33,7 @@ BEST_LINE_WEIGHT = 0.4
 NO_MISSION_WEIGHT = 0.3
 """Of a file that has none, where a line of current state does little harm."""
 HEADER = """\
-# How much each clue speaks for a line as the brief's mission. handoff/brief/stand_ins.py names the clues.
+# How much each clue speaks for a line as the brief's mission. See handoff/brief/stand_ins.py and steps.py.
 # `make fit` wrote this from {files} model-labelled session files.
 """
 

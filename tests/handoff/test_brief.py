@@ -134,6 +134,10 @@ def test_an_entry_that_the_log_calls_finished_is_not_offered():
         "- Current mission: ✅ Ship the export\n",
         "## Current status\nPhase 3 complete.\n## Next steps\n- [x] Ship the export\n",
         "# Handoff\n## Overview\nA small tool that converts invoices.\n",
+        "# Next session\nNotes for whoever comes next.\n## Layout\n- `src/`\n## Done\n- Widgets\n",
+        "## Next steps\n1. Optional: add a spell check\n",
+        "## Next steps\n### If time allows\n#### Search\n1. Index the titles\n",
+        "## In progress\n**None** - all is merged.\n",
     ],
 )
 def test_neither_finished_work_nor_a_description_is_a_mission(text):

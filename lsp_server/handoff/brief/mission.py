@@ -3,7 +3,8 @@
 from lsp_server.core.data import bundled
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.brief.fields import GATE_NAMES, Field, Name, fields_of, is_finished
-from lsp_server.handoff.brief.stand_ins import StandIn, stand_ins
+from lsp_server.handoff.brief.stand_ins import stand_ins
+from lsp_server.handoff.brief.steps import StandIn
 from lsp_server.handoff.model.item import is_placeholder
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.placement.choice import CONFIDENT
@@ -11,8 +12,6 @@ from lsp_server.language.lexicon import words
 from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
 
-_LEAST_SCORE = 0.25
-"""At 0, a line is as likely to be the mission as that the file has none."""
 _SAME_OPENING = 40
 
 
@@ -27,7 +26,8 @@ def mission_of(document: Document, options: Options) -> Field | None:
     if goal and goal.current_chance >= CONFIDENT:
         return goal.field
     best = max(found, key=_score, default=None)
-    return best.field if best and _score(best) >= _LEAST_SCORE else None
+    # At 0, the line is as likely to be the mission as that the file has none.
+    return best.field if best and _score(best) >= 0 else None
 
 
 def stated_missions(document: Document, options: Options) -> list[Field]:
