@@ -1,5 +1,8 @@
 """The line of a session file that best says what to do next, and the gate that follows it."""
 
+from itertools import repeat
+from operator import mul
+
 from lsp_server.core.data import bundled
 from lsp_server.core.memo import cached_on
 from lsp_server.handoff.brief.fields import GATE_NAMES, Field, Name, fields_of, is_finished
@@ -46,8 +49,8 @@ def gate_of(document: Document, options: Options) -> Field | None:
 
 
 def _score(stand_in: StandIn) -> float:
-    weights = bundled("mission")
-    return float(sum(strength * weights.get(clue, 0) for clue, strength in stand_in.clues.items()))
+    weights = map(bundled("mission").get, stand_in.clues, repeat(0))
+    return float(sum(map(mul, stand_in.clues.values(), weights)))
 
 
 def _repeats(gate: Field, mission: Field | None) -> bool:

@@ -46,6 +46,8 @@ _TELLS_OF_WORK = {
     *(f"{where} says {cue}" for where in ("text", "heading", "outer heading") for cue in ("next", "open")),
 }
 _LEAST_CHANCE = 0.05
+# The next step is not in the middle of a very long file, and a bound keeps a keystroke cheap.
+_SECTIONS_AT_AN_END = 30
 _EVEN = 0.5
 _ORDINAL = re.compile(r"\W*(?:[^\W\d]+[ -]?)?(\d{1,3})\b")
 
@@ -54,11 +56,11 @@ def stand_ins(document: Document, options: Options) -> Iterator[StandIn]:
     """In file order. None is finished, empty, or a part of an earlier hand-off."""
     verdicts, outline = classify(document, Role.SESSION, options), outline_of(document, options.today)
     named, title = _named_by_section(document, options), title_index(document)
+    sections = [each for each in document.sections if not is_earlier(outline[each.index])]
+    del sections[_SECTIONS_AT_AN_END:-_SECTIONS_AT_AN_END]
     tasks_above = 0.0
-    for section, around in zip(document.sections, _section_clues(document), strict=True):
+    for section, around in zip(sections, _section_clues(document, sections), strict=True):
         inherited, items = outline[section.index], section.body.items
-        if is_earlier(inherited):
-            continue
         around |= {f"under {inherited.topic or 'nothing'}": 1, "tasks above": log(1 + tasks_above)}
         for field, clues, _ in _under(section, named[section.index], title):
             index = bisect_right(items, field.line - section.first, key=lambda item: item.first)
@@ -84,9 +86,9 @@ def _under(section: Section, named: Sequence[StandIn], title: int | None) -> Ite
     yield from _heading_as_task(section, title)
     taken = {each.field.line for each in named}
     if not section.body.title or section.first not in taken:
-        for each in steps_in(section.body):
-            if (line := section.first + each.field.line) not in taken:
-                yield each._replace(field=each.field._replace(line=line))
+        for (name, label, value, offset), clues, _ in steps_in(section.body):
+            if section.first + offset not in taken:
+                yield StandIn(Field(name, label, value, section.first + offset), clues)
 
 
 def _named_by_section(document: Document, options: Options) -> dict[int, list[StandIn]]:
@@ -104,10 +106,10 @@ def _named_by_section(document: Document, options: Options) -> dict[int, list[St
     return found
 
 
-def _section_clues(document: Document) -> Iterator[Clues]:
+def _section_clues(document: Document, sections: Sequence[Section]) -> Iterator[Clues]:
     title = title_index(document)
     parents: set[Section] = set()
-    for section in document.sections:
+    for section in sections:
         clues = {"any line": 1.0, "far down": section.index / len(document.sections)}
         if section.index == title or not section.body.level:
             yield clues | {"at the top": 1}

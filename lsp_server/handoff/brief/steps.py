@@ -52,7 +52,8 @@ def steps_in(body: SectionBody) -> Sequence[StandIn]:
     statements = steps = 0
     rows = zip(body.items[:MOST_ITEMS], readings_of(body), lead_ins_of(body), strict=False)
     for item, reading, lead_in in rows:
-        if item.kind not in _STATEMENTS or is_stamp(reading):
+        is_further_step = steps and statements >= _MOST_STATEMENTS and item.kind in (Kind.LIST_ITEM, Kind.ROW)
+        if is_further_step or item.kind not in _STATEMENTS or is_stamp(reading):
             continue
         is_open = _could_be_next(item, reading) and not _sends_to_read(reading, lead_in or label)
         is_step = is_open and (item.kind is Kind.LIST_ITEM or is_under_way(reading))
