@@ -352,6 +352,7 @@ DEED = "- Replaced the gauge poller with a queue\n"
         {SESSION: "=== READ THESE HARBOUR RULES ===", BACKLOG: "=== READ THESE HARBOUR RULES ==="},
         {SESSION: "1. Edit `src/gauges/tide-poller`\n2. Tea\n3. Edit `src/gauges/tide-poller`"},
         {SESSION: f"- {FACT}", "examples/TODO.md": f"- {FACT}"},
+        {SESSION: f"## Now\n- {FACT}\n## Next\n- {FACT}\n## Notes\n- {FACT}"},
         {SESSION: DEED, "CHANGELOG.md": DEED},
         {SESSION: f"## 2026-08-13\n- Tea\n## 2026-08-01\n{DEED}", STATUS: DEED},
         {SESSION: "## Gauges\n- Database: MariaDB", STATUS: "- Database: MariaDB"},

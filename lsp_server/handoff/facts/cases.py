@@ -20,6 +20,8 @@ _LASTING = {
     role: place
     for place, role in enumerate((Role.RULES, Role.INBOX, Role.RUNS, Role.BACKLOG, Role.STATUS, Role.SESSION))
 }
+_BOILERPLATE = 3
+"""A line under so many headings of one file is part of their form."""
 
 
 def cases_at(here: IndexedStatement, links: Links) -> Iterator[tuple[Code, Case]]:
@@ -97,7 +99,10 @@ def _only_logs(copy: Statement, statement: Statement) -> bool:
 
 
 def _recurs(here: IndexedStatement, copies: Collection[IndexedStatement]) -> bool:
-    """Whether it is a line that the entries of a log say again and again."""
+    """Whether it is a line that the entries of a log, or the sections of its file, say again and again."""
+    titles = {each.statement.context.title for each in (here, *copies) if each.path == here.path}
+    if len(titles) >= _BOILERPLATE:
+        return True
     days: dict[Path | None, set[tuple[Path, str]]] = defaultdict(set)
     for each in (here, *copies):
         context = each.statement.context

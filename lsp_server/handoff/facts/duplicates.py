@@ -65,6 +65,8 @@ def is_verbatim_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
     is_field = content.is_attribute or (content.label and size < _IN_A_CLAUSE)
     if (is_field and not is_alike) or (content.is_attribute and is_one_file):
         return False
+    if is_one_file and first is not second and (first.is_past or second.is_past):
+        return False  # what was carried over from an old entry
     if _is_summed_up(first, second) or (is_one_file and _are_parallel(first, second)):
         return size >= _IN_PARALLEL_SECTIONS
     if any(value.scope is Scope.PROJECT for each in both for value in each.values):
@@ -88,7 +90,9 @@ def _is_reworded(first: Statement, second: Statement, rarity: Rarity) -> bool:
     size = size_of(mine.words & theirs.words)
     if size < _IN_ANY_ORDER or mine.negated != theirs.negated:
         return False
-    if size < _IN_A_CLAUSE and subjects_differ(first, second):
+    # A task is named in a few words. As few may be shared by two things that are said of one subject.
+    least = _IN_ANY_ORDER if State.OPEN in (first.state, second.state) else _OUT_OF_CONTEXT
+    if size < (_IN_A_CLAUSE if subjects_differ(first, second) else least):
         return False
     # One of them may have an ID, as the copy in a backlog does.
     is_same = all(ids_in(word.upper()) for word in (mine.words ^ theirs.words) - slight_words())
@@ -100,15 +104,16 @@ def _is_reworded(first: Statement, second: Statement, rarity: Rarity) -> bool:
 
 def _share_most_words(first: Statement, second: Statement, size: float, rarity: Rarity) -> bool:
     mine, theirs = first.content.wording, second.content.wording
+    least = _IN_PARALLEL_SECTIONS if subjects_differ(first, second) else _OUT_OF_CONTEXT
     # A table with other columns says other things of a thing.
-    if size < _OUT_OF_CONTEXT or first.content.header != second.content.header:
+    if size < least or first.content.header != second.content.header:
         return False
-    if mine.words - theirs.words - slight_words() and theirs.words - mine.words - slight_words():
-        # Two accounts of one deed each tell what the other leaves out.
-        if any(each.is_record or each.state is State.DONE for each in (first, second)):
-            return False
-        if size < _IN_A_CLAUSE and not first.state is second.state is State.OPEN:
-            return False
+    # Two accounts of one deed each tell what the other leaves out.
+    do_both_add = all(
+        words - slight_words() for words in (mine.words - theirs.words, theirs.words - mine.words)
+    )
+    if do_both_add and any(each.is_record or each.state is State.DONE for each in (first, second)):
+        return False
     return overlap_of(mine, theirs, rarity).reaches(REWORDING)
 
 
@@ -119,13 +124,13 @@ def _is_summed_up(first: Statement, second: Statement) -> bool:
 
 
 def _are_parallel(first: Statement, second: Statement) -> bool:
-    """Whether they stand in two entries of a log, two numbered parts, or two sections on like things."""
+    """Whether they stand in two numbered parts, or two sections on like things."""
     mine, theirs = first.context, second.context
     if mine == theirs:
         return False
     are_numbered_apart = mine.serial and theirs.serial and mine.serial != theirs.serial
     are_alike = mine.title == theirs.title or subjects_differ(first, second)
-    return bool(are_numbered_apart) or are_alike or first.is_past or second.is_past
+    return bool(are_numbered_apart) or are_alike
 
 
 def _are_comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
@@ -218,7 +223,7 @@ def _is_part(short: Wording, long: Wording) -> bool:
         return True
     telling = size_of(short.words)
     if short.spelling in long.sentences:
-        return telling >= _IN_ANY_ORDER
+        return telling >= _OUT_OF_CONTEXT
     before, found, _ = f" {long.spelling} ".partition(f" {short.spelling} ")
     # What precedes a clause may turn it around, unless a word such as "and" stands between.
     is_clause = short.negated == long.negated or before.rpartition(" ")[2] in listed("joining")

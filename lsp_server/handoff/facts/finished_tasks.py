@@ -14,8 +14,9 @@ from lsp_server.handoff.facts.task_ids import IdKind, TaskId, task_mentions
 from lsp_server.handoff.facts.wording import Wording, identifiers, without_brackets, wording_of
 from lsp_server.handoff.model.heading import read_heading
 from lsp_server.handoff.model.state import State, is_reported, symbol_state
-from lsp_server.language.lexicon import pattern
+from lsp_server.language.lexicon import pattern, phrases
 from lsp_server.language.mood import Mood
+from lsp_server.language.phrases import fold
 from lsp_server.language.tokens import is_number, stems, terms_of
 
 # Once `a.ts` has been renamed to `b.ts`, nobody speaks of `a.ts`.
@@ -52,6 +53,9 @@ def is_reported_done(task: Statement, report: Statement, is_one_file: bool) -> b
     is_one_list = is_one_file and task.context == report.context and task.content.syntax is not Syntax.HEADING
     if is_one_list and not task.content.reading.checkbox:
         return False
+    # Each table of a file has its own kind of state: a proposal is active once its pull request is merged.
+    if is_one_file and task.content.header and report.content.header not in ("", task.content.header):
+        return False
     ids, other_ids = task.content.task_ids, report.content.task_ids
     if shared := set(ids).intersection(ids_reported_done(report)):
         return any(_is_that_task(each, task, report) for each in shared)
@@ -86,7 +90,8 @@ def _is_report(report: Statement) -> bool:
     content, context = report.content, report.context
     is_logged = context.role is Role.RUNS and context.lists_tasks
     is_announced = not context.is_nested and (context.is_under_done or is_logged)
-    is_its_own = content.marked or content.reading.worded or content.syntax is Syntax.HEADING or is_announced
+    is_worded = content.reading.worded and not content.reading.cells  # a cell may open with any adjective
+    is_its_own = content.marked or is_worded or content.syntax is Syntax.HEADING or is_announced
     return report.state is State.DONE and bool(is_its_own) and not content.is_attribute
 
 
@@ -122,6 +127,9 @@ def _is_open_task(task: Statement) -> bool:
         return False
     if content.marked or content.is_labelled_task or context.label:
         return True
+    # Only its heading makes it a task, and it may well speak of what is finished.
+    if any(key == State.DONE for (key, _), _, _ in phrases("states").within(fold(content.sentence))):
+        return False
     if content.syntax is Syntax.HEADING:
         # A roadmap describes each phase under a heading, finished or not.
         return context.state is State.OPEN or any(each.kind is IdKind.BACKLOG for each in content.task_ids)
@@ -221,10 +229,10 @@ def _have_same_words(task: Statement, report: Statement, is_one_file: bool) -> b
 
 
 def _have_one_name(task: Content, report: Content) -> bool:
-    """Whether each has all the words of the other's title."""
+    """Whether each has, in its first sentence, all the words of the other's title."""
     mine, theirs = _words_of(task), _words_of(report)
     wanted, done = set(mine.name), set(theirs.name)
-    if wanted & done and wanted <= report.wording.words and done <= task.wording.words:
+    if wanted & done and wanted - done <= theirs.sentence.words and done - wanted <= mine.sentence.words:
         return True
     # Two tables may name a task briefly in one place and in full in the other.
     if task.syntax is report.syntax is Syntax.ROW and (wanted <= done or done <= wanted):

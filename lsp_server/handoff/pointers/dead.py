@@ -92,7 +92,7 @@ class _View:
         # The log is read only for an ID that the other files do not know.
         for name in sorted(mentions.keys() - self._live_ids) if mentions else ():
             line = section.first + mentions[name]
-            if series_of(name) not in self.series or not self.ids.isdisjoint((name, _SUB_ITEM.sub("", name))):
+            if series_of(name) not in self.series or _SUB_ITEM.search(name) or name in self.ids:
                 continue
             text = self._file.lines[line]
             if (
