@@ -18,6 +18,7 @@ from lsp_server.operations.paths import shown_path
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
 _WIDTH = 100
 _MOST_RELATED = 5
+_MOST_NAMED_IN_A_FOLDER = 5
 
 
 def as_text(findings: Mapping[Finding, Workspace], *, has_files: bool, old: int = 0) -> str:
@@ -45,7 +46,7 @@ def roles_as_text(files: Sequence[CheckedFile]) -> str:
         for (role, folder, reason), paths in groups.items()
         for name in (
             map(shown_path, paths)
-            if len(paths) <= _MOST_RELATED
+            if len(paths) <= _MOST_NAMED_IN_A_FOLDER
             else [f"{shown_path(folder)}/ ({len(paths):,} files)"]
         )
     ]

@@ -56,8 +56,11 @@ def find_claims(
 
 def _outranks(new: RoleClaim, old: RoleClaim) -> bool:
     """A later claim wins if a rules file makes it, or if a status file proves to be the hand-off."""
-    is_promotion = new.role is Role.SESSION and old.role is Role.STATUS and old.basis is Basis.NAME
-    return is_promotion or new.is_named > old.is_named
+    return (new.role is Role.SESSION and _is_status_by_name(old)) or new.is_named > old.is_named
+
+
+def _is_status_by_name(claim: RoleClaim) -> bool:
+    return claim.role is Role.STATUS and claim.basis is Basis.NAME
 
 
 def _configured(survey: Survey, paths: Collection[Path]) -> Iterator[tuple[Path, RoleClaim]]:
@@ -122,7 +125,7 @@ def _last_resorts(
     """For a project with no session file, the latest that its content and a word of its path point to."""
     served = {survey.project_of(path) for path, claim in claims.items() if claim.role is Role.SESSION}
     # A status file in a folder named `handoff/` is the hand-off.
-    statuses = [path for path, claim in claims.items() if claim[:2] == (Role.STATUS, Basis.NAME)]
+    statuses = [path for path, claim in claims.items() if _is_status_by_name(claim)]
     by_project: dict[Path, list[tuple[int, bool, int, Path]]] = {}
     for path in (*statuses, *paths):
         rank = last_resort_rank(path)

@@ -10,10 +10,7 @@ from lsp_server.core.settings import Settings, nearest_settings
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Files
 from lsp_server.handoff.homes import text_signs
-from lsp_server.handoff.homes.names import (
-    is_in_capitals,
-    is_telling,
-)
+from lsp_server.handoff.homes.names import is_in_capitals, is_telling
 from lsp_server.handoff.homes.paths import is_excluded, project_of
 
 # How many signs of work in hand a text must show: see `text_signs.signs_of_work`.
@@ -35,6 +32,8 @@ class Basis(IntEnum):
 
 
 class RoleClaim(NamedTuple):
+    """A role for a file, and on what grounds. Of several for one file, `claims.py` keeps one."""
+
     role: Role
     basis: Basis
     rank: int

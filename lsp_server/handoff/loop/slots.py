@@ -125,7 +125,7 @@ def _slot_at(file: File, line: int, label: str, topic: Topic | None) -> Slot | N
     if section and line < section.first + section.body.heading_lines:
         return _of_heading(file, section, topic)
     item = next(reversed(items_around(section, line)), None) if section else None
-    spelt, prefix, value = _parted(file.lines[line], label)
+    spelt, prefix, value = _split_at_value(file.lines[line], label)
     if not section:
         is_scalar = value and value[0] not in "|>[{"
         task = Task([value.strip("\"'")], file)
@@ -137,7 +137,7 @@ def _slot_at(file: File, line: int, label: str, topic: Topic | None) -> Slot | N
         return Slot(range(line, line + 1), Form.ROW, spelt, prefix, task)
     if item.kind is Kind.LIST_ITEM and line == item.first:
         inner = takewhile(
-            lambda each: not _names(file.lines[each], {Topic.GATE}), range(line + 1, item.last + 1)
+            lambda each: not _opens_field(file.lines[each], {Topic.GATE}), range(line + 1, item.last + 1)
         )
         last = max((each for each in inner if file.lines[each].strip()), default=line)
         details = content_of(file.lines[line : last + 1], is_list_item=True).split("\n")[1:]
@@ -176,7 +176,7 @@ def _of_heading(file: File, section: Section, topic: Topic | None) -> Slot | Non
     items = dropwhile(lambda item: _is_field(item, {Topic.STAMP}), section.items)
     own = list(takewhile(lambda item: not _is_field(item, _OTHER_FIELDS), items)) if topic else []
     if heading.value and not heading.value[0].isdigit():
-        spelt, prefix, value = _parted(file.lines[section.first], heading.label)
+        spelt, prefix, value = _split_at_value(file.lines[section.first], heading.label)
         is_whole = own[:1] == list(section.items[:1]) and section is not title_of(document)
         end = own[-1].last + 1 if own and is_whole else section.first + 1
         task = _task(file, value, file.lines[section.first + 1 : end])
@@ -201,7 +201,7 @@ def _of_heading(file: File, section: Section, topic: Topic | None) -> Slot | Non
     return Slot(lines, Form.PARAGRAPH, "", "", task) if first.kind is Kind.PARAGRAPH else None
 
 
-def _parted(line: str, label: str) -> tuple[str, str, str]:
+def _split_at_value(line: str, label: str) -> tuple[str, str, str]:
     """The label as the line spells it, the line up to its value, and the value."""
     line = unicodedata.normalize("NFC", line)
     escaped = map(re.escape, re.findall(r"[^\W_]+", without_numbering(label)))
@@ -226,8 +226,8 @@ def _task(file: File, value: str, details: Sequence[str]) -> Task:
 
 
 def _is_field(item: Item, topics: Collection[Topic]) -> bool:
-    return not set(topics_of_label(read_item(item).label)).isdisjoint(topics)
+    return not topics_of_label(read_item(item).label).keys().isdisjoint(topics)
 
 
-def _names(line: str, topics: Collection[Topic]) -> bool:
+def _opens_field(line: str, topics: Collection[Topic]) -> bool:
     return not clear(topics_of_label(read_text(line).label)).isdisjoint(topics)
