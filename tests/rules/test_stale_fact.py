@@ -83,6 +83,11 @@ def test_related_work_is_no_contradiction(task, report):
     assert stale({BACKLOG: task, LOG: report}) == []
 
 
+def test_a_state_is_no_title_in_any_language():
+    text = "Current focus: Phase 1 (潮汐表) 進行中\n## 状況\n- Phase 1 (表): ✅ 完了\n"
+    assert places(stale({SESSION: text})) == ["SESSION_STATE.md:1"]
+
+
 def test_ticking_mends_it():
     files = {BACKLOG: "1. [ ] B-12 Retry failed uploads\r\n", LOG: "- Finished B-12"}
     (_, edits), _ = stale(files)[0].fixes()
@@ -152,6 +157,8 @@ def test_values_that_can_both_be_true(here, there):
         ("The current version is **v0.5.0**.", "Version: 0.6.0", True),
         ("Version: 0.5.0", "- Released v0.6.0: tide charts", True),
         ("Version: 0.5.0", "## Phase 6: Charts ✅\n- [x] Lint is clean. Tagged v0.6.0.", True),
+        ("Version: 0.5.0", "## Phase 6: Charts (v0.6.0) ✅\nDrawn.", True),
+        ("Version: 0.5.0", "## Phase 6: Charts (v0.6.0)\nTo draw.", False),
         ("버전: 0.5.0", "- v0.6.0 배포 완료", True),
         ("Tests: 240 passing", "## Phase 6: Charts ✅\n- [x] 310 tests passing", True),
         ("Tests: 240 passing", "## Phase 6: Charts ✅\n- [x] 200 tests passing", False),

@@ -13,7 +13,7 @@ from lsp_server.handoff.facts.statement_text import Content, Syntax
 from lsp_server.handoff.facts.task_ids import IdKind, TaskId, task_mentions
 from lsp_server.handoff.facts.wording import Wording, identifiers, without_brackets, wording_of
 from lsp_server.handoff.model.heading import read_heading
-from lsp_server.handoff.model.state import State, is_reported, symbol_state
+from lsp_server.handoff.model.state import State, is_reported, named_state, symbol_state
 from lsp_server.language.lexicon import pattern, phrases
 from lsp_server.language.mood import Mood
 from lsp_server.language.phrases import fold
@@ -166,10 +166,10 @@ def _is_that_task(task_id: TaskId, task: Statement, report: Statement) -> bool:
         return False
     is_entry = task_id.kind is not IdKind.BACKLOG or report.content.reading.id
     mine = telling_words(content.title)
-    has_title = task_id in report.content.task_ids and not pattern("done-word").match(
-        report.content.title.strip().lower()
-    )
-    theirs = telling_words(report.content.title) if has_title else frozenset()
+    title = report.content.title.strip()
+    is_only_state = named_state(title) or pattern("done-word").match(title.lower())
+    has_title = task_id in report.content.task_ids and not is_only_state
+    theirs = telling_words(title) if has_title else frozenset()
     # With a title of its own, `(done) B-1: write the spec` may be one step of B-1.
     is_outright = task_id in report.content.finished_ids or not is_entry
     if is_unique and is_outright and not (mine and len(theirs - stems("done-word")) > 1):

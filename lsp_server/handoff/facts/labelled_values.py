@@ -63,6 +63,7 @@ _SHARE = re.compile(rf"\W*(?:{_PERCENT}|(\d{{1,3}})$)")
 _BRANCH = re.compile(r"\W*(\w[\w./-]*\w)(?:`|\W*$| ?[(@—–,])", re.ASCII)
 _VERSION = re.compile(r"\W*v?(\d+(?:\.\d+)*)(?![\w+]|\.\w)")
 _RELEASE = re.compile(r"(?<![\w.@/-])(?:v(?=\d+\.\d)|(?=\d+\.\d+\.\d))(\d+(?:\.\d+){1,2})(?![a-z\d+-]|\.\w)")
+_VERSION_ASIDE = re.compile(r"\(v(\d+\.\d+\.\d+)\)")
 _STAGES = re.compile(r"\W*(?:([a-z]+) )?0*(\d{1,3}(?:\.\d+)?(?: ?[+&,] ?\d{1,3})*)(?![\d/]|[.–-]\d)")
 _CLAUSE_BREAK = re.compile(r"[.;,|](?:\s|$)|[·\n(]| [—–-] ")
 _DIGITS = re.compile(r"\d\d")
@@ -89,6 +90,12 @@ def release_in(text: str) -> Value | None:
         if pattern("released").search(clause) and is_ours and not is_doubtful:
             return Value("version", (found[1],), Scope.PROJECT)
     return None
+
+
+def version_reached(title: str) -> Value | None:
+    """Of a finished part of a roadmap: `Phase 5: Charts (v0.6.0)`."""
+    found = _VERSION_ASIDE.search(title)
+    return Value("version", (found[1],), Scope.PROJECT) if found else None
 
 
 def values_in_row(cells: Sequence[str]) -> tuple[Value, ...]:

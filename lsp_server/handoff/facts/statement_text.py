@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
 
-from lsp_server.handoff.facts.labelled_values import Value, release_in
+from lsp_server.handoff.facts.labelled_values import Value, release_in, version_reached
 from lsp_server.handoff.facts.task_ids import (
     TaskId,
     TaskMention,
@@ -141,6 +141,8 @@ class Content:
     @cached_property
     def release(self) -> Value | None:
         """The version that it reports as released."""
+        if self.syntax is Syntax.HEADING and self.marked is State.DONE and self.task_ids:
+            return version_reached(self.reading.text) or release_in(self.reading.text)
         is_report = self.syntax not in (Syntax.CODE, Syntax.FIELD) and self.marked is not State.OPEN
         return release_in(self.reading.text) if is_report else None
 
