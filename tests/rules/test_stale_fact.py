@@ -366,6 +366,7 @@ def test_a_step_a_follow_up_and_a_score_finish_nothing(text):
         {SESSION: "### 🏗️ Harbour gauge relays\nEight.\n## Done\n- [x] Harbour gauge relays"},
         {SESSION: "## Next steps\n- Phase 4 の潮汐表は完了\n## Done\n- [x] Phase 4 潮汐表"},
         {SESSION: "## Next\n- Gauge relay, fog horn\n## Notes\n- Gauge is complete. Relay, fog horn next."},
+        {SESSION: "## Next steps\nPhase 2 で見直す項目は別紙にある。\n## 状況\n- Phase 2 (表): ✅ 完了"},
         {SESSION: "- [ ] Tests: 384 passing", STATUS: "- Tests: 390 passing"},
         {SESSION: "- Tests: 900+ passing", STATUS: "- Tests: 1,040 passing"},
         {SESSION: "- ✅ Export complete: 37 tests passing", STATUS: "- Tests: 50 passing"},

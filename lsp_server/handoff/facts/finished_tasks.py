@@ -43,18 +43,7 @@ def is_reported_done(task: Statement, report: Statement, is_one_file: bool) -> b
         return False
     if not _is_open_task(task) or _asks_for_more(task.content, report.content):
         return False
-    # Work that is under way has left steps behind it.
-    is_outright = (
-        report.content.marked or report.content.finished_ids or is_reported(report.content.reading.text)
-    )
-    if task.content.reading.marked is State.ACTIVE and not is_outright:
-        return False
-    # One list may tell of the steps of a task, or of how its state changed.
-    is_one_list = is_one_file and task.context == report.context and task.content.syntax is not Syntax.HEADING
-    if is_one_list and not task.content.reading.checkbox:
-        return False
-    # Each table of a file has its own kind of state: a proposal is active once its pull request is merged.
-    if is_one_file and task.content.header and report.content.header not in ("", task.content.header):
+    if _is_a_step(task, report, is_one_file):
         return False
     ids, other_ids = task.content.task_ids, report.content.task_ids
     if shared := set(ids).intersection(ids_reported_done(report)):
@@ -85,6 +74,19 @@ def ids_reported_done(report: Statement) -> Iterator[TaskId]:
         yield from content.task_ids
 
 
+def _is_a_step(task: Statement, report: Statement, is_one_file: bool) -> bool:
+    """Whether the report may tell of a step on the way, whatever the two have in common."""
+    wanted, done = task.content, report.content
+    is_under_way = wanted.reading.marked is State.ACTIVE
+    if is_under_way and not (done.marked or done.finished_ids or is_reported(done.reading.text)):
+        return True
+    # Each table of a file has its own kind of state: a proposal is active once its pull request is merged.
+    if wanted.header and done.header not in ("", wanted.header):
+        return is_one_file
+    is_one_list = is_one_file and task.context == report.context and wanted.syntax is not Syntax.HEADING
+    return is_one_list and not wanted.reading.checkbox
+
+
 def _is_report(report: Statement) -> bool:
     """What is nested in a finished item, or lies deep under "Done", may be anything, such as a follow-up."""
     content, context = report.content, report.context
@@ -95,6 +97,7 @@ def _is_report(report: Statement) -> bool:
     return report.state is State.DONE and bool(is_its_own) and not content.is_attribute
 
 
+@cached_on
 def _says_done(report: Statement) -> bool:
     """`Built B-5, the order list` and `B-5 is done` do. `Phase 4 added a cache` does not."""
     content, is_under_done = report.content, report.context.state is State.DONE
@@ -112,6 +115,7 @@ def _says_done(report: Statement) -> bool:
     return content.is_listed and is_under_done and not content.reading.worded and not report.context.is_past
 
 
+@cached_on
 def _is_open_task(task: Statement) -> bool:
     content, context = task.content, task.context
     if task.state is not State.OPEN or context.role not in LINTED_ROLES or content.is_attribute:
@@ -179,6 +183,8 @@ def _is_that_task(task_id: TaskId, task: Statement, report: Statement) -> bool:
     if theirs and not (report.content.marked or task_id in report.content.finished_ids):
         return task_id.kind is IdKind.BACKLOG  # `Phase 4: history view complete` may be a part of it
     if task_id.kind is IdKind.STAGE:
+        if mine and not (content.marked or content.is_labelled_task or content.is_listed):
+            return False  # a paragraph may open with a phase and go on to anything
         # An old entry of a log may tell of another plan's phases.
         return not (report.context.is_past and _words_of(content).name) and not subjects_differ(task, report)
     return is_unique

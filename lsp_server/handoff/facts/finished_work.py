@@ -29,7 +29,7 @@ def finished_mission_warnings(workspace: Workspace, homes: HomeSet, mission: str
         if not _may_speak_of(file, task):
             continue
         for _, _, (report, line, _) in statements_in(document_of(file), role, workspace.now.date()):
-            if is_reported_done(task, report, file.path == homes.session):
+            if not report.context.is_supposed and is_reported_done(task, report, file.path == homes.session):
                 said = shortened(report.content.reading.text, _QUOTE_WIDTH)
                 return [
                     f'The mission is recorded as done in {workspace.name_of(file.path)}:{line + 1}: "{said}".'
