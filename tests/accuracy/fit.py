@@ -4,6 +4,7 @@ The `check` part is left out, so that its figures stay those of unseen files.
 """
 
 import argparse
+import gc
 import json
 import re
 import tempfile
@@ -18,11 +19,15 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from lsp_server.handoff.placement import estimate, weights
+from lsp_server.core.vocabulary import Role
+from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.placement import estimate, reasons, weights
 from lsp_server.handoff.placement.categories import Category
-from lsp_server.handoff.placement.clues import item_clues, place_clues, places_in, section_clues
+from lsp_server.handoff.placement.classify import groups_in
+from lsp_server.handoff.placement.clues import section_clues, shape_clues, word_clues
+from lsp_server.handoff.placement.plain_cases import item_cases, section_cases
 from lsp_server.handoff.placement.situation import situations_of
-from lsp_server.markdown.document import Document, parse
+from lsp_server.markdown.document import parse
 from lsp_server.markdown.items import interned_items
 from tests.accuracy.corpus import LabelledWorkspace, read_corpus
 from tests.accuracy.scoring import figures, score_workspace
@@ -34,24 +39,22 @@ SMALLEST_WEIGHT = 0.04
 # How large the weights of a kind of clue are expected to be: the spread of their prior. The first pattern
 # that matches counts. Each was doubled or halved for as long as the cross-validated log loss fell.
 SPREADS = {
-    r"first look": 9,
-    r"(heading |label |column |code |)word |mood": 7,
-    r"title (says|hints)": 1.2,
-    r"title |section (rank|items)": 0.6,
-    r"after ": 0.9,
-    r"(kind|marked|worded|opens|has|rank) .* under ": 0.55,
-    r"outer heading word|work is|label|first word|entry|kind|marked|worded|opens|has": 3.6,
-    r"": 1.8,
+    r"always": 9,
+    r"word |symbol |ending |column word|label (says|hints)": 6,
+    r"heading word|first word|mood": 4,
+    r"(outer heading|label|code|title) word": 2.7,
+    r"title ": 0.25,
+    r"section |after ": 0.7,
+    r"": 1.9,
 }
-SECOND_SPREAD = 1.0
 TEMPERING = 0.5
-"""An item counts by this power of its share of its file. At 1, a few long items would rule."""
-FIT_PART_WEIGHT = 0.5
-"""Of the files that were labelled only to be fitted to, and from the start of each line."""
+"""A group counts by this power of its share of its file. At 1, a few long sections would rule."""
+PLAIN_CASE_WEIGHT = 0.5
+"""Plain cases are never estimated, but they show what each category reads like."""
 # No file is newer, so that no date in one is read as a plan.
 TODAY = date(2100, 1, 1)
 HEADER = """\
-# How much each clue speaks for each category: the weights of two logistic regressions.
+# How much each clue speaks for each category: the weights of a logistic regression.
 # `make fit` wrote this from {files} model-labelled session files. handoff/placement/clues.py names the clues.
 # clue\t{columns}
 """
@@ -59,13 +62,12 @@ HEADER = """\
 
 @dataclass(frozen=True)
 class Example:
-    """One session file, with a row for each of its items."""
+    """One session file, with a row for each group of its items."""
 
     workspace: LabelledWorkspace
-    document: Document
     clues: list[Counter]
     labels: np.ndarray
-    """The share of the file's lines that the item has in each category. So each file weighs the same."""
+    """How much the group counts for each category."""
 
     @property
     def repository(self):
@@ -114,23 +116,12 @@ def fitted(examples):
         [next(spread for start, spread in SPREADS.items() if re.match(start, name)) for name in names]
     )
     rows = vectorizer.transform(row for each in examples for row in each.clues).multiply(spreads).tocsr()
-    labels = _weighted(examples)
-    # The second look has to learn how far to trust the first on files that the first has not seen.
-    folds = np.array([each.fold for each in examples for _ in each.clues])
-    chances = np.zeros_like(labels)
-    for fold in set(folds):
-        chances[folds == fold] = _regression(rows[folds != fold], labels[folds != fold]).predict_proba(
-            rows[folds == fold]
-        )
-    unseen = iter(map(tuple, chances))
-    values = np.array([row for each in examples for row in _second_rows(each.document, unseen)])
-    first = _regression(rows, labels).coef_.T * spreads[:, None]
-    second = _regression(values * SECOND_SPREAD, labels).coef_.T * SECOND_SPREAD
-    table = [*zip(estimate.FAR_CLUES + estimate.NEAR_CLUES, second, strict=True)]
-    table += [
-        (name, row) for name, row in zip(names, first, strict=True) if abs(row).max() >= SMALLEST_WEIGHT
-    ]
-    lines = ("\t".join([name, *(f"{round(each, 2) + 0:g}" for each in row)]) + "\n" for name, row in table)
+    fit = _regression(rows, np.vstack([each.labels for each in examples]), len(examples))
+    lines = (
+        "\t".join([name, *(f"{round(each, 2) + 0:g}" for each in row)]) + "\n"
+        for name, row in zip(names, fit.coef_.T * spreads[:, None], strict=True)
+        if abs(row).max() >= SMALLEST_WEIGHT
+    )
     return HEADER.format(files=len(examples), columns="\t".join(Category)) + "".join(lines)
 
 
@@ -144,21 +135,17 @@ def cross_validated(workspaces, examples, part):
             path = Path(scratch, f"{fold}.tsv")
             path.write_text(fitted([each for each in examples if each.fold != fold]), encoding="utf-8")
             with mock.patch.object(weights, "WEIGHTS_FILE", path):
-                forget_weights(examples)
+                forget_weights()
                 scores += [score_workspace(each) for each in held_out if _fold_of(each) == fold]
     return {"workspaces": len(scores), **figures(scores)}
 
 
-def forget_weights(examples):
+def forget_weights():
     """Drop all that was derived from the weights, which the product takes to be constant."""
-    for module in (weights, estimate):
+    gc.collect()  # parsed files take what is kept on them along
+    for module in (weights, estimate, reasons):
         for function in vars(module).values():
             getattr(function, "cache_clear", lambda: None)()
-    for document in (each.document for each in examples):
-        bodies = [section.body for section in document.sections]
-        for owner in (document, *bodies, *(item for body in bodies for item in interned_items(body))):
-            for slot in [slot for slot in vars(owner) if re.search(r"placement\.(?!clues|situation)", slot)]:
-                del vars(owner)[slot]
 
 
 def _repository_of(workspace):
@@ -172,43 +159,44 @@ def _fold_of(workspace):
 def _example(workspace, path):
     document, judged = parse("\n".join(workspace.lines(path).values())), workspace.judged(path)
     clues, labels = [], []
-    for section, situation in zip(document.sections, situations_of(document, TODAY), strict=True):
-        body = section.body
-        places = places_in(body, situation.topic, TODAY)
-        for item, interned, place in zip(section.items, interned_items(body), places, strict=True):
-            row = Counter(section_clues(body, situation))
-            row.update(item_clues(interned))
-            row.update(place_clues(place))
-            kinds = Counter(judged.get(line + 1) for line in range(item.first, item.last + 1))
-            clues.append(row)
-            labels.append([kinds[category] / len(judged) for category in Category])
-    return Example(workspace, document, clues, np.array(labels).reshape(-1, len(Category)))
+    for section, situation, indexes, is_plain in _groups(document):
+        items = [interned_items(section.body)[index] for index in indexes[: estimate.MOST_READ]]
+        clues.append(_pooled(items, situation))
+        spans = (range(section.items[index].first, section.items[index].last + 1) for index in indexes)
+        kinds = Counter(judged.get(line + 1) for span in spans for line in span)
+        shares = np.array([kinds[category] / len(judged) for category in Category])
+        labels.append(
+            shares * (shares.sum() or 1) ** (TEMPERING - 1) * (PLAIN_CASE_WEIGHT if is_plain else 1)
+        )
+    return Example(workspace, clues, np.array(labels).reshape(-1, len(Category)))
 
 
-def _second_rows(document, chances):
-    looks = [estimate.look_from(tuple(next(chances) for _ in each.body.items)) for each in document.sections]
-    for look, surroundings in zip(looks, estimate.surroundings_of(document.sections, looks), strict=True):
-        for near in estimate.neighbourhoods(look):
-            yield estimate.far_values(look, surroundings) + estimate.near_values(*near)
+def _groups(document):
+    """The items that `classify` estimates together, and those that have one plain case."""
+    options = Options(TODAY)
+    outers, situations = section_cases(document, Role.SESSION, options), situations_of(document, TODAY)
+    for section, outer, situation in zip(document.sections, outers, situations, strict=True):
+        cases = item_cases(section.body, Role.SESSION, options, outer, situation.topic)
+        for group in groups_in(section.body, situation.topic):
+            for case in dict.fromkeys(cases[group.start : group.stop]):
+                yield section, situation, [index for index in group if cases[index] == case], bool(case)
 
 
-def _weighted(examples):
-    labels = np.vstack([each.labels for each in examples])
-    shares = labels.sum(axis=1, keepdims=True)
-    parts = [
-        [FIT_PART_WEIGHT if each.workspace.part == "fit" else 1] for each in examples for _ in each.clues
-    ]
-    weighted = labels * parts * np.where(shares > 0, shares, 1) ** (TEMPERING - 1)
-    return weighted * labels.sum() / weighted.sum()
+def _pooled(items, situation):
+    row = Counter(section_clues(situation))
+    for clues_of, share in zip((shape_clues, word_clues), estimate.item_strengths(len(items)), strict=True):
+        for item in items:
+            row.update({name: strength * share for name, strength in clues_of(item).items()})
+    return row
 
 
-def _regression(rows, labels):
-    """An item whose lines have several labels counts for each by its share."""
-    labels = labels.copy()
+def _regression(rows, labels, files):
+    """A group whose lines have several labels counts for each by its share. A file counts about once."""
+    labels = labels * files / labels.sum()
     labels[0] += 1e-9  # a small corpus may lack a category
-    items, categories = labels.nonzero()
-    model = LogisticRegression(fit_intercept=False, C=0.7, max_iter=300, tol=1e-3)
-    return model.fit(rows[items], categories, sample_weight=labels[items, categories])
+    groups, categories = labels.nonzero()
+    model = LogisticRegression(fit_intercept=False, C=0.7, max_iter=1000, tol=1e-5)
+    return model.fit(rows[groups], categories, sample_weight=labels[groups, categories])
 
 
 if __name__ == "__main__":

@@ -18,9 +18,9 @@ CERTAIN = 0.9
 """From here on an agent, who acts with nobody to review it, is told of a verdict."""
 CONFIDENT = 0.7
 """From here on a verdict is shown as a finding."""
-_LIKELY = 0.5
+_LIKELY = 0.48
 """From here on a split acts."""
-_MOST_CURRENT = 0.22
+_MOST_CURRENT = 0.28
 """Nothing leaves that is likelier than this to be the current state."""
 _PLAIN = 0.95
 

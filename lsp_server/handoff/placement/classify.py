@@ -1,14 +1,15 @@
 """Give each item a home, a confidence and a reason."""
 
 from collections.abc import Sequence
+from itertools import compress, count, islice
+from operator import not_
 
-from lsp_server.core.memo import cached_on
+from lsp_server.core.memo import cached_on, recall_all
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.model.item import readings_of
+from lsp_server.handoff.model.item import reading_of, readings_of
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import outline_of
 from lsp_server.handoff.model.topics import Topic
-from lsp_server.handoff.placement.categories import Category
 from lsp_server.handoff.placement.choice import (
     CONFIDENT,
     Verdict,
@@ -16,21 +17,21 @@ from lsp_server.handoff.placement.choice import (
     likeliest,
     plain_verdict,
 )
-from lsp_server.handoff.placement.estimate import first_look, second_look, surroundings_of
+from lsp_server.handoff.placement.estimate import MOST_READ, estimate, most_typical
 from lsp_server.handoff.placement.plain_cases import JUDGED_ROLES, PlainCase, item_cases, section_cases
 from lsp_server.handoff.placement.reasons import why
 from lsp_server.handoff.placement.situation import Situation, situations_of
-from lsp_server.handoff.placement.weights import Vector, mean_of
 from lsp_server.handoff.placement.wholes import is_medley, wholes_of
 from lsp_server.markdown.document import Document
-from lsp_server.markdown.items import Kind, SectionBody, interned_items
+from lsp_server.markdown.items import InternedItem, Kind, SectionBody, interned_items
 
 _PLACEHOLDER = Verdict(None, 1.0, "a placeholder")
 _POINTER = Verdict(None, 1.0, "a pointer")
 _FOOTER = Verdict(None, 1.0, "a footer")
 _LONGEST_FOOTER = 3
 _AT_HOME = "already in its home"
-_CATEGORIES = tuple(Category)
+_UNREAD = Verdict(None, 0.0, "far down a long list of notes")
+_MOST_IN_A_MEDLEY = 200
 
 
 @cached_on
@@ -46,55 +47,64 @@ def classify(document: Document, role: Role, options: Options) -> Sequence[tuple
             _by_cases(each.body, role, options, cases[each.index], outline[each.index].topic)
             for each in sections
         ]
-    situations = situations_of(document, options.today)
-    looks = [first_look(each.body, situations[each.index], options.today) for each in sections]
-    rows = zip(sections, cases, situations, surroundings_of(sections, looks), strict=True)
-    return [
-        _by_estimate(section.body, options, case, situation, around)
-        for section, case, situation, around in rows
-    ]
+    rows = zip(sections, cases, situations_of(document, options.today), strict=True)
+    return [_by_estimate(section.body, options, case, situation) for section, case, situation in rows]
+
+
+def groups_in(body: SectionBody, topic: Topic | None) -> Sequence[range]:
+    """The items that get one estimate: those of a section, or in a medley those of each whole."""
+    return wholes_of(body)[:_MOST_IN_A_MEDLEY] if is_medley(body, topic) else [range(len(body.items))]
 
 
 @cached_on
 def _by_cases(
     body: SectionBody, role: Role, options: Options, case: PlainCase | None, topic: Topic | None
 ) -> tuple[Verdict, ...]:
-    at_home = Verdict(role, CONFIDENT, _AT_HOME)
     cases = item_cases(body, role, options, case, topic)
-    return _with_asides(body, topic, cases, [verdict or at_home for verdict in _plain_verdicts(cases)])
+    return _with_asides(body, topic, cases, _plain_verdicts(cases, Verdict(role, CONFIDENT, _AT_HOME)))
 
 
 @cached_on
 def _by_estimate(
-    body: SectionBody, options: Options, case: PlainCase | None, situation: Situation, surroundings: Vector
+    body: SectionBody, options: Options, case: PlainCase | None, situation: Situation
 ) -> tuple[Verdict, ...]:
-    """A section goes as one, but for its plain cases. A medley goes whole by whole."""
-    cases = item_cases(body, Role.SESSION, options, case, situation.topic)
-    verdicts = _plain_verdicts(cases)
-    chances = [] if all(cases) else second_look(first_look(body, situation, options.today), surroundings)
-    for group in wholes_of(body) if is_medley(body, situation.topic) else [range(len(cases))]:
-        if members := [index for index in group if not cases[index]]:
-            mean = mean_of(chances[index] for index in members)
-            category, _ = likeliest(mean)
-            column = _CATEGORIES.index(category)
-            typical = interned_items(body)[max(members, key=lambda index: chances[index][column])]
-            verdict = estimated_verdict(mean, situation, why(category, typical, body, situation))
-            for index in members:
-                verdicts[index] = verdict
-    return _with_asides(body, situation.topic, cases, list(filter(None, verdicts)))
+    """A group goes as one, but for its plain cases."""
+    cases, interned = item_cases(body, Role.SESSION, options, case, situation.topic), interned_items(body)
+    verdicts: list[Verdict] = []
+    for group in groups_in(body, situation.topic):
+        own = cases[group.start : group.stop]
+        items = list(islice(compress(interned[group.start : group.stop], map(not_, own)), MOST_READ))
+        verdict = _lone_verdict(items[0], situation) if len(items) == 1 else _verdict(items, situation)
+        verdicts += _plain_verdicts(own, verdict) if len(items) < len(own) else [verdict] * len(own)
+    verdicts += _plain_verdicts(cases[len(verdicts) :], _UNREAD)
+    return _with_asides(body, situation.topic, cases, verdicts)
 
 
-def _plain_verdicts(cases: Sequence[PlainCase | None]) -> list[Verdict | None]:
-    of_case = {each: plain_verdict(each.category, each.why) for each in set(cases) if each}
-    return [of_case[each] if each else None for each in cases]
+def _verdict(items: Sequence[InternedItem], situation: Situation) -> Verdict:
+    if not items:
+        return _UNREAD
+    chances = estimate(items, situation)
+    category, _ = likeliest(chances)
+    return estimated_verdict(chances, situation, why(category, most_typical(items, category), situation))
+
+
+@cached_on
+def _lone_verdict(interned: InternedItem, situation: Situation) -> Verdict:
+    return _verdict([interned], situation)
+
+
+def _plain_verdicts(cases: Sequence[PlainCase | None], otherwise: Verdict) -> list[Verdict]:
+    of_case = {each: plain_verdict(each.category, each.why) if each else otherwise for each in set(cases)}
+    return list(map(of_case.__getitem__, cases))
 
 
 def _with_asides(
     body: SectionBody, topic: Topic | None, cases: Sequence[PlainCase | None], verdicts: list[Verdict]
 ) -> tuple[Verdict, ...]:
     """Placeholders, pointers and footers have no home of their own."""
-    asides = _asides(body)
-    homes = {verdict.home for index, verdict in enumerate(verdicts) if index not in asides} if asides else ()
+    if not (asides := _asides(body)):
+        return tuple(verdicts)
+    homes = {verdict.home for index, verdict in enumerate(verdicts) if index not in asides}
     goes_as_one = len(homes) == 1 and not is_medley(body, topic)
     rest = next((verdict for index, verdict in enumerate(verdicts) if index not in asides), None)
     for index, aside in asides.items():
@@ -106,12 +116,18 @@ def _with_asides(
 
 @cached_on
 def _asides(body: SectionBody) -> dict[int, Verdict]:
-    readings, asides = readings_of(body), {}
+    readings, wholes, asides = readings_of(body), wholes_of(body), {}
     rule = max((each.first for each in body.trivia if each.kind is Kind.RULE), default=body.length)
-    for index in (whole.start for whole in wholes_of(body) if len(whole) == 1):
-        item, reading = body.items[index], readings[index]
-        if item.first > rule and item.kind is Kind.PARAGRAPH and len(readings) - index <= _LONGEST_FOOTER:
+    for index in compress(count(), recall_all(_says_nothing, interned_items(body))):
+        asides[index] = _PLACEHOLDER if readings[index].is_placeholder else _POINTER
+    for index in range(len(readings))[-_LONGEST_FOOTER:]:
+        if body.items[index].first > rule and body.items[index].kind is Kind.PARAGRAPH:
             asides[index] = _FOOTER
-        elif reading.is_placeholder or reading.is_pointer:
-            asides[index] = _PLACEHOLDER if reading.is_placeholder else _POINTER
-    return asides
+    alone = {whole.start for whole in wholes if len(whole) == 1} if asides else ()
+    return {index: aside for index, aside in asides.items() if index in alone}
+
+
+@cached_on
+def _says_nothing(interned: InternedItem) -> bool:
+    reading = reading_of(interned)
+    return reading.is_placeholder or reading.is_pointer

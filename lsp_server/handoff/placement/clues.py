@@ -6,29 +6,25 @@ run `make fit`.
 
 import re
 from collections.abc import Iterator
-from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
 
-from lsp_server.core.memo import cached_on
-from lsp_server.handoff.model.ages import Age, ages_of_items
-from lsp_server.handoff.model.heading import heading_of, read_heading
-from lsp_server.handoff.model.item import reading_of, readings_of
-from lsp_server.handoff.model.labels import lead_ins_of, stated_state
+from lsp_server.handoff.model.heading import read_heading
+from lsp_server.handoff.model.item import reading_of
+from lsp_server.handoff.model.labels import lead_in_of
 from lsp_server.handoff.model.topics import (
     CLEAR,
     Topic,
     Topics,
     topics_of_label,
-    topics_of_title,
 )
 from lsp_server.handoff.placement.situation import Situation, bucket
 from lsp_server.language.phrases import fold
-from lsp_server.markdown.items import InternedItem, Kind, SectionBody, interned_items
+from lsp_server.markdown.items import InternedItem, Kind
 
 Clues = dict[str, float]
 
 _MOST_WORDS = 60
+_MOST_CHARACTERS = 400
 _LANDMARKS = frozenset({Topic.MISSION, Topic.NOW, Topic.NEXT, Topic.DONE, Topic.LOG, Topic.PAST, Topic.LATER})
 _SHAPES = {
     "numbered": r"\A\s*\d+[.)]",
@@ -48,66 +44,59 @@ _SHAPES = {
     "open box": r"\[ \]",
 }
 _SHAPE_PATTERNS = {f"shape {name}": re.compile(pattern) for name, pattern in _SHAPES.items()}
+_SYMBOL = re.compile(r"[!?;=~%@<]|(?=\W)[^\0-\u2000]")
+# Korean and Japanese give the tense and the mood at the end of a sentence.
+_SENTENCE_END = re.compile(r"[가-힣ぁ-ヿ一-鿿]{1,3}(?=[.。]|\s*$|\s*[(—])", re.MULTILINE)
 
 
-class ItemPlace(NamedTuple):
-    """Where an item stands in its section."""
-
-    traits: tuple[str, ...]
-    topic: Topic | None
-    rank: int
-    age: Age | None
-    lead_in: str
-
-
-def item_clues(interned: InternedItem) -> Clues:
-    """What an item shows by itself."""
+def shape_clues(interned: InternedItem) -> Clues:
+    """An item's kind, marks, length and grammar."""
     item, reading = interned.item, reading_of(interned)
-    clues = dict.fromkeys(_traits_of(interned), 1.0)
-    clues[f"length {bucket(len(item.text), (30, 60, 120, 250, 500))}"] = 1
+    facts = [f"kind {item.kind.name.lower()}", f"length {bucket(len(item.text), (30, 60, 120, 250, 500))}"]
     if item.kind is Kind.CODE:
-        return clues | _words("code word", item.text[:400])
-    start = item.text[:400]
-    clues |= {name: 1 for name, pattern in _SHAPE_PATTERNS.items() if pattern.search(start)}
-    text = reading.prose
-    clues |= {f"mood {mood}": strength for mood, strength in reading.moods.items()}
+        return dict.fromkeys(facts, 1.0)
+    if reading.mark:
+        facts.append(f"marked {reading.mark[0]} by {reading.mark[1].name.lower()}")
+    if reading.worded:
+        facts.append(f"worded {reading.worded}")
+    if reading.date:
+        facts.append("opens with a date" if reading.opening_date else "has a date")
     if reading.label:
-        clues |= _topics("label", topics_of_label(reading.label)) | _words("label word", reading.label)
+        facts.append("has a label")
+    start = item.text[:_MOST_CHARACTERS]
+    facts += [name for name, pattern in _SHAPE_PATTERNS.items() if pattern.search(start)]
+    facts += [f"first word {word}" for word in fold(reading.prose[:_MOST_CHARACTERS]).split()[:1]]
+    moods = {f"mood {mood}": strength for mood, strength in reading.moods.items()}
+    label = _topics("label", topics_of_label(reading.label)) if reading.label else {}
+    return dict.fromkeys(facts, 1.0) | moods | label
+
+
+def word_clues(interned: InternedItem) -> Clues:
+    """An item's words and symbols, and the words of its label or its table's header."""
+    item, reading = interned.item, reading_of(interned)
+    start = item.text[:_MOST_CHARACTERS]
+    if item.kind is Kind.CODE:
+        return _words("code word", start)
+    clues = _words("word", reading.prose) | {f"symbol {each}": 0.3 for each in _SYMBOL.findall(start)}
+    if not reading.prose.isascii():
+        ends = _SENTENCE_END.findall(reading.prose[: 2 * _MOST_CHARACTERS])
+        clues |= _together({f"ending {end[-length:]}" for end in ends for length in (1, 2, 3)})
+    if reading.label:
+        clues |= _words("label word", reading.label)
     if item.header:
-        clues |= _words("column word", item.header[:200])
-    if first_line := fold(text.partition("\n")[0][:400]).split():
-        clues[f"first word {first_line[0]}"] = 1
-        clues[f"ending {first_line[-1][-2:]}"] = 1
-    return clues | _words("word", text)
+        clues |= _words("column word", item.header[:_MOST_CHARACTERS])
+    return clues | (_title_clues("heading", lead_in_of(reading)) if item.introduces else {})
 
 
-def places_in(body: SectionBody, topic: Topic | None, today: date) -> Iterator[ItemPlace]:
-    """Where each item stands in its section, as far as that is a clue."""
-    ages = ages_of_items(readings_of(body), today)
-    for index, (interned, lead_in) in enumerate(zip(interned_items(body), lead_ins_of(body), strict=True)):
-        yield ItemPlace(_traits_of(interned), topic, bucket(index, (1, 3, 6, 12)), ages.get(index), lead_in)
-
-
-def place_clues(place: ItemPlace) -> Clues:
-    """What an item shows together with the topic above it and the paragraph that introduces it."""
-    rank = f"rank {place.rank}"
-    clues = {f"{trait} under {place.topic or 'nothing'}": 1.0 for trait in (*place.traits, rank)} | {rank: 1}
-    if place.age:
-        clues[f"item {place.age.name.lower()}"] = 1
-    if place.lead_in:
-        clues |= _topics("lead-in", topics_of_title(place.lead_in)) | _words("heading word", place.lead_in)
-    return clues
-
-
-def section_clues(body: SectionBody, situation: Situation) -> Clues:
+def section_clues(situation: Situation) -> Clues:
     """What all the items of a section have in common."""
     under = f"under {situation.topic or 'nothing'}"
     facts = [
-        "first look",
+        "always",
         under,
         f"section rank {situation.rank}",
         f"section in fifth {situation.fifth}",
-        f"section items {bucket(len(body.items), (2, 4, 8, 16))}",
+        f"section items {situation.size}",
         *(f"within {topic}" for topic in situation.within),
         *(f"after {topic}" for topic in situation.after & _LANDMARKS),
     ]
@@ -119,41 +108,23 @@ def section_clues(body: SectionBody, situation: Situation) -> Clues:
         facts += [f"entry {situation.age.name.lower()}", f"entry {situation.age.name.lower()} {under}"]
     if situation.state:
         facts.append(f"work is {situation.state}")
-    if stated := stated_state(body):
-        facts.append(f"status field says {stated}")
     clues = dict.fromkeys(facts, 1.0) | _title_clues("title", situation.title)
     for title in reversed(situation.above):
         clues |= _title_clues("outer heading", title)
-    return clues | ({"top of the file": 1} if situation.is_top else heading_clues(body))
+    return clues | ({"top of the file": 1} if situation.is_top else _heading_clues(situation.heading))
 
 
-def heading_clues(body: SectionBody) -> Clues:
-    heading = heading_of(body)
+def _heading_clues(title: str) -> Clues:
+    heading = read_heading(title)
     shown = {"date": heading.date, "serial": heading.serial, "entry": heading.is_entry, "id": heading.id}
     clues = {f"heading has {name}": 1.0 for name, value in shown.items() if value}
-    return clues | _title_clues("heading", body.title)
+    return clues | _title_clues("heading", title)
 
 
 @lru_cache(maxsize=256)
 def _title_clues(where: str, title: str) -> Clues:
     heading = read_heading(title)
     return _topics(where, heading.topics) | _words(f"{where} word", heading.text)
-
-
-@cached_on
-def _traits_of(interned: InternedItem) -> tuple[str, ...]:
-    """The clues whose meaning depends on the heading: a tick under "Tests" is not one under "To do"."""
-    item, reading = interned.item, reading_of(interned)
-    traits = [f"kind {item.kind.name.lower()}"]
-    if reading.mark:
-        traits.append(f"marked {reading.mark[0]} by {reading.mark[1].name.lower()}")
-    if reading.worded:
-        traits.append(f"worded {reading.worded}")
-    if reading.date:
-        traits.append("opens with a date" if reading.opening_date else "has a date")
-    if reading.label:
-        traits.append("has a label")
-    return tuple(traits)
 
 
 def _topics(where: str, topics: Topics) -> Clues:
@@ -164,9 +135,14 @@ def _topics(where: str, topics: Topics) -> Clues:
 
 
 def _words(where: str, text: str) -> Clues:
+    return _together(
+        {f"{where} {term}" for word in fold(text).split()[:_MOST_WORDS] for term in _terms(word)}
+    )
+
+
+def _together(names: set[str]) -> Clues:
     """Together they weigh the same, however many they are."""
-    found = {f"{where} {term}" for word in fold(text).split()[:_MOST_WORDS] for term in _terms(word)}
-    return dict.fromkeys(found, (len(found) + 1) ** -0.5)
+    return dict.fromkeys(names, (len(names) + 1) ** -0.5)
 
 
 def _terms(word: str) -> Iterator[str]:

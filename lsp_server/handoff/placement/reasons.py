@@ -1,14 +1,16 @@
 """Put into words the clues that weighed most in an estimate."""
 
+from functools import lru_cache
+
 from lsp_server.core.memo import cached_on
 from lsp_server.core.text import shortened
 from lsp_server.handoff.model.item import reading_of
 from lsp_server.handoff.placement.categories import Category
-from lsp_server.handoff.placement.clues import Clues, item_clues, section_clues
+from lsp_server.handoff.placement.clues import Clues, section_clues, shape_clues, word_clues
 from lsp_server.handoff.placement.situation import Situation
 from lsp_server.handoff.placement.weights import weights_of
 from lsp_server.markdown.inline import plain
-from lsp_server.markdown.items import InternedItem, SectionBody
+from lsp_server.markdown.items import InternedItem
 
 Support = tuple[float, str]
 
@@ -37,35 +39,33 @@ _DESCRIPTIONS: dict[str, tuple[str, tuple[Category, ...]]] = {
     "kind row": ("a table", (Category.REFERENCE, Category.STATUS)),
     "top of the file": ("at the top of the file", (_CURRENT,)),
     "entry newest": ("in the newest entry", (_CURRENT,)),
-    "status field": ("by its status field", (_HISTORY, _BACKLOG)),
 }
 _WORTH_SAYING = 0.25
 _WIDTH = 40
 
 
-def why(category: Category, interned: InternedItem, body: SectionBody, situation: Situation) -> str:
+def why(category: Category, interned: InternedItem, situation: Situation) -> str:
     """Give at most two reasons for the category, the weightier first."""
-    supports = sorted((*_of_item(interned, category), *_of_section(body, situation, category)), reverse=True)
+    supports = sorted((*_of_item(interned, category), *_of_section(situation, category)), reverse=True)
     return ", ".join(words for _, words in supports[:2]) or "like the items around it"
 
 
 @cached_on
 def _of_item(interned: InternedItem, category: Category) -> list[Support]:
-    label = shortened(reading_of(interned).label, _WIDTH)
-    return _supports(
-        item_clues(interned), category, {"label": f'labelled "{label}"', "word": "by its wording"}
-    )
+    label = f'labelled "{shortened(reading_of(interned).label, _WIDTH)}"'
+    named = {"label": label} | dict.fromkeys(("word ", "ending"), "by its wording")
+    return _supports(shape_clues(interned) | word_clues(interned), category, named)
 
 
-@cached_on
-def _of_section(body: SectionBody, situation: Situation, category: Category) -> list[Support]:
-    titles = (body.title, *situation.above)
+@lru_cache(maxsize=256)
+def _of_section(situation: Situation, category: Category) -> list[Support]:
+    titles = (situation.heading, *situation.above)
     own, outer = (f'under "{shortened(plain(title), _WIDTH)}"' for title in (*titles, "")[:2])
     inherited = outer if situation.above and situation.topic is situation.outer_topic else own
     named = {"heading": own, "outer heading": outer, "within": outer} | (
         {"under": inherited} if situation.topic else {}
     )
-    return _supports(section_clues(body, situation), category, named if body.title else {})
+    return _supports(section_clues(situation), category, named if situation.heading else {})
 
 
 def _supports(clues: Clues, category: Category, named: dict[str, str]) -> list[Support]:

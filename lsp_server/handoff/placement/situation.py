@@ -15,6 +15,7 @@ from lsp_server.markdown.items import PREAMBLE
 
 _NOTHING = Inherited()
 _RANKS = (2, 3, 5, 8, 13, 21, 40)
+_SIZES = (2, 4, 8, 16)
 
 
 class Situation(NamedTuple):
@@ -30,10 +31,13 @@ class Situation(NamedTuple):
     """What the headings above it clearly announce."""
     after: frozenset[Topic]
     """What earlier headings clearly announce."""
+    heading: str
     above: tuple[str, ...]
     """The two nearest headings above it."""
     title: str
     """The file's."""
+    size: int
+    """In items."""
     rank: int
     fifth: int
     """Of the file's sections, from 0."""
@@ -58,8 +62,10 @@ def situations_of(document: Document, today: date) -> Sequence[Situation]:
             outer.topic,
             outer.topics,
             after,
+            section.body.title,
             (parent.body.title, *situations[parent.index].above[:1]) if parent and is_inner else (),
             title_text,
+            bucket(len(section.body.items), _SIZES),
             bucket(index, _RANKS),
             5 * index // len(sections),
             own.age,

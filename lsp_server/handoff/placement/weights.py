@@ -1,8 +1,8 @@
 """The fitted weights: how much each clue speaks for each category. `make fit` writes them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from math import exp
+from operator import mul
 
 from lsp_server.core.data import DATA_FOLDER
 from lsp_server.handoff.placement.categories import Category
@@ -15,25 +15,18 @@ ZERO: Vector = (0.0,) * len(Category)
 
 
 def scores_of(clues: Mapping[str, float]) -> Vector:
-    known = _rows()
-    terms = [
-        [strength * weight for weight in weights_of(name)]
-        for name, strength in clues.items()
-        if name in known
-    ]
-    return tuple(map(sum, zip(ZERO, *terms, strict=True)))
+    known = list(filter(_rows().__contains__, clues))
+    return weighted_sum(map(weights_of, known), [clues[name] for name in known])
+
+
+def weighted_sum(vectors: Iterable[Vector], strengths: Sequence[float]) -> Vector:
+    """`ZERO` if there are none."""
+    return tuple([sum(map(mul, column, strengths)) for column in zip(*vectors, strict=True)]) or ZERO
 
 
 @cache
 def weights_of(clue: str) -> Vector:
     return tuple(map(float, _rows()[clue].split("\t"))) if clue in _rows() else ZERO
-
-
-def chances_from(scores: Iterable[float]) -> Vector:
-    """The softmax: probabilities that add up to 1."""
-    odds = list(map(exp, scores))
-    total = sum(odds)
-    return tuple([each / total for each in odds])
 
 
 def mean_of(vectors: Iterable[Vector]) -> Vector:
