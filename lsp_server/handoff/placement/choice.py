@@ -59,7 +59,9 @@ def likeliest(chances: Vector) -> tuple[Category, float]:
 def estimated_verdict(chances: Vector, situation: Situation, because: str) -> Verdict:
     category, confidence = likeliest(chances)
     is_reference = category is Category.REFERENCE
-    is_needed = chances[0] > _MOST_CURRENT or _is_at_hand(category, situation)
+    is_needed = chances[0] > _MOST_CURRENT or (
+        _is_at_hand(category, situation) and (is_reference or confidence < CERTAIN)
+    )
     is_doubtful = confidence < _LIKELY or (is_needed and category is not Category.CURRENT)
     reason = f"{'perhaps ' * is_doubtful}{WORDS_FOR[category]}: {because}"
     home = None if is_doubtful else HOME_OF[category]

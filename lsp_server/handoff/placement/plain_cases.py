@@ -49,12 +49,13 @@ _OLDER_ITEM = PlainCase(Category.HISTORY, "dated before the newest entry", is_fi
 
 _MISSION = dict.fromkeys((Topic.MISSION, Topic.GATE), Category.CURRENT)
 _LASTING = {Topic.LESSON: Category.LESSON, Topic.RULE: Category.RULE}
+_KNOWLEDGE = dict.fromkeys((Topic.LESSON, Topic.DECISION), Category.LESSON)
 _LOGS = dict.fromkeys((Topic.LOG, Topic.PAST), Category.HISTORY)
 _TASKS = dict.fromkeys((Topic.TODO, Topic.LATER), Category.BACKLOG)
 # What a heading or a label that says nothing else settles. A backlog has its own "now" and "next", and a
 # status file rightly says what is done.
 _SETTLED: Mapping[Role, Mapping[Topic, Category]] = {
-    Role.SESSION: {**_MISSION, Topic.WORK: Category.CURRENT, Topic.PAST: Category.HISTORY},
+    Role.SESSION: {**_MISSION, **_KNOWLEDGE, Topic.WORK: Category.CURRENT, Topic.PAST: Category.HISTORY},
     Role.BACKLOG: {**_MISSION, **_LASTING, **_LOGS, Topic.DONE: Category.HISTORY},
     Role.STATUS: {**_MISSION, **_LASTING, **_LOGS, **_TASKS, Topic.WORK: Category.CURRENT},
     Role.RULES: {**_LOGS, **_TASKS, Topic.DONE: Category.HISTORY},

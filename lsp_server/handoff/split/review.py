@@ -1,5 +1,6 @@
 """A proposal as the user gets to see it: with what must stay kept, and the doubtful blocks first."""
 
+import re
 from collections.abc import Sequence
 
 from lsp_server.core.vocabulary import Role
@@ -13,20 +14,30 @@ from lsp_server.handoff.split.proposal import KEEP, Proposal, ProposedBlock
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.ranges import items_within
 
+_NUMBER = r"(\d{1,2}(?:\.\d{1,2})?)(?!\d)"
+_SECTION_NUMBER = re.compile(rf"\W*{_NUMBER}[.)]?\s")
+# After the name of another file, it is that file's section.
+_CITATION = re.compile(
+    rf"(?i)(?<!md )(?<!md` )(?:(?:§|\bsection|섹션) ?{_NUMBER}|(?<![\d.]){_NUMBER} ?(?:절|번 섹션))"
+)
+
 
 def with_what_must_stay(workspace: Workspace, homes: HomeSet, proposal: Proposal) -> Proposal:
-    """Keep the mission that the brief gives, and the blocks that a move would refuse to repeat."""
+    """Keep the mission that the brief gives, what the present state cites, and what a move would repeat."""
     if all(block.choice == KEEP for block in proposal.blocks):
         return proposal
     file = proposal.file
     mission = _mission_line(workspace, homes, proposal)
     copies = known_copies(workspace, file, leaving(proposal.blocks)).partial
+    cited = _cited_lines(proposal)
     blocks = []
     for block in proposal.blocks:
         items = [item for _, item in items_within(file, block.first, block.last)] if copies else []
         copy = next((copies[item.first] for item in items if item.first in copies), None)
         if block.choice != KEEP and mission is not None and block.first <= mission <= block.last:
             block = block._replace(home=Role.SESSION, choice=KEEP, reason="it holds the mission")
+        elif block.choice == Role.INBOX and not cited.isdisjoint(range(block.first, block.last + 1)):
+            block = block._replace(choice=KEEP, reason="the current state refers to it")
         elif copy and not without_items(file, leaving([block]), copies):
             place = f"{workspace.name_of(copy.file.path)}:{copy.block.first + 1}"
             block = block._replace(choice=KEEP, reason=f"{place} says much the same; merge the two")
@@ -51,6 +62,20 @@ def doubtful_first(blocks: Sequence[ProposedBlock]) -> list[ProposedBlock]:
 
 def is_doubtful(block: ProposedBlock) -> bool:
     return block.confidence < CONFIDENT
+
+
+def _cited_lines(proposal: Proposal) -> set[int]:
+    """The lines of the numbered sections that the current state names, as in "see §3"."""
+    lines, document = proposal.file.lines, document_of(proposal.file)
+    current = (block for block in proposal.blocks if block.home is Role.SESSION)
+    text = "\n".join(line for block in current for line in lines[block.first : block.last + 1])
+    numbers = {"".join(found) for found in _CITATION.findall(text)}
+    return {
+        line
+        for section in document.sections
+        if (number := _SECTION_NUMBER.match(section.body.title)) and number[1] in numbers
+        for line in range(section.first, document.last_line(section) + 1)
+    }
 
 
 def _mission_line(workspace: Workspace, homes: HomeSet, proposal: Proposal) -> int | None:
