@@ -63,7 +63,7 @@ def unseen_examples(workspaces):
             path = Path(scratch, f"{fold}.tsv")
             path.write_text(fit.fitted([each for each in placed if each.fold != fold]), encoding="utf-8")
             with mock.patch.object(weights, "WEIGHTS_FILE", path):
-                fit.forget_weights(placed)
+                fit.forget_weights()
                 for each in placed:
                     if each.fold == fold and each.workspace.part != "first":
                         yield from example_of(each.workspace, each.repository)

@@ -135,7 +135,7 @@ def test_a_long_diary_is_one_finding():
         (f"## Done\n{IGNORE}\n- One\n- Two\n", []),
         (f"## Done\n- One\n{IGNORE}\n- Two\n- Three\n- Four\n", ["2", "5-6"]),
         (f"## Done\n- One\n{IGNORE}\n- Two\n{IGNORE}\n- Three\n- Four\n", ["2"]),
-        (f"## Done\n- One\n\n{IGNORE}\n## History\n- Two\n## Commits made\n- Three\n", ["1-2", "7-8"]),
+        (f"## Done\n- One\n\n{IGNORE}\n## History\n- Two\n## Changelog\n- Three\n", ["1-2", "7-8"]),
         (f"## Done\n- One\n\n{IGNORE}\n### Details\n- Two\n", ["2"]),
         ("<!-- onehome: ignore[duplicate-fact] -->\n## Done\n- One\n", ["2-3"]),
     ],
@@ -156,7 +156,7 @@ NOW_AND_NEXT = "# State\n\n## Current focus\n\nThe parser.\n\n## Next steps\n\n-
 @pytest.mark.parametrize(
     ("section", "home"),
     [
-        ("## Recent changes (current session)\n\n- A faster importer\n", Role.RUNS),
+        ("## Recent changes (current session)\n\n- Made the importer faster\n", Role.RUNS),
         ("## Tuesday\n\n- 09:00-10:00 planning\n- 10:00-11:00 review\n- 11:00-12:00 pairing\n", None),
         ("## Printing\n\n1. Open the tray\n2. Add paper\n", None),
         ("## 다음 할 일\n\n- [ ] (나중에) 프린터 교체\n", Role.BACKLOG),

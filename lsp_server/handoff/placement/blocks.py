@@ -10,8 +10,8 @@ from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_index
 from lsp_server.handoff.placement.choice import CERTAIN, Verdict
 from lsp_server.handoff.placement.classify import classify
-from lsp_server.handoff.placement.families import split_verdicts
 from lsp_server.handoff.placement.runs import KEPT, Block, ignored_lines, kept, likely_runs, sure_runs
+from lsp_server.handoff.placement.split_verdicts import split_verdicts
 from lsp_server.markdown.document import Document, Section
 from lsp_server.markdown.items import SectionBody
 

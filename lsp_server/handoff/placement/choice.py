@@ -63,9 +63,15 @@ def estimated_verdict(chances: Vector, situation: Situation, because: str) -> Ve
         _is_at_hand(category, situation) and (is_reference or confidence < CERTAIN)
     )
     is_doubtful = confidence < _LIKELY or (is_needed and category is not Category.CURRENT)
-    reason = f"{'perhaps ' * is_doubtful}{WORDS_FOR[category]}: {because}"
-    home = None if is_doubtful else HOME_OF[category]
-    return Verdict(home, round(confidence, 2), reason, is_reference, chances, is_estimate=True)
+    reason = f"{WORDS_FOR[category]}: {because}"
+    verdict = Verdict(
+        HOME_OF[category], round(confidence, 2), reason, is_reference, chances, is_estimate=True
+    )
+    return in_doubt(verdict) if is_doubtful else verdict
+
+
+def in_doubt(verdict: Verdict) -> Verdict:
+    return verdict._replace(home=None, reason=f"perhaps {verdict.reason}")
 
 
 def plain_verdict(category: Category, because: str) -> Verdict:

@@ -21,17 +21,22 @@ from lsp_server.handoff.placement.estimate import MOST_READ, estimate, most_typi
 from lsp_server.handoff.placement.plain_cases import JUDGED_ROLES, PlainCase, item_cases, section_cases
 from lsp_server.handoff.placement.reasons import why
 from lsp_server.handoff.placement.situation import Situation, situations_of
-from lsp_server.handoff.placement.wholes import is_medley, wholes_of
+from lsp_server.handoff.placement.wholes import footer_of, is_medley, wholes_of
 from lsp_server.markdown.document import Document
-from lsp_server.markdown.items import InternedItem, Kind, SectionBody, interned_items
+from lsp_server.markdown.items import InternedItem, SectionBody, interned_items
 
 _PLACEHOLDER = Verdict(None, 1.0, "a placeholder")
 _POINTER = Verdict(None, 1.0, "a pointer")
 _FOOTER = Verdict(None, 1.0, "a footer")
-_LONGEST_FOOTER = 3
 _AT_HOME = "already in its home"
 _UNREAD = Verdict(None, 0.0, "far down a long list of notes")
 _MOST_IN_A_MEDLEY = 200
+
+
+class _Verdicts(tuple[Verdict, ...]):
+    """Of one section. Each keystroke looks up what was derived from them, so they hash in one step."""
+
+    __hash__ = object.__hash__
 
 
 @cached_on
@@ -103,7 +108,7 @@ def _with_asides(
 ) -> tuple[Verdict, ...]:
     """Placeholders, pointers and footers have no home of their own."""
     if not (asides := _asides(body)):
-        return tuple(verdicts)
+        return _Verdicts(verdicts)
     homes = {verdict.home for index, verdict in enumerate(verdicts) if index not in asides}
     goes_as_one = len(homes) == 1 and not is_medley(body, topic)
     rest = next((verdict for index, verdict in enumerate(verdicts) if index not in asides), None)
@@ -111,18 +116,15 @@ def _with_asides(
         # In an earlier entry, even "Blockers: none" is a record of that time.
         if not ((case := cases[index]) and case.is_final and aside is not _FOOTER):
             verdicts[index] = rest if rest and goes_as_one and aside is not _FOOTER else aside
-    return tuple(verdicts)
+    return _Verdicts(verdicts)
 
 
 @cached_on
 def _asides(body: SectionBody) -> dict[int, Verdict]:
     readings, wholes, asides = readings_of(body), wholes_of(body), {}
-    rule = max((each.first for each in body.trivia if each.kind is Kind.RULE), default=body.length)
     for index in compress(count(), recall_all(_says_nothing, interned_items(body))):
         asides[index] = _PLACEHOLDER if readings[index].is_placeholder else _POINTER
-    for index in range(len(readings))[-_LONGEST_FOOTER:]:
-        if body.items[index].first > rule and body.items[index].kind is Kind.PARAGRAPH:
-            asides[index] = _FOOTER
+    asides |= dict.fromkeys(footer_of(body), _FOOTER)
     alone = {whole.start for whole in wholes if len(whole) == 1} if asides else ()
     return {index: aside for index, aside in asides.items() if index in alone}
 

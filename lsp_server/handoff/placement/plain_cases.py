@@ -14,7 +14,7 @@ from lsp_server.core.memo import cached_on, recall_all
 from lsp_server.core.text import shortened
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.ages import Age, ages_of_items
-from lsp_server.handoff.model.heading import TIMELESS_TOPICS, Heading, heading_of, subject_of
+from lsp_server.handoff.model.heading import TIMELESS_TOPICS, Heading, folded_title, heading_of, subject_of
 from lsp_server.handoff.model.item import LONGEST_LEAD, Reading, reading_of, readings_of
 from lsp_server.handoff.model.labels import lead_ins_of, stated_state
 from lsp_server.handoff.model.options import Options, OwnCues, own_cue_in
@@ -33,7 +33,6 @@ from lsp_server.handoff.placement.wholes import is_medley, wholes_of
 from lsp_server.language.dates import Precision
 from lsp_server.language.lexicon import pattern, phrases
 from lsp_server.language.mood import Mood
-from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
 from lsp_server.markdown.items import InternedItem, Kind, SectionBody, interned_items
 
@@ -50,6 +49,7 @@ _OLDER_ITEM = PlainCase(Category.HISTORY, "dated before the newest entry", is_fi
 _MISSION = dict.fromkeys((Topic.MISSION, Topic.GATE), Category.CURRENT)
 _LASTING = {Topic.LESSON: Category.LESSON, Topic.RULE: Category.RULE}
 _KNOWLEDGE = dict.fromkeys((Topic.LESSON, Topic.DECISION), Category.LESSON)
+_LIVE = {Topic.NOW, Topic.NEXT, Topic.BLOCKER, Topic.WAITING, Topic.REMAINING}
 _LOGS = dict.fromkeys((Topic.LOG, Topic.PAST), Category.HISTORY)
 _TASKS = dict.fromkeys((Topic.TODO, Topic.LATER), Category.BACKLOG)
 # What a heading or a label that says nothing else settles. A backlog has its own "now" and "next", and a
@@ -74,11 +74,11 @@ _PLAIN_MOODS = {
 _STILL_OPEN = frozenset({Mood.ONGOING, Mood.TASK, Mood.PLAN, Mood.MUST})
 _LONGEST_PLAIN_SENTENCE = 100
 _UNCOMMITTED = PlainCase(Category.CURRENT, "not yet committed")
+_STAMP = PlainCase(Category.CURRENT, "it says when or where the work was left")
 _TO_DO_LIST = PlainCase(Category.BACKLOG, "a list of open tasks")
 _OUTLIVE_THEIR_ENTRY = (Category.LESSON, Category.RULE, Category.BACKLOG)
 _OPEN_ENTRY = PlainCase(Category.BACKLOG, "part of an open entry", is_final=True)
 _OPEN_CHILD = re.compile(r"\n[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[ \]")
-_NUMBERING = re.compile(r"^(?:\d+ )+")
 _TITLE_WIDTH = 40
 
 
@@ -181,8 +181,8 @@ def _worded_case(interned: InternedItem, role: Role, moods: tuple[Mood, ...]) ->
         return _PLAIN_MOODS[Mood.SOMEDAY]
     if reading.label:
         topics = topics_of_label(reading.label)
-        if role is Role.SESSION and Topic.NOW in clear(topics):
-            return _PLAIN_MOODS[Mood.ONGOING]
+        if Topic.STAMP in topics and Mood.ONGOING in moods:
+            return _STAMP
         return _labelled_case(reading.label, topics, role)
     if reading.cells or len(reading.text) > _LONGEST_PLAIN_SENTENCE:
         return None
@@ -218,6 +218,8 @@ def _item_case(
 
 
 def _labelled_case(label: str, topics: Mapping[Topic, float], role: Role) -> PlainCase | None:
+    if role is Role.SESSION and clear(topics) & _LIVE:
+        return PlainCase(Category.CURRENT, f'labelled "{shortened(label, _TITLE_WIDTH)}"')
     # "Last session: 3 May" is a stamp.
     category = None if Topic.PAST in topics else _settled_by(label, topics, role)
     return PlainCase(category, f'labelled "{shortened(label, _TITLE_WIDTH)}"') if category else None
@@ -291,7 +293,7 @@ def _settled_by(title: str, topics: Mapping[Topic, float], role: Role) -> Catego
     if not topics:
         return None
     if role is Role.SESSION and (
-        key := phrases("plain-titles").key_of(_NUMBERING.sub("", fold(title.partition("(")[0])))
+        key := phrases("plain-titles").key_of(folded_title(title.partition("(")[0]))
     ):
         return Category(key)
     said = {_SETTLED[role].get(topic) for topic, strength in topics.items() if strength == 1}

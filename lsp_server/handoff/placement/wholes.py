@@ -10,6 +10,8 @@ from lsp_server.language.phrases import fold
 from lsp_server.markdown.items import Item, Kind, SectionBody
 from lsp_server.markdown.ranges import tags_opened_by
 
+_LONGEST_FOOTER = 3
+
 
 @cached_on
 def wholes_of(body: SectionBody) -> tuple[range, ...]:
@@ -42,3 +44,12 @@ def _is_ordered(item: Item) -> bool:
 def is_medley(body: SectionBody, topic: Topic | None) -> bool:
     """The top of a file, or "Notes", where any other section is mostly about one thing."""
     return not topic and (body.level <= 1 or bool(words("notes").key_of(fold(body.title[:40]))))
+
+
+def footer_of(body: SectionBody) -> list[int]:
+    """The indexes of the few paragraphs after a closing rule. They belong to the file, not to the section."""
+    rule = max((each.first for each in body.trivia if each.kind is Kind.RULE), default=body.length)
+    last = range(len(body.items))[-_LONGEST_FOOTER:]
+    return [
+        index for index in last if body.items[index].first > rule and body.items[index].kind is Kind.PARAGRAPH
+    ]

@@ -1,4 +1,4 @@
-"""The one line that a split leaves in its file, with a link to each place and the headings that went there."""
+"""The one line that a split leaves in its file, with each place where text went, and what went there."""
 
 import posixpath
 import re
@@ -35,10 +35,10 @@ _INDEX = re.compile(rf"(?P<label>[^:\n]+):(?:[ ·]+{_PLACE.pattern})+ {_IGNORE} 
 # Of one folder. Beyond that, and for days, a link to the folder says as much.
 _MOST_FILES_NAMED = 6
 _MOST_HEADINGS_NAMED = 5
-_HEADING_WIDTH = 28
+_HEADING_WIDTH = 36
 _AND_MORE = "…"
 _REMARK = re.compile(r"[(（—–:：]| - ")
-_WORD = re.compile(r"[^\W_][\w.+#/'-]*")  # no markup
+_WORD = re.compile(r"[^\W_][\w.+#/'-]*|(?<= )[/&](?= )")  # no markup
 
 
 def with_index(workspace: Workspace, homes: HomeSet, result: MoveResult) -> MoveResult:
@@ -91,12 +91,13 @@ def _headings_gone(result: MoveResult, items: Iterable[MovedItem]) -> Iterator[s
             each.title for each in path_to(section, title) if each.section and each.section.first not in kept
         )
         name = _REMARK.split(plain(next(gone, "")).lstrip("(（"))[0]
-        yield shortened(" ".join(_WORD.findall(name)), _HEADING_WIDTH)
+        yield " ".join(_WORD.findall(name))
 
 
 def _remark(path: Path, headings: Iterable[str]) -> str:
     """The first few, without one that the file's name says already."""
-    names = [each for each in dict.fromkeys(headings) if each and title_key(each) != title_key(path.stem)]
+    others = (each for each in headings if each and title_key(each) != title_key(path.stem))
+    names = list(dict.fromkeys(shortened(each, _HEADING_WIDTH) for each in others))
     shown = names[:_MOST_HEADINGS_NAMED] + [_AND_MORE] * (len(names) > _MOST_HEADINGS_NAMED)
     return f" ({', '.join(shown)})" if shown else ""
 

@@ -1,6 +1,6 @@
 """For a file that is over its budget: which sections use it, and which could go next."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lsp_server.core.file import File
@@ -12,10 +12,15 @@ from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
 from lsp_server.handoff.placement.budget import Use, size_of
+from lsp_server.handoff.placement.categories import HOME_OF
+from lsp_server.handoff.placement.choice import Verdict, likeliest
+from lsp_server.handoff.placement.classify import classify
+from lsp_server.handoff.placement.weights import mean_of
 from lsp_server.markdown.document import Document, Section, document_of
 
 # A section with more of the file than this says little, so its subsections are listed instead.
 _MOST_OF_THE_FILE = 0.6
+_MOST_CURRENT = 0.35
 
 
 class SectionUse(NamedTuple):
@@ -34,6 +39,7 @@ def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list
     owned = ownership.lines | ownership.frame
     document, meanings = document_of(file), HeadingMeanings(options)
     mission = mission_of(document, options) if role is Role.SESSION else None
+    verdicts = classify(document, role, options) if role is Role.SESSION else [()] * len(document.sections)
     sized = [
         (size_of(file.lines[each.first : document.subtree(each)[-1].end], use.unit), each)
         for each in _outermost(document, title_of(document), len(file.lines))
@@ -41,13 +47,23 @@ def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list
     uses, excess = [], use.used - use.limit
     for size, section in sorted(sized, key=lambda pair: -pair[0]):
         first, last = section.first, document.last_line(section)
-        home = next(filter(None, map(meanings.home, reversed(section.titles[-2:]))), Role.INBOX)
+        guess = _guess(each for part in document.subtree(section) for each in verdicts[part.index])
+        named = next(filter(None, map(meanings.home, reversed(section.titles[-2:]))), None)
+        home = Role.SESSION if Role.SESSION in (guess, named) else guess or named or Role.INBOX
         home = Role.INBOX if home is Role.RULES else home  # every run loads the rules too
         stays = excess <= 0 or home in (role, Role.SESSION) or (mission and first <= mission.line <= last)
         stays = stays or first in owned or homes.destinations[home].path == file.path
         uses.append(SectionUse(section.body.title, first, last, size, None if stays else home))
         excess -= 0 if stays else size
     return uses
+
+
+def _guess(verdicts: Iterable[Verdict]) -> Role | None:
+    """The likeliest home of these items together, or the session file if that is at all likely."""
+    chances = mean_of(each.chances for each in verdicts if any(each.chances))
+    if not any(chances):
+        return None
+    return Role.SESSION if chances[0] > _MOST_CURRENT else HOME_OF[likeliest(chances)[0]]
 
 
 def _outermost(document: Document, parent: Section | None, length: int) -> Iterator[Section]:

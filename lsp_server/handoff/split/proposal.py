@@ -16,11 +16,13 @@ from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.context.heading_path import path_to
 from lsp_server.handoff.move.preconditions import homes_of, readable
 from lsp_server.handoff.placement.blocks import proposed_blocks
-from lsp_server.handoff.placement.families import split_verdicts
 from lsp_server.handoff.placement.owned_blocks import within_layout
 from lsp_server.handoff.placement.runs import KEPT, Block
+from lsp_server.handoff.placement.split_verdicts import split_verdicts
 from lsp_server.handoff.placement.wholes import wholes_of
 from lsp_server.language.dates import date_in
+from lsp_server.language.lexicon import phrases, words
+from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document, Section, document_of
 from lsp_server.markdown.items import Kind
 from lsp_server.markdown.lists import content_of
@@ -35,6 +37,7 @@ _ALWAYS_SINGLY = (Role.BACKLOG, Role.RULES)
 _TEXT_WIDTH = 100
 _MOST_RULE_LINES = 15
 _TOO_MANY_RULES = "standing rules, but too many to add unasked to a file that every run loads"
+_PASSING_RULES = "rules, but perhaps only for one task"
 
 
 class ProposedBlock(NamedTuple):
@@ -91,7 +94,9 @@ def propose_split(workspace: Workspace, path: Path) -> Proposal:
                 (own.reason, own.confidence) if own and own.home is run.home else (run.reason, run.confidence)
             )
             blocks.append(ProposedBlock(first, last, text, headings, run.home, choice, reason, confidence))
-    return Proposal(file, role, version_of(file), list(_with_few_rules(_with_folds_whole(file, blocks))))
+    return Proposal(
+        file, role, version_of(file), list(_with_few_rules(file, _with_folds_whole(file, blocks)))
+    )
 
 
 def lines_label(first: int, last: int) -> str:
@@ -114,17 +119,28 @@ def label_of(file: File, line: int) -> tuple[str, tuple[str, ...]]:
     return shortened(text, _TEXT_WIDTH), headings
 
 
-def _with_few_rules(blocks: Sequence[ProposedBlock]) -> Iterator[ProposedBlock]:
+def _with_few_rules(file: File, blocks: Sequence[ProposedBlock]) -> Iterator[ProposedBlock]:
     """The rules under one heading go together, while they fit into what a split may add to a rules file."""
     room = _MOST_RULE_LINES
     for (choice, _), members in groupby(blocks, key=lambda block: (block.choice, block.headings)):
         alike = list(members)
-        lines = sum(block.last - block.first + 1 for block in alike) if choice == Role.RULES else 0
-        if lines > room:
+        rules = [
+            line for each in alike if choice == Role.RULES for line in file.lines[each.first : each.last + 1]
+        ]
+        if _names_one_task("\n".join(rules)):
+            yield from (block._replace(choice=KEEP, reason=_PASSING_RULES) for block in alike)
+        elif len(rules) > room:
             yield from (block._replace(choice=KEEP, reason=_TOO_MANY_RULES) for block in alike)
         else:
-            room -= lines
+            room -= len(rules)
             yield from alike
+
+
+def _names_one_task(text: str) -> bool:
+    """As "in this commit" and "before phase 2" do."""
+    folded = fold(text)
+    is_numbered = (folded[match.end :].lstrip()[:1].isdigit() for match in phrases("series").within(folded))
+    return any(words("this-task").within(folded)) or any(is_numbered)
 
 
 def _with_folds_whole(file: File, blocks: Sequence[ProposedBlock]) -> list[ProposedBlock]:

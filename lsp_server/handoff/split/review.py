@@ -23,21 +23,23 @@ _CITATION = re.compile(
 
 
 def with_what_must_stay(workspace: Workspace, homes: HomeSet, proposal: Proposal) -> Proposal:
-    """Keep the mission that the brief gives, what the present state cites, and what a move would repeat."""
+    """Keep the mission that the brief gives, what the staying text cites, and what a move would repeat."""
     if all(block.choice == KEEP for block in proposal.blocks):
         return proposal
     file = proposal.file
     mission = _mission_line(workspace, homes, proposal)
+    holders = (each for each in proposal.blocks if mission is not None and each.first <= mission <= each.last)
+    with_mission = {(each.headings, each.reason) for each in holders}  # those that were judged as one with it
     copies = known_copies(workspace, file, leaving(proposal.blocks)).partial
     cited = _cited_lines(proposal)
     blocks = []
     for block in proposal.blocks:
         items = [item for _, item in items_within(file, block.first, block.last)] if copies else []
         copy = next((copies[item.first] for item in items if item.first in copies), None)
-        if block.choice != KEEP and mission is not None and block.first <= mission <= block.last:
+        if block.choice != KEEP and (block.headings, block.reason) in with_mission:
             block = block._replace(home=Role.SESSION, choice=KEEP, reason="it holds the mission")
         elif block.choice == Role.INBOX and not cited.isdisjoint(range(block.first, block.last + 1)):
-            block = block._replace(choice=KEEP, reason="the current state refers to it")
+            block = block._replace(choice=KEEP, reason="text that stays refers to it")
         elif copy and not without_items(file, leaving([block]), copies):
             place = f"{workspace.name_of(copy.file.path)}:{copy.block.first + 1}"
             block = block._replace(choice=KEEP, reason=f"{place} says much the same; merge the two")
@@ -65,10 +67,10 @@ def is_doubtful(block: ProposedBlock) -> bool:
 
 
 def _cited_lines(proposal: Proposal) -> set[int]:
-    """The lines of the numbered sections that the current state names, as in "see §3"."""
+    """The lines of the numbered sections that the staying text names, as in "see §3"."""
     lines, document = proposal.file.lines, document_of(proposal.file)
-    current = (block for block in proposal.blocks if block.home is Role.SESSION)
-    text = "\n".join(line for block in current for line in lines[block.first : block.last + 1])
+    staying = (block for block in proposal.blocks if block.choice == KEEP)
+    text = "\n".join(line for block in staying for line in lines[block.first : block.last + 1])
     numbers = {"".join(found) for found in _CITATION.findall(text)}
     return {
         line

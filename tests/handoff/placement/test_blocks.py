@@ -34,8 +34,10 @@ def test_blocks_are_whole_items_and_a_proposal_has_each_once(lines, role):
 
 
 def test_a_proposal_is_bolder_than_the_findings():
-    text = "## Now\n- Widgets\n## Key files\n- `a.py`\n"
-    assert proposal(text) == [(0, 1, Role.SESSION), (2, 3, Role.INBOX)]
+    text = (
+        "## Now\n- Widgets\n## Key files\n- `a.py`: the parser\n- `b.py`: the lexer\n- `c.py`: its tables\n"
+    )
+    assert proposal(text) == [(0, 1, Role.SESSION), (2, 5, Role.INBOX)]
     assert misplaced_blocks(parse(text), Role.SESSION, OPTIONS) == []
 
 

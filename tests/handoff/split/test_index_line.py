@@ -25,14 +25,18 @@ def split(files, name=SESSION, **homes):
 
 
 def index(*targets):
-    links = " · ".join(f"[{target}]({target})" for target in targets)
+    places = (target.partition(" ") for target in targets)
+    links = " · ".join(f"[{path}]({path}){space}{headings}" for path, space, headings in places)
     return f"Kept elsewhere: {links} <!-- onehome: ignore -->\n"
 
 
 def test_one_line_leads_to_each_file_and_no_rule_reports_it():
     text = f"{HEAD}\n## Design\n\n- alpha\n\n## Done\n\n- beta\n\n## Now\n\n- Reading the lexer\n"
     result = split({SESSION: text}, alpha="inbox", beta="runs")
-    assert result[SESSION] == f"{HEAD}\n{index('inbox/design.md', 'runs/')}\n## Now\n\n- Reading the lexer\n"
+    assert (
+        result[SESSION]
+        == f"{HEAD}\n{index('inbox/design.md', 'runs/ (Done)')}\n## Now\n\n- Reading the lexer\n"
+    )
     assert findings_of(result) == []
     assert set(propose_split(workspace_of(result), path_of(SESSION)).choices.values()) == {"keep"}
 
@@ -40,12 +44,30 @@ def test_one_line_leads_to_each_file_and_no_rule_reports_it():
 def test_a_later_split_updates_it():
     first = split({SESSION: f"{HEAD}\n## Design\n\n- alpha\n- beta\n- gamma\n"}, alpha="inbox", beta="status")
     del first["STATUS.md"]
-    assert split(first, gamma="backlog")[SESSION] == f"{HEAD}\n{index('BACKLOG.md', 'inbox/design.md')}"
+    assert (
+        split(first, gamma="backlog")[SESSION] == f"{HEAD}\n{index('BACKLOG.md (Design)', 'inbox/design.md')}"
+    )
 
 
 def test_many_files_of_a_folder_make_one_link():
     sections = "".join(f"\n## Part {name}\n\n" + f"- alpha {name}\n" * 12 for name in "abcdefg")
-    assert split({SESSION: HEAD + sections}, alpha="inbox")[SESSION] == f"{HEAD}\n{index('inbox/')}"
+    link = "inbox/ (Part a, Part b, Part c, Part d, Part e, …)"
+    assert split({SESSION: HEAD + sections}, alpha="inbox")[SESSION] == f"{HEAD}\n{index(link)}"
+
+
+def test_it_names_the_headings_that_left_as_plain_text_and_keeps_them_later():
+    text = (
+        f"{HEAD}\n## 2. The *[old](x.md)* <!-- a --> lexer (v1)\n\n- alpha\n\n## 3. Bugs / ideas\n\n- beta\n"
+    )
+    first = split({SESSION: text}, alpha="backlog")
+    link = "BACKLOG.md (2. The old lexer, 3. Bugs / ideas)"
+    assert split(first, beta="backlog")[SESSION] == f"{HEAD}\n{index(link)}"
+
+
+def test_a_footer_does_not_hold_back_an_emptied_heading():
+    left = split({SESSION: f"{HEAD}\n## Design\n\n- alpha\n\n---\n\n*Updated: 2026-05-01*\n"}, alpha="inbox")
+    assert "## Design" not in left[SESSION]
+    assert left[SESSION].endswith("\n*Updated: 2026-05-01*\n")
 
 
 def test_a_line_that_the_user_has_added_to_is_left_alone():

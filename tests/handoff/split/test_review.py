@@ -1,3 +1,5 @@
+import pytest
+
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.split.plan_file import plan_text, read_plan
@@ -29,6 +31,33 @@ def test_the_plan_lists_doubtful_moves_first_and_reads_back_whole():
 def test_the_mission_stays_whatever_its_block_looks_like():
     proposal, homes, workspace = proposed("## Mission\n\nShip it\n", {"home": Role.RUNS, "choice": "runs"})
     assert with_what_must_stay(workspace, homes, proposal).choices == {"3": "keep"}
+
+
+@pytest.mark.parametrize(
+    ("step", "choice"),
+    [("see §2", "keep"), ("2절 참고", "keep"), ("see §21", "inbox"), ("see `a.md` §2", "inbox")],
+)
+def test_a_section_that_the_next_step_cites_stays(step, choice):
+    proposal, homes, workspace = proposed(f"## 1. Mission\n\nShip it, {step}\n\n## 2. Gotchas\n\n- a\n")
+    assert with_what_must_stay(workspace, homes, proposal).choices["7"] == choice
+
+
+@pytest.mark.parametrize(
+    ("rule", "choice"),
+    [
+        ("Never force-push", "rules"),
+        ("Leave the lexer alone in this task", "keep"),
+        ("No schema changes before Phase 2", "keep"),
+        ("이번에는 파서를 건드리지 말 것", "keep"),
+    ],
+)
+def test_a_rule_for_one_task_is_not_made_a_standing_one(rule, choice):
+    assert proposed(f"## Rules\n\n- {rule}\n").proposal.choices == {"3": choice}
+
+
+def test_open_work_leaves_a_finished_section_behind():
+    text = "## Importer rewrite, merged\n\n- Added the reader\n- Fixed the tests\n- Still open: dates\n"
+    assert list(proposed(text).proposal.choices.values()) == ["runs", "runs", "keep"]
 
 
 def test_a_result_over_budget_says_what_could_go_next():

@@ -107,7 +107,7 @@ def _days_in_section(section: Section, items: Sequence[Item | None], undated: da
 def _mentioned_day(item: Item, latest: date, only_leading: bool) -> date | None:
     reading = read_item(item)
     # Further in, a date under a dated heading is a subject, and one after the file's own is a deadline.
-    past = (each.day for each in dates_in(reading.text) if each.day <= latest and not only_leading)
+    past = (each.day for each in dates_in(reading.prose) if each.day <= latest and not only_leading)
     return _opening_day(reading, latest) or next(past, None)
 
 

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from lsp_server.core.file import File
 from lsp_server.handoff.model.item import read_item
 from lsp_server.handoff.model.outline import title_of
+from lsp_server.handoff.placement.wholes import footer_of
 from lsp_server.markdown.document import Section, document_of
 from lsp_server.markdown.editing import Gap, Spliced, edit_lines
 from lsp_server.markdown.items import PSEUDO, Item, Kind
@@ -110,7 +111,9 @@ def emptied_sections(file: File, gone: Collection[int]) -> list[Section]:
     holding: set[Section | None] = {title}
     touched: set[Section | None] = set()
     for section in reversed(document.sections):
-        leaving = [item.first in gone for item in section.items]
+        footer = footer_of(section.body) if section is document.sections[-1] else ()
+        own = (item for index, item in enumerate(section.items) if index not in footer or item.first in gone)
+        leaving = [item.first in gone for item in own]
         if any(leaving) or section.first in gone:
             touched.add(section)
         if not all(leaving) or (section not in touched and section.body.heading_lines):
