@@ -69,6 +69,7 @@ _DAY_OF_YEAR = re.compile(
     r"(\d\d?)[-/](\d\d?)(?![\d/-])",
     re.IGNORECASE | re.ASCII,
 )
+_ISO_DAY = re.compile(r"20\d\d-\d\d-\d\d", re.ASCII)
 _MONTH_OF_YEAR = re.compile(
     rf"(?<![a-z])({_MONTH})\.?,? ({_YEAR})(?!\d)"
     rf"|(?<![\d.-])({_YEAR})(?:-(\d\d)(?![\d-])|{_YEAR_SIGN} ?(\d\d?){_MONTH_SIGN})",
@@ -78,6 +79,9 @@ _MONTH_OF_YEAR = re.compile(
 
 def date_in(text: str) -> date | None:
     """The first full date."""
+    if _ISO_DAY.fullmatch(text):  # as the thousand files of a log are named
+        with suppress(ValueError):
+            return date.fromisoformat(text)
     return next((written.day for written in dates_in(unicodedata.normalize("NFC", text))), None)
 
 
