@@ -1,7 +1,7 @@
 """What a hand-off file is made of."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import wraps
 from itertools import chain
@@ -135,9 +135,8 @@ def interned_items(body: SectionBody) -> tuple[InternedItem, ...]:
 
 @cached_on
 def _slices_of(body: SectionBody) -> list[SectionBody]:
-    """Bodies that hold nothing but some of its items, on the same lines."""
-    cuts = (body.items[start : start + _ITEMS_A_SLICE] for start in range(0, len(body.items), _ITEMS_A_SLICE))
-    return [
-        _slices.get(items) or _slices.setdefault(items, SectionBody(PREAMBLE, "", 0, 0, items, ()))
-        for items in cuts
-    ]
+    """Bodies that hold nothing but its title, some of its items or its trivia, on the same lines."""
+    bare, size = SectionBody(PREAMBLE, "", 0, 0, (), ()), _ITEMS_A_SLICE
+    cuts = (body.items[start : start + size] for start in range(0, len(body.items), size))
+    inner = [_slices.get(items) or _slices.setdefault(items, replace(bare, items=items)) for items in cuts]
+    return [replace(bare, title=body.title), *inner, replace(bare, trivia=body.trivia)]

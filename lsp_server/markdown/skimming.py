@@ -13,7 +13,7 @@ from typing import NamedTuple
 from lsp_server.markdown.items import Item, Kind
 
 # A line that opens no list, quote, footnote or rule, so that nothing is nested in its item.
-_PLAIN = r"(?![-*+_][-*_\s]*\n|[-*+]\s|\d+[.)]\s|\[\^)[^\s>].*+\n"
+_PLAIN = r"(?>[A-Za-z]|(?![-*+_][-*_\s]*\n|[-*+]\s|\d+[.)]\s|\[\^)[^\s>]).*+\n"
 _WRAPPED = rf"{_PLAIN}(?:  ++{_PLAIN})*+\n*+"
 _STRETCH = re.compile(
     rf"^(?:(?P<bullet>[-*+] ){_WRAPPED}(?P<bullets>(?:(?P=bullet){_WRAPPED})+)(?=(?P=bullet){_PLAIN})"
@@ -47,7 +47,7 @@ def stretches_in(text: str) -> Iterator[Stretch]:
     for found in _STRETCH.finditer(text):
         first = line + text.count("\n", offset, found.start())
         start = first + text.count("\n", found.start(), found.start(found.lastgroup or 0))
-        line, offset = first + found[0].count("\n"), found.end()
+        line, offset = start + found[found.lastgroup or 0].count("\n"), found.end()
         if "onehome" not in found[0]:  # the parser tells a comment from an example of one
             yield Stretch(first, range(start, line), Kind.ROW if found["rows"] else Kind.LIST_ITEM)
 

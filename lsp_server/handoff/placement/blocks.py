@@ -1,8 +1,9 @@
 """Runs of items that share a home, across a whole file."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, repeat
+from operator import attrgetter, is_, sub
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
@@ -55,14 +56,13 @@ def line_counts(document: Document, role: Role, options: Options) -> Mapping[Rol
 
 @cached_on
 def _line_counts(body: SectionBody, verdicts: tuple[Verdict, ...]) -> tuple[tuple[Role | None, int], ...]:
-    homes = [verdict.home for verdict in verdicts]
+    homes = list(map(attrgetter("home"), verdicts))
     if len(set(homes)) < 2:
         return ((homes[0] if homes else None, body.length),)
-    starts = [item.first for item in body.items]
-    counts: Counter[Role | None] = Counter({None: starts[0]})
-    for home, first, end in zip(homes, starts, (*starts[1:], body.length), strict=True):
-        counts[home] += end - first
-    return tuple(counts.items())
+    starts = [*map(attrgetter("first"), body.items), body.length]
+    sizes = list(map(sub, starts[1:], starts))
+    own = ((home, sum(compress(sizes, map(is_, homes, repeat(home))))) for home in dict.fromkeys(homes))
+    return ((None, starts[0]), *own)
 
 
 def _sure_or_kept(document: Document, role: Role, options: Options) -> list[Block]:

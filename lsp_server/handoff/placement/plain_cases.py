@@ -7,7 +7,8 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import date
-from itertools import compress, repeat
+from itertools import compress
+from operator import not_
 from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on, recall_all
@@ -118,16 +119,21 @@ def item_cases(
         cases += recall_all(_lone_case, interned[len(cases) : whole.start], role, options.cues, outer, moods)
         shared = outer if outer and outer.is_final else _whole_case(body, whole, role, moods) or outer
         members = interned[whole.start : whole.stop]
-        own = dict(zip(whole, recall_all(_item_case, members, role, options.cues, shared, None), strict=True))
-        for index in ages.keys() & whole:
-            own[index] = _item_case(interned[index], role, options.cues, shared, ages[index])
-        for index in compress(whole, recall_all(_is_frame, members)):
-            del own[index]
-        # A lead-in, code and tags go with the rest of their whole, if that is of one kind.
-        kinds = {case and case.category for case in set(own.values())}
-        frame = next(iter(own.values())) if len(kinds) == 1 else shared
-        cases += map(own.get, whole, repeat(frame))
+        own = recall_all(_item_case, members, role, options.cues, shared, None)
+        for index in filter(ages.__contains__, whole) if ages else ():
+            own[index - whole.start] = _item_case(interned[index], role, options.cues, shared, ages[index])
+        frames = recall_all(_is_frame, members)
+        cases += _with_frames(own, frames, shared) if any(frames) else own
     return cases + recall_all(_lone_case, interned[len(cases) :], role, options.cues, outer, moods)
+
+
+def _with_frames(
+    cases: Sequence[PlainCase | None], frames: Sequence[bool], shared: PlainCase | None
+) -> list[PlainCase | None]:
+    """A lead-in, code and tags go with the rest of their whole, if that is of one kind."""
+    rest = list(compress(cases, map(not_, frames)))
+    of_frames = rest[0] if len({case and case.category for case in rest}) == 1 else shared
+    return [of_frames if is_frame else case for case, is_frame in zip(cases, frames, strict=True)]
 
 
 @cached_on

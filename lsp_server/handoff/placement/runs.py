@@ -37,11 +37,11 @@ def sure_runs(body: SectionBody, verdicts: tuple[Verdict, ...], role: Role) -> t
     """The runs that surely belong elsewhere, and what ignore comments keep of them."""
     ignored = ignored_lines(body)
     runs: list[Block] = []
-    homes: list[Role | None] = []
-    for verdict, alike in _groups(verdicts):
-        homes += [verdict.home if verdict.is_shown else None] * len(alike)
+    homes = [
+        each.home if each.home is not role and each.home and each.is_shown else None for each in verdicts
+    ]
     for home, indexes in _groups(homes):
-        if home not in (None, role):
+        if home:
             runs += _around_ignored(body, verdicts, indexes, ignored)
         elif ignored:
             items = (body.items[index] for index in indexes)
