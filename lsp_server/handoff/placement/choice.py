@@ -20,7 +20,7 @@ CONFIDENT = 0.7
 """From here on a verdict is shown as a finding."""
 _LIKELY = 0.48
 """From here on a split acts."""
-_MOST_CURRENT = 0.28
+MOST_CURRENT = 0.33
 """Nothing leaves that is likelier than this to be the current state."""
 _PLAIN = 0.95
 
@@ -59,7 +59,7 @@ def likeliest(chances: Vector) -> tuple[Category, float]:
 def estimated_verdict(chances: Vector, situation: Situation, because: str) -> Verdict:
     category, confidence = likeliest(chances)
     is_reference = category is Category.REFERENCE
-    is_needed = chances[0] > _MOST_CURRENT or (
+    is_needed = chances[0] > MOST_CURRENT or (
         _is_at_hand(category, situation) and (is_reference or confidence < CERTAIN)
     )
     is_doubtful = confidence < _LIKELY or (is_needed and category is not Category.CURRENT)

@@ -2,63 +2,56 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.ages import Age
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.options import Options
-from lsp_server.handoff.model.topics import DEPENDENT_TOPICS, Topic
+from lsp_server.handoff.model.topics import CURRENT_TOPICS, DEPENDENT_TOPICS, Topic
 from lsp_server.handoff.placement.choice import CERTAIN, CONFIDENT, Verdict, estimated_verdict, in_doubt
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.situation import Situation, situations_of
 from lsp_server.handoff.placement.weights import mean_of
 from lsp_server.handoff.placement.wholes import is_medley
-from lsp_server.markdown.document import Document, Section
+from lsp_server.markdown.document import Document
+from lsp_server.markdown.items import SectionBody
 
-# A file with more current state than this is one brief for a task, and needs its commands and notes.
+Verdicts = tuple[Verdict, ...]
+"""Those of one section."""
+
 _MOSTLY_CURRENT = 0.4
+_LEAST_FOR_THE_INBOX = 0.6
+
+
+class _FileTraits(NamedTuple):
+    is_brief: bool
+    """It is mostly about one task, which needs its commands and notes."""
+    has_next_steps: bool
+    has_sections: bool
 
 
 @cached_on
-def split_verdicts(document: Document, role: Role, options: Options) -> Sequence[tuple[Verdict, ...]]:
+def split_verdicts(document: Document, role: Role, options: Options) -> Sequence[Verdicts]:
     """`classify`, with one estimate for each family of sections, and doubt where a mistake costs most."""
     verdicts = list(classify(document, role, options))
     if role is not Role.SESSION:
         return verdicts
     situations = situations_of(document, options.today)
     for family in _families(document):
-        members = [index for index in family if any(each.is_estimate for each in verdicts[index])]
-        if len(members) > 1:
-            mean = mean_of(each.chances for index in members for each in verdicts[index])
-            shared = estimated_verdict(mean, situations[family[0]], "like the sections around it")
-            for index in members:
-                verdicts[index] = tuple(_following(each, shared) for each in verdicts[index])
-    current = [each.current_chance for own in verdicts for each in own]
-    is_brief = sum(current) > _MOSTLY_CURRENT * len(current)
-    has_next = any(each.topic is Topic.NEXT and each.age is not Age.OLDER for each in situations)
-    for section, situation in zip(document.sections, situations, strict=True):
-        own = verdicts[section.index]
-        doubted = {
-            each: in_doubt(each)
-            for each in set(own)
-            if each.is_estimate
-            and each.home not in (None, role)
-            and each.confidence < _bar(each.home, section, situation, is_brief, has_next)
-        }
-        verdicts[section.index] = tuple(map(doubted.get, own, own))
+        members = [verdicts[index] for index in family]
+        for index, own in zip(family, _pooled(members, situations[family[0]]), strict=True):
+            verdicts[index] = own
+    traits = _traits(verdicts, situations)
+    for index, (section, situation) in enumerate(zip(document.sections, situations, strict=True)):
+        verdicts[index] = _wary(verdicts[index], section.body, situation, traits)
+    for chapter in _chapters(situations):
+        homes = {each.home or role for index in chapter for each in set(verdicts[index]) if any(each.chances)}
+        for index in chapter if len(homes) > 1 else ():
+            own = verdicts[index]
+            verdicts[index] = _doubting(own, (each for each in set(own) if each.confidence < CONFIDENT))
     return verdicts
-
-
-def _bar(home: Role | None, section: Section, situation: Situation, is_brief: bool, has_next: bool) -> float:
-    """The confidence from which an estimate is acted on."""
-    if home is Role.RULES:
-        return CERTAIN  # every run loads it, and many a "do not" holds only for one task
-    if home is Role.BACKLOG and (not has_next or Topic.NEXT in situation.within):
-        return CERTAIN  # it may be all that says what comes next
-    if home is Role.INBOX:
-        return CERTAIN if is_brief or situation.age is Age.NEWEST else CONFIDENT
-    return CONFIDENT if is_medley(section.body, situation.topic) else 0
 
 
 def _families(document: Document) -> Iterable[list[int]]:
@@ -67,16 +60,77 @@ def _families(document: Document) -> Iterable[list[int]]:
     families = defaultdict(list)
     for section in document.sections:
         heading, parent = heading_of(section.body), section.parent
-        is_apart = heading.clear_topics - DEPENDENT_TOPICS or heading.is_entry
-        if heading.serial and heading.serial.kind != "entry" and not heading.date:
-            keys.append((parent, heading.serial.series, heading.state))
+        is_apart = heading.is_entry or (heading.topic and heading.topic not in DEPENDENT_TOPICS)
+        if heading.serial and heading.serial.kind != "entry":
+            keys.append((parent, heading.serial.series, heading.state, heading.date and heading.date.day))
         else:
             keys.append(keys[parent.index] if parent and parent.body.level > 1 and not is_apart else section)
         families[keys[-1]].append(section.index)
-    return families.values()
+    return (family for family in families.values() if len(family) > 1)
+
+
+def _pooled(family: Sequence[Verdicts], situation: Situation) -> Sequence[Verdicts]:
+    judged = [each for own in family for each in own if any(each.chances)]
+    if not any(each.is_estimate for each in judged):
+        return family
+    shared = estimated_verdict(
+        mean_of(each.chances for each in judged), situation, "like the sections around it"
+    )
+    return [tuple(_following(each, shared) for each in own) for own in family]
 
 
 def _following(own: Verdict, shared: Verdict) -> Verdict:
-    is_sure = own.confidence >= (CONFIDENT if own.home is Role.SESSION else CERTAIN)
-    stands = is_sure and (own.home is Role.SESSION or not shared.home)
+    if own.home is Role.SESSION:
+        stands = own.confidence >= CONFIDENT
+    else:
+        stands = own.confidence >= CERTAIN and shared.home in (None, own.home)
     return own if stands or not own.is_estimate else shared
+
+
+def _traits(verdicts: Sequence[Verdicts], situations: Sequence[Situation]) -> _FileTraits:
+    current = [each.current_chance for own in verdicts for each in own]
+    return _FileTraits(
+        is_brief=sum(current) > _MOSTLY_CURRENT * len(current),
+        has_next_steps=any(each.topic is Topic.NEXT and each.age is not Age.OLDER for each in situations),
+        has_sections=not all(each.is_top for each in situations),
+    )
+
+
+def _wary(verdicts: Verdicts, body: SectionBody, situation: Situation, traits: _FileTraits) -> Verdicts:
+    distinct = set(verdicts)
+    if is_medley(body, situation.topic):
+        # Above the sections stands the file's own header.
+        least = CERTAIN if situation.is_top and traits.has_sections else CONFIDENT
+    else:
+        # A line of plainly current state speaks for the section that it stands in.
+        least = CERTAIN if any(each.home is Role.SESSION and not each.is_estimate for each in distinct) else 0
+    weak = (each for each in distinct if each.confidence < max(least, _bar(each, body, situation, traits)))
+    return _doubting(verdicts, weak)
+
+
+def _bar(verdict: Verdict, body: SectionBody, situation: Situation, traits: _FileTraits) -> float:
+    """The confidence that it takes to send something to this home."""
+    if verdict.home is Role.RULES:
+        return CERTAIN  # every run loads it, and many a "do not" holds only for one task
+    if verdict.home is Role.BACKLOG and (not traits.has_next_steps or Topic.NEXT in situation.within):
+        return CERTAIN  # it may be all that says what comes next
+    if verdict.home is Role.INBOX:
+        is_now = situation.age is Age.NEWEST or not CURRENT_TOPICS.isdisjoint(heading_of(body).topics)
+        return CERTAIN if is_now or traits.is_brief else _LEAST_FOR_THE_INBOX
+    return 0
+
+
+def _chapters(situations: Sequence[Situation]) -> list[list[int]]:
+    """Each outermost section with those below it. It takes more to part one than to move it whole."""
+    chapters: list[list[int]] = []
+    for index, situation in enumerate(situations):
+        if not situation.above:
+            chapters.append([])
+        chapters[-1].append(index)
+    return chapters
+
+
+def _doubting(verdicts: Verdicts, weak: Iterable[Verdict]) -> Verdicts:
+    leaving = (each for each in weak if each.is_estimate and each.home not in (None, Role.SESSION))
+    doubted = {each: in_doubt(each) for each in leaving}
+    return tuple(map(doubted.get, verdicts, verdicts)) if doubted else verdicts

@@ -13,14 +13,13 @@ from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
 from lsp_server.handoff.placement.budget import Use, size_of
 from lsp_server.handoff.placement.categories import HOME_OF
-from lsp_server.handoff.placement.choice import Verdict, likeliest
+from lsp_server.handoff.placement.choice import MOST_CURRENT, Verdict, likeliest
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.weights import mean_of
 from lsp_server.markdown.document import Document, Section, document_of
 
 # A section with more of the file than this says little, so its subsections are listed instead.
 _MOST_OF_THE_FILE = 0.6
-_MOST_CURRENT = 0.35
 
 
 class SectionUse(NamedTuple):
@@ -63,7 +62,7 @@ def _guess(verdicts: Iterable[Verdict]) -> Role | None:
     chances = mean_of(each.chances for each in verdicts if any(each.chances))
     if not any(chances):
         return None
-    return Role.SESSION if chances[0] > _MOST_CURRENT else HOME_OF[likeliest(chances)[0]]
+    return Role.SESSION if chances[0] > MOST_CURRENT else HOME_OF[likeliest(chances)[0]]
 
 
 def _outermost(document: Document, parent: Section | None, length: int) -> Iterator[Section]:

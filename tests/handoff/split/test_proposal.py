@@ -116,3 +116,23 @@ def test_steps_that_go_on_counting_below_a_bold_line_can_leave():
     result = after(files, plan)
     assert "4. Gadgets\n5. Gizmos\n" in result["BACKLOG.md"]
     assert {each.result for each in audit(workspace_of(result), plan.receipt, ())} == {"ok"}
+
+
+def choices_in(text):
+    proposal = propose_split(workspace_of({SESSION: text}), path_of(SESSION))
+    return {block.text: block.choice for block in proposal.blocks}
+
+
+def test_a_plain_subsection_goes_with_its_siblings():
+    parts = {"Caches lie": "Clear them first.", "Status of the lexer": "It is fast.", "Clocks": "They drift."}
+    text = "## Gotchas\n" + "".join(f"### {title}\n{line}\n" for title, line in parts.items())
+    assert set(choices_in(f"# State\n## Next steps\n- Ship it\n{text}").items()) == {
+        ("Ship it", "keep"),
+        *((line, "inbox") for line in parts.values()),
+    }
+
+
+def test_the_header_of_a_file_stays_whole():
+    header = "# State\n- Branch: main\n- Related commit: fd8615b\n- Author: the night shift\n"
+    choices = choices_in(f"{header}## Done\n- Parser\n")
+    assert [text for text, choice in choices.items() if choice != "keep"] == ["Parser"]

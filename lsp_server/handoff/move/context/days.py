@@ -77,7 +77,13 @@ def _opening_date(document: Document) -> date | None:
         if section.body.level == PREAMBLE or section is title_of(document):
             opening = (item for item in section.body.items[:_OPENING_ITEMS] if _is_about_the_file(item))
             texts += [section.body.title, *(item.text for item in opening)]
-    return max((each.day for text in texts for each in dates_in(text)), default=None)
+    return max((each.day for text in texts for each in dates_in(text)), default=None) or _only_day(document)
+
+
+def _only_day(document: Document) -> date | None:
+    """The day of a report on one session: its first heading has it, and no heading has another."""
+    days = [date_in(each.body.title) for each in document.sections if each.body.title]
+    return days[0] if days and set(days) <= {days[0], None} else None
 
 
 def _is_about_the_file(item: Item) -> bool:
