@@ -235,7 +235,7 @@ def test_an_estimate_names_its_weightiest_clues():
 
 def test_a_doubtful_item_has_no_home_but_a_guess():
     (situation,) = situations_of(parse("- Widgets\n"), OPTIONS.today)
-    verdict = estimated_verdict((0.3, 0.6, 0.1, 0, 0, 0, 0), situation, "by its wording")
+    verdict = estimated_verdict((0.4, 0.6, 0, 0, 0, 0, 0), situation, "by its wording")
     assert (verdict.home, verdict.reason.split()[0]) == (None, "perhaps")
 
 

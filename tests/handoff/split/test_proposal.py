@@ -119,8 +119,7 @@ def test_steps_that_go_on_counting_below_a_bold_line_can_leave():
 
 
 def choices_in(text):
-    proposal = propose_split(workspace_of({SESSION: text}), path_of(SESSION))
-    return {block.text: block.choice for block in proposal.blocks}
+    return {block.text: block.choice for block in proposal_for(text).blocks}
 
 
 def test_a_plain_subsection_goes_with_its_siblings():

@@ -11,7 +11,7 @@ from lsp_server.handoff.model.item import Reading, read_item, read_text
 from lsp_server.handoff.model.outline import last_updated, title_of
 from lsp_server.language.dates import Precision, WrittenDate, any_date_in, date_in, dates_in
 from lsp_server.markdown.document import Document, Section, document_of
-from lsp_server.markdown.inline import plain
+from lsp_server.markdown.inline import plain, prose
 from lsp_server.markdown.items import PREAMBLE, Item, Kind
 from lsp_server.markdown.ranges import tags_opened_by
 
@@ -113,7 +113,7 @@ def _days_in_section(section: Section, items: Sequence[Item | None], undated: da
 def _mentioned_day(item: Item, latest: date, only_leading: bool) -> date | None:
     reading = read_item(item)
     # Further in, a date under a dated heading is a subject, and one after the file's own is a deadline.
-    past = (each.day for each in dates_in(reading.prose) if each.day <= latest and not only_leading)
+    past = (each.day for each in dates_in(prose(reading.text)) if each.day <= latest and not only_leading)
     return _opening_day(reading, latest) or next(past, None)
 
 
