@@ -17,7 +17,9 @@ _WAITS_FOR_A_WRITER = (0.001, 0.004, 0.015, 0.05)
 
 def exchange(ours: Path, target: Path) -> None:
     """Give each file the other's name. At every instant there is a whole file at `target`."""
-    if _exchange_at_once(os.fsencode(ours), os.fsencode(target)):
+    # Watchers hear of two renames. In this order `target` goes and comes, which they take for a change.
+    # In the other it comes and goes, which VS Code takes for nothing, and it keeps showing the old text.
+    if _exchange_at_once(os.fsencode(target), os.fsencode(ours)):
         return
     displaced = ours.with_suffix(".old" + ours.suffix)
     try:
