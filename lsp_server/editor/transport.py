@@ -29,7 +29,7 @@ class Protocol(LanguageServerProtocol):
     def handle_message(self, message: RPCMessage) -> None:
         self.heard_at = time.monotonic()
         is_early = self._workspace is None and getattr(message, "method", None) not in _ALWAYS_TAKEN
-        if isinstance(message, RPCRequest) and (is_early or self._shutdown):
+        if (is_early or self._shutdown) and isinstance(message, RPCRequest):
             error = JsonRpcInvalidRequest() if self._shutdown else JsonRpcServerNotInitialized()
             self._send_response(message.id, error=error.to_response_error())
         elif not is_early:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import TypeVar
 from urllib.parse import quote, unquote, urlsplit
@@ -12,6 +13,7 @@ AnyPath = TypeVar("AnyPath", bound=PurePath)
 _DRIVE = re.compile(r"/[a-zA-Z]:")
 
 
+@lru_cache(maxsize=64)  # the same object each time, so that looking it up compares nothing
 def path_of(uri: str) -> Path | None:
     """The path of a file URI. None for any other URI."""
     spelt = spelt_path(uri, windows=os.name == "nt")
