@@ -18,7 +18,7 @@ def test_the_last_news_of_a_replaced_file_is_that_it_is_there(tmp_path):
     path = tmp_path / "BACKLOG.md"
     path.write_bytes(b"old\n")
     libc = ctypes.CDLL(None)
-    with open(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as watcher:
+    with os.fdopen(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as watcher:
         libc.inotify_add_watch(watcher.fileno(), bytes(tmp_path), IN_MOVED_FROM | IN_MOVED_TO)
         replace_file(path, b"old\n", b"new\n")
         events = watcher.read(4096)
