@@ -33,7 +33,8 @@ class LinkGraph(Generic[Node, Link]):
     def __init__(self, compare: Callable[[Node, Node, Callable[[str], int]], Link | None]) -> None:
         """`compare` is symmetric. Its third argument gives a word's band: 0 is rare, 2 is common."""
         self.links: dict[Node, dict[Node, Link]] = {}
-        self.holders: dict[Hashable, set[Node]] = {}
+        self.holders: dict[Hashable, tuple[Node, ...] | set[Node]] = {}
+        """Most terms have few, for which a tuple takes a quarter of the memory."""
         self._compare = compare
 
     def update(self, gone: Collection[Node], new: Collection[Node]) -> set[Node]:
@@ -42,17 +43,17 @@ class LinkGraph(Generic[Node, Link]):
         bands = {term: self.rarity(term) for term in terms if term in self.holders}
         for node in gone:
             for term in chain(node.words, node.keys):
-                self.holders[term].discard(node)
+                self._remove(term, node)
         shifted: set[Node] = set(new)
         stayers = {term: len(self.holders[term]) for term in bands}
         for node in new:
             for term in chain(node.words, node.keys):
-                self.holders.setdefault(term, set()).add(node)
+                self._add(term, node)
         for term, band in bands.items():
             if not self.holders[term]:
                 del self.holders[term]
             elif stayers[term] and self.rarity(term) != band:
-                shifted |= self.holders[term]
+                shifted.update(self.holders[term])
         touched = self._unlink(chain(gone, shifted))
         waiting = set(shifted)
         for node in shifted:
@@ -64,6 +65,20 @@ class LinkGraph(Generic[Node, Link]):
     def rarity(self, term: Hashable) -> int:
         holders = len(self.holders.get(term, ()))
         return (holders > RARE) + (holders > CROWD)
+
+    def _add(self, term: Hashable, node: Node) -> None:
+        holders = self.holders.get(term, ())
+        if isinstance(holders, set):
+            holders.add(node)
+        elif node not in holders:
+            self.holders[term] = (*holders, node) if len(holders) < CROWD else {*holders, node}
+
+    def _remove(self, term: Hashable, node: Node) -> None:
+        holders = self.holders[term]
+        if isinstance(holders, set):
+            holders.discard(node)
+        else:
+            self.holders[term] = tuple([each for each in holders if each is not node])
 
     def _unlink(self, nodes: Iterable[Node]) -> set[Node]:
         touched = set()
@@ -84,5 +99,5 @@ class LinkGraph(Generic[Node, Link]):
                 self.links.setdefault(node, {})[other] = link
                 self.links.setdefault(other, {})[node] = link
 
-    def _few_holders(self, terms: Iterable[Hashable]) -> list[set[Node]]:
+    def _few_holders(self, terms: Iterable[Hashable]) -> list[Collection[Node]]:
         return [holders for term in terms if 1 < len(holders := self.holders[term]) <= CROWD]

@@ -119,9 +119,9 @@ def item_cases(
         cases += recall_all(_lone_case, interned[len(cases) : whole.start], role, options.cues, outer, moods)
         shared = outer if outer and outer.is_final else _whole_case(body, whole, role, moods) or outer
         members = interned[whole.start : whole.stop]
-        own = recall_all(_item_case, members, role, options.cues, shared, None)
+        own = recall_all(_member_case, members, role, options.cues, shared, None)
         for index in filter(ages.__contains__, whole) if ages else ():
-            own[index - whole.start] = _item_case(interned[index], role, options.cues, shared, ages[index])
+            own[index - whole.start] = _member_case(interned[index], role, options.cues, shared, ages[index])
         frames = recall_all(_is_frame, members)
         cases += _with_frames(own, frames, shared) if any(frames) else own
     return cases + recall_all(_lone_case, interned[len(cases) :], role, options.cues, outer, moods)
@@ -180,7 +180,6 @@ def _moods_that_settle(body: SectionBody, role: Role, topic: Topic | None) -> tu
     return tuple(_PLAIN_MOODS) if is_medley(body, topic) or len(body.items) == 1 else ()
 
 
-@cached_on
 def _worded_case(interned: InternedItem, role: Role, moods: tuple[Mood, ...]) -> PlainCase | None:
     reading = reading_of(interned)
     if role is Role.SESSION and reading.marked is State.PARKED:
@@ -197,7 +196,6 @@ def _worded_case(interned: InternedItem, role: Role, moods: tuple[Mood, ...]) ->
     return _PLAIN_MOODS[mood] if mood and not is_mixed else None
 
 
-@cached_on
 def _item_case(
     interned: InternedItem, role: Role, cues: OwnCues, shared: PlainCase | None, age: Age | None
 ) -> PlainCase | None:
@@ -221,6 +219,10 @@ def _item_case(
             Category.HISTORY, "marked done" if reading.marked is State.DONE else "marked as dropped"
         )
     return _OLDER_ITEM if age is Age.OLDER else shared
+
+
+# A lone item keeps its case once, with `_lone_case`.
+_member_case = cached_on(_item_case)
 
 
 def _labelled_case(label: str, topics: Mapping[Topic, float], role: Role) -> PlainCase | None:
