@@ -16,7 +16,7 @@ from lsp_server.operations.audit_since import RevisionAudit, audit_since
 @click.option("--since", metavar="REV", help="List the open items and lessons lost since this git revision.")
 @output_option
 def command(since: str | None, output_format: str) -> None:
-    """Prove that nothing was lost: by the latest split, or since a git revision."""
+    """Prove that the latest split lost nothing. With --since, compare with a git revision."""
     audit: RevisionAudit | SplitAudit
     if since is None:
         audit = audit_latest_split(Path(), terminal_frontend())

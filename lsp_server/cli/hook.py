@@ -12,7 +12,7 @@ from lsp_server.core.plan import Refusal
 
 @click.command("hook", context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
 def command() -> None:
-    """Answer an agent tool's hook, reading its JSON from standard input.
+    """Answer an agent tool's hook. Its JSON is read from standard input.
 
     The start of a session gets the brief, and an edit of a hand-off file its surest findings.
     It knows the events of Claude Code, Codex, Cursor, Gemini CLI and Copilot.
