@@ -8,11 +8,11 @@ from typing import Any
 
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import counted
-from lsp_server.core.vocabulary import Command
+from lsp_server.core.vocabulary import Command, Role
 from lsp_server.disk.discovery import discover
 from lsp_server.editor.background import all_checked
 from lsp_server.editor.history import catch_up
-from lsp_server.editor.messages import tell, tell_refusal
+from lsp_server.editor.messages import ask, tell, tell_refusal
 from lsp_server.editor.overview import overview, problems
 from lsp_server.editor.progress import progress
 from lsp_server.editor.session import Arguments, Handler, Session
@@ -22,6 +22,12 @@ from lsp_server.operations.explain import explain
 from lsp_server.operations.history import commits_since
 
 _MOST_LINES_TOLD = 11
+_WORKS_WITH = {
+    Command.BRIEF: [Role.SESSION],
+    Command.SET_FIELD: [Role.SESSION],
+    Command.ADD_TASK: [Role.SESSION, Role.BACKLOG],
+}
+"""The palette's commands that need a file, with the roles of which any will do."""
 
 
 def register(server: Session) -> None:
@@ -39,6 +45,8 @@ def _add_command(server: Session, command: Command) -> None:
         try:
             if command is Command.PROPOSE_SPLIT:
                 await _search_unless_known(server, path)
+            if server.options.get("views") and not await _has_or_gets_homes(server, path, command):
+                return {"done": False, "message": "There is no session file."}
             return await _handler_of(command)(server, path, {**arguments, "path": str(path)})
         except Refusal as refusal:
             tell_refusal(server, refusal)
@@ -52,6 +60,25 @@ def _handler_of(command: Command) -> Handler:
     from lsp_server.editor.write_commands import HANDLERS
 
     return HANDLERS[command]
+
+
+async def _has_or_gets_homes(server: Session, path: Path, command: Command) -> bool:
+    """Offer to create what the command needs, so that what the user has typed is not in vain."""
+
+    def has_homes() -> bool:
+        sets = server.private_workspace(path).sets
+        return any(homes.paths(role) for homes in sets for role in _WORKS_WITH[command])
+
+    if command not in _WORKS_WITH or has_homes():
+        return True
+    await _search(server)
+    server.analyse_soon()
+    question = "This needs a session file. Create it, and the other missing homes?"
+    if not has_homes() and await ask(server, question, "Create Homes"):
+        await _handler_of(Command.INIT)(server, path, {})
+        await _search(server)
+        server.analyse_soon()
+    return has_homes()
 
 
 async def _search_unless_known(server: Session, path: Path) -> None:

@@ -20,7 +20,7 @@ Findings = Mapping[Path, Sequence[Finding]]
 
 _QUESTIONS = {
     Role.SESSION: "Where are we now, and what is the next gate?",
-    Role.BACKLOG: "What will we do, once what is true?",
+    Role.BACKLOG: "What will we do, and when can it start?",
     Role.STATUS: "Is the workspace active, paused or done?",
     Role.RUNS: "What did we do?",
     Role.INBOX: "What will be useful again?",

@@ -76,6 +76,19 @@ def test_init_in_an_empty_folder(vscode, tmp_path):
         assert "현재" in text_of(tmp_path / "SESSION_STATE.md")
 
 
+def test_a_task_beside_a_lone_rules_file_brings_the_homes(vscode, tmp_path):
+    write_files(tmp_path, {"AGENTS.md": "# Rules\n\n- Use tabs.\n"})
+    with vscode.window(tmp_path) as window:
+        window.run("onehome: Add Task")
+        for step, answer in (("1/2", "Paint the shed"), ("2/2", "")):
+            expect(window.page.locator(".quick-input-title")).to_contain_text(step)
+            window.page.locator(".quick-input-box input").fill(answer)
+            window.page.keyboard.press("Enter")
+        window.press("needs a session file", "Create Homes")
+        window.toast("Added B-1")
+        assert "B-1 Paint the shed" in text_of(tmp_path / "BACKLOG.md")
+
+
 def test_each_root_of_a_workspace_has_its_own_homes(vscode, tmp_path):
     folders = json.dumps({"folders": [{"path": "shop"}, {"path": "till"}]})
     write_files(

@@ -140,6 +140,20 @@ async def test_only_a_client_with_views_hears_of_changes(editor, views):
     assert bool(heard) == views
 
 
+@pytest.mark.parametrize("agrees", [True, False])
+async def test_a_task_in_a_project_with_no_homes_offers_to_create_them(editor, agrees):
+    await editor.start({"AGENTS.md": "# Rules\n"}, options={"views": True})
+    editor.answers = ["Create Homes"] if agrees else []
+    assert (await run(editor, "addTask", text="Paint the shed"))["done"] == agrees
+    assert [(editor.folder / name).exists() for name in ("SESSION_STATE.md", "BACKLOG.md")] == [agrees] * 2
+
+
+async def test_a_backlog_alone_takes_a_task_without_a_question(editor):
+    await editor.start({"BACKLOG.md": "# Backlog\n"}, options={"views": True})
+    assert (await run(editor, "addTask", text="Paint the shed"))["done"]
+    assert not editor.questions
+
+
 async def test_a_repository_within_the_folder_is_a_project_of_its_own(editor):
     await editor.start({"SESSION_STATE.md": NOW, "till/.git/HEAD": "", "till/notes/HANDOFF.md": SESSION})
     await editor.until(lambda: editor.diagnostics("till/notes/HANDOFF.md", "misplaced-item"))
