@@ -235,11 +235,36 @@ def test_the_diff_follows_the_choices_and_they_survive_a_reload(window, start):
     # VS Code keeps the entries of an earlier diff in the page, out of sight.
     expect(diff.locator(".multiDiffEntry:visible", has_text="SESSION_STATE.md").first).to_be_visible()
 
-    window.page.locator(".tab", has_text="Split SESSION_STATE.md").click()
-    window.page.locator(".part.titlebar").click(position={"x": 200, "y": 5})
     with window.page.expect_event("load"):
         window.run("Developer: Reload Window")
     expect(task).to_have_value("discard")
+    expect(window.page.locator(".tab", has_text="preview")).to_have_count(0)
+
+
+def test_a_total_in_the_review_lists_only_its_blocks(window, start):
+    start(HOMES)
+    window.run("onehome: Split File")
+    page = window.webview
+    total, shown = page.get_by_role("button", name="BACKLOG.md 1"), page.locator(".block:visible")
+    total.click()
+    expect(shown).to_have_text([re.compile("dark theme")])
+    expect(page.locator("h2:visible")).to_have_text(["Backlog"])
+    shown.locator("select").select_option("keep")
+    expect(shown).to_have_count(1)
+    page.get_by_role("button", name="BACKLOG.md 0").click()
+    expect(shown).to_have_count(3)
+
+
+def test_open_files_show_a_move_and_its_undo(window, start):
+    session, backlog = start(HOMES)
+    window.open(backlog)
+    window.open(session)
+    window.act("dark theme", "BACKLOG.md")
+    window.toast("Moved")
+    expect(window.show_tree().filter(has_text="BACKLOG.md")).to_contain_text("4 lines")
+    expect(window.line("dark theme")).to_have_count(0)
+    window.run("onehome: Undo Last Move")
+    expect(window.line("dark theme")).to_be_visible()
 
 
 def test_the_history_undoes_an_earlier_change_and_shows_one_that_it_cannot(window, start):
@@ -311,10 +336,13 @@ def test_a_fault_in_routines_json_is_reported_once(window, start):
 
 
 def test_check_and_brief(window, start):
-    start(HOMES)
+    start(
+        HOMES | {"SESSION_STATE.md": SESSION.replace("importer.", f"importer{', and more' * 14}, at last.")}
+    )
     window.run("onehome: Show Brief")
     expect(window.tab).to_contain_text("Brief")
-    expect(window.line("Ship the CSV importer")).to_be_visible()
+    expect(window.line("Ship the CSV importer")).not_to_contain_text("last")  # the line wraps
+    expect(window.line("last")).to_be_visible()
     window.run("onehome: Check Workspace")
     expect(window.page.locator(".markers-panel")).to_contain_text("misplaced-item")
     window.run("View: Toggle Panel Visibility")

@@ -76,18 +76,12 @@ async function choosePlan(): Promise<vscode.Uri | undefined> {
 
 async function showBrief(server: Server, pages: Pages, place: Place): Promise<void> {
   const brief = await server.execute("onehome.brief", place);
-  // Plain text, since it quotes the user's files: no image loads and no link is followed.
-  if (brief?.text)
-    await vscode.window.showTextDocument(pages.put("Brief.txt", brief.text), { preview: true });
+  if (brief?.text) await pages.showText("Brief", brief.text);
 }
 
 async function openCommits(server: Server, pages: Pages, place: Place): Promise<void> {
   const commits = await server.execute("onehome.showCommits", place);
-  if (commits?.text)
-    await vscode.window.showTextDocument(pages.put("Commits.txt", commits.text), {
-      preview: true,
-      viewColumn: vscode.ViewColumn.Beside,
-    });
+  if (commits?.text) await pages.showText("Commits", commits.text, vscode.ViewColumn.Beside);
 }
 
 async function createHomes(server: Server, place: Place): Promise<void> {

@@ -3,6 +3,8 @@
 import * as vscode from "vscode";
 
 const SCHEME = "onehome";
+/** Plain text that wraps: see `configurationDefaults` in package.json. */
+const WRAPPED_TEXT = "onehome-text";
 
 export class Pages implements vscode.TextDocumentContentProvider {
   private readonly texts = new Map<string, string>();
@@ -19,6 +21,13 @@ export class Pages implements vscode.TextDocumentContentProvider {
     this.texts.set(uri.toString(), text);
     this.changes.fire(uri);
     return uri;
+  }
+
+  /** As plain text, since it quotes the user's files: no image loads and no link is followed. */
+  async showText(name: string, text: string, viewColumn?: vscode.ViewColumn): Promise<void> {
+    const page = await vscode.workspace.openTextDocument(this.put(name, text));
+    const wrapped = await vscode.languages.setTextDocumentLanguage(page, WRAPPED_TEXT);
+    await vscode.window.showTextDocument(wrapped, { preview: true, viewColumn });
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {

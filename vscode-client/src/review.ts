@@ -3,13 +3,13 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { messageOf } from "./messages";
+import { messageOf, showFailure } from "./messages";
 import { open } from "./opening";
 import type { Pages } from "./pages";
 import type { Decision, Preview } from "./protocol";
 import type { FromPage, SavedReview, ToPage } from "./reviewMessages";
 import type { Server } from "./server";
-import { SplitDiff } from "./splitDiff";
+import { closeRestoredDiffs, SplitDiff } from "./splitDiff";
 
 const VIEW_TYPE = "onehome.split";
 /** By the URI of the file under review. */
@@ -29,6 +29,7 @@ export function reviewSplit(path: string, server: Server, pages: Pages, extensio
 
 /** Bring back the reviews that were open when the window was reloaded. Each page has kept its choices. */
 export function restoreReviews(server: Server, pages: Pages, extensionUri: vscode.Uri): vscode.Disposable {
+  closeRestoredDiffs().catch(showFailure);
   return vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
     deserializeWebviewPanel: (panel, saved?: SavedReview) => {
       if (saved) new Review(panel, saved.path, server, pages, extensionUri);

@@ -6,6 +6,13 @@ import { showFailure } from "./messages";
 import type { Pages } from "./pages";
 import type { Preview } from "./protocol";
 
+const ANY_TITLE = /^Split of .+: preview/;
+
+/** VS Code restores a diff with its window, but its texts are gone. The review can show it again. */
+export async function closeRestoredDiffs(): Promise<void> {
+  await vscode.window.tabGroups.close(allTabs().filter((tab) => ANY_TITLE.test(tab.label)));
+}
+
 export class SplitDiff implements vscode.Disposable {
   private readonly title: string;
   /** The files that the open diff lists, which VS Code cannot change. */
@@ -59,8 +66,7 @@ export class SplitDiff implements vscode.Disposable {
   }
 
   private get tabs(): vscode.Tab[] {
-    const all = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-    return all.filter((tab) => tab.label.startsWith(this.title));
+    return allTabs().filter((tab) => tab.label.startsWith(this.title));
   }
 
   private put({ files }: Preview): (vscode.Uri | undefined)[][] {
@@ -70,6 +76,10 @@ export class SplitDiff implements vscode.Disposable {
       this.pages.put(name, after, "after"),
     ]);
   }
+}
+
+function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }
 
 function filesOf({ files }: Preview): string {

@@ -85,7 +85,8 @@ function homeRow(home: Home): Row {
   const tooltip = `${home.name}\n${home.question}${why}`;
   if (!home.exists) {
     const iconPath = new vscode.ThemeIcon(icon, new vscode.ThemeColor("disabledForeground"));
-    return { label: home.name, description: "not created yet", iconPath, tooltip };
+    const how = "It is created when text first moves there, or by “Create Missing Homes”.";
+    return { label: home.name, description: "not created yet", iconPath, tooltip: `${tooltip}\n${how}` };
   }
   const row = fileRow({ ...home, size: home.budget[0] ? useInWords(home.budget[0]) : home.size }, icon);
   if (!home.isFolder) return { ...row, tooltip, contextValue: home.canSplit ? "splittable" : undefined };
@@ -104,7 +105,8 @@ function fileRow(file: FileEntry, icon = "file"): Row {
   );
   return {
     label: file.name,
-    description: [file.size, file.findingCount && counted(file.findingCount, "finding")]
+    // A narrow view cuts the end off, and the status bar has the size too.
+    description: [file.findingCount && counted(file.findingCount, "finding"), file.size]
       .filter(Boolean)
       .join(" · "),
     iconPath: new vscode.ThemeIcon(icon, worst && SEVERITIES[worst].colour),

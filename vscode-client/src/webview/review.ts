@@ -18,6 +18,8 @@ let proposal: Proposal | undefined;
 /** The user's own choices, by the block's heading and text, so that they outlast a new proposal. */
 const overrides = new Map(host.getState()?.overrides);
 const selects = new Map<Block, HTMLSelectElement>();
+/** The one choice whose blocks are listed, if the user has clicked its total. */
+let only: string | undefined;
 
 const title = element("h1", "", "Reading the file…");
 const result = element("p", "result");
@@ -51,6 +53,7 @@ function showProposal(next: Proposal): void {
   proposal = next;
   title.textContent = `Split ${next.name}`;
   selects.clear();
+  only = undefined;
   const groups: Block[][] = [];
   for (const block of next.blocks) {
     const last = groups.at(-1);
@@ -126,24 +129,37 @@ function keyOf(block: Block): string {
 }
 
 function choicesChanged(): void {
-  const counts = new Map<string, number>();
   for (const [block, select] of selects) {
-    counts.set(select.value, (counts.get(select.value) ?? 0) + 1);
     select.parentElement?.setAttribute("data-choice", select.value);
     const reason = select.parentElement?.querySelector(".reason");
     if (reason) reason.textContent = select.value === block.choice ? block.reason : "your choice";
   }
   totals.replaceChildren(
-    ...Object.entries(proposal?.choices ?? {}).flatMap(([choice, name]) => {
-      const count = counts.get(choice);
-      if (!count) return [];
-      const total = element("li", "", `${name} `, element("b", "", String(count)));
-      total.dataset.choice = choice;
-      return total;
-    }),
+    ...Object.entries(proposal?.choices ?? {}).flatMap(([choice, name]) => total(choice, name)),
   );
   if (proposal) host.setState({ path: proposal.plan ?? proposal.path, overrides: [...overrides] });
   send("preview");
+}
+
+function total(choice: string, name: string): HTMLElement[] {
+  const count = [...selects.values()].filter((select) => select.value === choice).length;
+  if (!count && choice !== only) return [];
+  const toggle = button("total", `${name} `, () => showOnly(choice === only ? undefined : choice));
+  toggle.append(element("b", "", String(count)));
+  toggle.title = "List only these blocks, or all again";
+  toggle.dataset.choice = choice;
+  toggle.ariaPressed = String(choice === only);
+  return [element("li", "", toggle)];
+}
+
+/** A block that is then given another home stays in sight, so that a slip can be taken back. */
+function showOnly(choice: string | undefined): void {
+  only = choice;
+  for (const select of selects.values())
+    select.parentElement?.toggleAttribute("hidden", only !== undefined && select.value !== only);
+  for (const toggle of totals.querySelectorAll("button"))
+    toggle.ariaPressed = String(toggle.dataset.choice === only);
+  window.scrollTo(0, 0);
 }
 
 function send(kind: "preview" | "diff" | "apply"): void {
