@@ -16,6 +16,5 @@ def test_the_working_day(onehome):
     for command, shown in steps:
         result = onehome(*shlex.split(command))
         assert result.returncode == 0, result.stderr
-        assert re.fullmatch(".*".join(map(re.escape, shown.split("…"))), result.stdout, re.DOTALL), (
-            result.stdout
-        )
+        printed = result.stderr + result.stdout
+        assert re.fullmatch(".*".join(map(re.escape, shown.split("…"))), printed, re.DOTALL), printed
