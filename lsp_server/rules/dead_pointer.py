@@ -8,7 +8,7 @@ restore what it pointed to. onehome checks:
 - links to hand-off files, and sentences that send the reader to one ("see BACKLOG.md");
 - anchors into the files of the set;
 - IDs of a series that the backlog uses, where a task asks for one or waits for it. One that a log mentions
-  has been finished, not lost;
+  has been finished, and one that the mission describes has been started;
 - an index such as Claude Code's MEMORY.md, for links to topic files that are gone, and for topic files that
   it does not list.
 

@@ -6,10 +6,11 @@ Two copies drift apart: an agent updates one, and the next agent reads the other
 and remove the other, or replace this one by a pointer. A fix that would drop words says which, and the
 journal keeps them.
 
-Facts are compared across the files of a set, and word for word between the sections of one file. These
-are not duplicates: pointers, templates, commands, front matter, rows that differ in a name or number, lines
-that recur in the entries of a log or the parts of a plan, and what a status file or a backlog repeats of a
-log.
+Facts are compared across the files of a set, and word for word between the sections of one file. A copied
+list is one finding. These are not duplicates: pointers, templates, commands, front matter, rows that differ
+in a name or number, the same words under two tickets or parts of a plan, a decision and the record of
+carrying it out, lines that recur in a log, what a status file or a backlog repeats of a log, and a file
+that says near its top that a tool renders it.
 
 ```markdown
 <!-- BACKLOG.md -->

@@ -4,14 +4,16 @@ Default: warning.
 
 An agent that reads the outdated one redoes finished work, or acts on an old value. onehome finds:
 
-- a task or mission that is open here and done there. Both must have its ID (`B-12`, `22-01`, `Phase 4`) or
-  the same words;
-- two current values for one label, such as `Branch:` or `Schema version:`, or for the number of tests. These
-  are also found between two rules files of one folder;
+- a task that is open here and done there. The one is a task by its own shape: an open box or status, the
+  mission, a backlog's ID, or an order in a to-do list. The other is done by its own mark or words, or
+  stands directly under "Done", and speaks of nothing that remains. They have one ID (`B-12`, `22-01`),
+  spelt alike and with no other title, or the same words;
+- two current values for something that a project has one of, such as `Branch:`, `Schema version:` or the
+  number of tests. These are also found between two rules files of one folder;
 - a version or a number of tests that is lower than a release or a finished phase reports.
 
 A dated entry is never outdated, since it tells of its own day. But a dated "done" contradicts an open task.
-Templates, examples and success criteria state nothing.
+Templates, examples and success criteria state nothing, and front matter is compared only with its own file.
 
 ```markdown
 <!-- BACKLOG.md -->

@@ -90,3 +90,19 @@ def test_an_id_that_is_a_link_has_its_own_home():
 
 def test_an_id_that_no_work_hangs_on_may_live_elsewhere():
     assert dead("## Notes\n- The limits were measured in B-31") == []
+
+
+@pytest.mark.parametrize(
+    ("mission", "is_dead"),
+    [
+        ("Current mission: B-1 Map the station codes", False),
+        ("현재 임무: B-1 역 코드 정리", False),
+        ("Current mission: B-1", True),
+    ],
+)
+def test_a_started_task_lives_in_the_mission(mission, is_dead):
+    files = {
+        "SESSION_STATE.md": f"- {mission}\n",
+        "BACKLOG.md": "- [ ] B-2 Chart\n  - 시작 조건: B-1 완료 후\n",
+    }
+    assert bool(findings_of(files, "dead-pointer")) == is_dead

@@ -91,6 +91,14 @@ def test_a_reworded_or_contained_copy_is_info(here, there):
             "| Check | Result |\n|-|-|\n| Unit suite | vitest mocks, 248 cases, 14 groups |",
             "| Path | Holds |\n|-|-|\n| Unit suite | vitest folder, 248 cases, 14 groups |",
         ),
+        (f"## BUG-3 Logins\n- {FACT}", f"## BUG-8 Logins\n- {FACT}"),
+        ("- [ ] Run `make tide-charts` before merging", "- [ ] Run `make tide-charts` before merging"),
+        ("- Gauge format: docs/gauge-wire-format.md", "- Gauge format: docs/gauge-wire-format.md"),
+        (
+            "- [x] Cached the harbour tide tables on disk",
+            "## Decisions\n- We cache harbour tide tables on disk",
+        ),
+        (f"Edit `notes.yaml`, then re-render.\n\n- {FACT}", f"- {FACT}"),
         ("## Known issues\n- Slow start", "## Known issues\n- Loud fans"),
     ],
 )
@@ -137,6 +145,12 @@ def test_many_copies_are_one_finding(copies):
     assert f"in {copies:,} other place" in finding.message
 
 
+def test_a_copied_list_is_one_finding():
+    lines = [f"- Calibrate gauge g{n} against buoy b{n}\n" for n in range(3)]
+    files = {SESSION: "- Tea\n".join(lines) + f"- {FACT}", BACKLOG: "".join(lines), STATUS: f"- {FACT}"}
+    assert [len(finding.grouped) for finding in duplicates(files)] == [3, 1]
+
+
 def test_a_file_of_copies_gets_few_findings():
     text = "".join(f"## Area {n}\n- Calibrate gauge g{n} against buoy b{n}\n" for n in range(200))
     assert 1 < len(duplicates({SESSION: text, BACKLOG: text})) < 25
@@ -160,7 +174,7 @@ def test_a_suppressed_copy_does_not_hide_the_others():
         f"- {FACT} before Friday",
         f"- {FACT}\n  - The old one is in the vault",
         f"- {FACT} <!-- ask first -->",
-        f"- [{FACT}](https://wiki.example/rotate)",
+        f"- {FACT} ([how](https://wiki.example/rotate))",
         f"- {FACT} ❌",
     ],
 )

@@ -16,11 +16,11 @@ def stale(files):
     ("task", "report"),
     [
         ("- [ ] B-12 Retry failed uploads", "- Finished B-12"),
-        ("- [ ] B-12 Retry failed uploads", "- [x] B-012"),
+        ("- [ ] B-12 Retry failed uploads", "- [x] B-12"),
         ("- [ ] B-12 Retry failed uploads", "- Completed: B-9, B-12"),
         ("- [ ] B-12 업로드 재시도", "- B-12를 완료했다"),
-        ("- Next: Phase 4", "- Phase 4 is complete"),
-        ("- [ ] Write the README", "- [x] Write the README"),
+        ("- [ ] Phase 4", "- Phase 4 is complete"),
+        ("- [ ] Write the harbour guide", "- [x] Write the harbour guide"),
         ("### B-12 Uploads\nRetry them.", "- B-12 is done"),
         ("- [ ] Add retries to the photo uploader", "- Added retries to the photo uploader"),
         ("- [ ] Migrate the invoices table to Postgres", "- ✅ Invoices table migrated to Postgres"),
@@ -36,7 +36,6 @@ def stale(files):
         ("- [ ] 3단계: 환불 화면", "- 3단계 환불 화면 완료"),
         ("- [ ] #412 Flaky upload test", "- Closed #412"),
         ("- [ ] B-12 Retry failed uploads", "- B-12: shipped in a1b2c3d"),
-        ("- Implement `TideCache`", "- `TideCache` is implemented, with eviction by age"),
     ],
 )
 def test_open_here_and_done_there(task, report):
@@ -66,6 +65,7 @@ def test_open_here_and_done_there(task, report):
         ("- [ ] B-12 Retry failed uploads", "- [x] B-12 Translate the price list"),
         ("- [ ] Phase 4: tide export", "- Phase 4 planning complete"),
         ("- [ ] Phase 4: tide export", "- Phase 4 Plan 01 complete"),
+        ("- [ ] Phase 4: code review", "- Phase 4 complete"),
         ("- [ ] Phase 4 retrospective", "- Phase 4 complete"),
         ("- [ ] Step 2: tide export", "- [x] Step 2: gauge import"),
         ("- Add basic error retry logic", "- Enhanced error handling and retry logic"),
@@ -73,6 +73,23 @@ def test_open_here_and_done_there(task, report):
         ("- Run the gauge calibration suite", "- Ran the gauge calibration suite"),
         ("- [ ] Tide chart export", "## Done\n- Started the tide chart export"),
         ("## Gateway\n- Priority: high, backend team", "## Worker ✅\n- Priority: high, backend team"),
+        ("- [ ] AB-07 Retry failed uploads", "- [x] AB-007"),
+        ("- [ ] Review the tide importer", "- ✅ Tide importer written"),
+        ("- [ ] B-3 Review the tide importer", "- [x] B-3 Tide importer written"),
+        ("- [ ] Fix the tide chart export", "- [x] Tide chart export"),
+        ("- [ ] Tide chart export (CSV)", "- [x] Tide chart export (JSON)"),
+        ("- [ ] Tide chart export", "- [x] Tide chart export. The legend is still needed"),
+        ("- [ ] B-3 Tide export", "- ✅ B-3 Tide export, blocked on the licence"),
+        ("- [ ] B-3 Tide export", "- B-3 Tide export uses the ✅ icon of the legend"),
+        ("- [ ] B-3 Tide export", "| B-2 | Gauges | done |\n| B-3 | Tide export | |"),
+        ("- [ ] B-3 Tide export", "| ID | Task | Needs |\n|-|-|-|\n| B-4 | Maps | B-3 done |"),
+        (
+            "- [ ] B-3 Tide export",
+            "| ID | Task | Code | Docs |\n|-|-|-|-|\n| B-3 | Tide export | open | ✅ |",
+        ),
+        ("## Plan 1\n- [ ] T-3 Tide export", "## Plan 2\n- [x] T-3 Tide export"),
+        ("## Tools\n- Harbour gauge simulator", "- [x] Harbour gauge simulator"),
+        ("- [ ] Maps\n  - Related: B-3", "- Finished B-3"),
         ("- [ ] Review PR #41", "- Opened PR #41"),
         ("- [ ] Phase 4: import tide tables", "- [x] Phase 3: import tide tables"),
         ("- [ ] Prune the merged release branches", "- Six merged release branches remain"),
@@ -102,6 +119,7 @@ def test_ticking_mends_it():
         ("- 현재 버전: 1.4.0", "- 버전: 1.5.0"),
         ("Status: active", "**Status:** paused"),
         ("- Staging port: 8080", "- Staging port: 9090"),
+        ("- Schema version: 8", "- Schema version: 9"),
         ("- Coverage is about 45%", "- 51% coverage"),
         ("- All 412 tests pass", "- Tests: 388 passing"),
         ("- 523 tests passing", "## Health\n- Tests: 516 passing"),
@@ -113,7 +131,6 @@ def test_ticking_mends_it():
         ("- 테스트 523개 통과", "- 테스트: 516개 통과"),
         ("- Tests: 516 passing", "## Done\n- All 523 tests pass"),
         ("Phase: 4 of 8", "**Current focus:** Phase 5 — export"),
-        ("- The importer accepts 12 chart formats", "- The importer accepts 14 chart formats"),
     ],
 )
 def test_two_current_values(here, there):
@@ -143,6 +160,10 @@ def test_two_current_values(here, there):
         ("Status: complete", "Status: active"),
         ("Phase: 4 of 8 (complete)", "**Current focus:** Phase 5 — export"),
         ("## Aug 13\n- Branch: main\n## Aug 1\n- Branch: feat/x", "- Branch: main"),
+        ("- Parser: 112 tests", "- Printer: 130 tests"),
+        ("## Parser\n- Tests: 112", "- Tests: 130"),
+        ("---\nid: 10\nversion: 1\n---\nTea", "---\nid: 20\nversion: 2\n---\nNap"),
+        ("- Retries: 3", "- Retries: 5"),
         ("Status: green", "Status: active"),
         ("- Task 12: calibrate the west gauge", "- Task 14: calibrate the west gauge"),
     ],
@@ -219,20 +240,20 @@ def test_a_log_must_say_that_the_task_is_finished(logged, is_stale):
         ("- Deadline: 2027-01-10", "- Deadline: 2027-02-01", True),
         ("- 마감: 2027.1.10", "- 마감: 2027년 1월 10일", False),
         ("- Last checked: 2027-01-10", "- Last checked: 2027-02-01", False),
-        ("- Owner: Operations", "- Owner: Finance", True),
+        ("- Owner: Operations", "- Owner: Finance", False),
         ("## Context\n- Python version: 3.11", "## Env\n- Python version: 3.12", True),
         ("Mission: ship the exporter", "## Current mission\nRewrite billing.", True),
         ("## Current mission\n- Rewrite billing\n- Keep the old API", "", False),
     ],
 )
-def test_dates_owners_and_headings_are_values_too(here, there, clash):
+def test_deadlines_and_headings_are_values_too(here, there, clash):
     assert bool(findings_of({"HANDOFF.md": here, "STATUS.md": there}, "stale-fact")) == clash
 
 
 def test_the_open_task_is_the_stale_one():
     files = {
-        SESSION: "**NEXT:** Rename `a.ts` to `b.ts`\n",
-        STATUS: "## Known issues\n- `b.ts` renaming: File has been renamed.\n",
+        SESSION: "**NEXT:** Rename the tide gauge tables\n",
+        STATUS: "## Known issues\n- [x] Renamed the tide gauge tables\n",
     }
     assert places(stale(files)) == ["SESSION_STATE.md:1"]
     assert findings_of(files, "duplicate-fact") == []
@@ -367,6 +388,8 @@ def test_a_step_a_follow_up_and_a_score_finish_nothing(text):
         {SESSION: "## Next steps\n- Phase 4 の潮汐表は完了\n## Done\n- [x] Phase 4 潮汐表"},
         {SESSION: "## Next\n- Gauge relay, fog horn\n## Notes\n- Gauge is complete. Relay, fog horn next."},
         {SESSION: "## Next steps\nPhase 2 で見直す項目は別紙にある。\n## 状況\n- Phase 2 (表): ✅ 完了"},
+        {STATUS: "## Gauges\nNext: B-3 Tide export", LOG: "- Finished B-3"},
+        {SESSION: "## Round 2\nNext: B-3 Tide export", LOG: "- Finished B-3"},
         {SESSION: "- [ ] Tests: 384 passing", STATUS: "- Tests: 390 passing"},
         {SESSION: "- Tests: 900+ passing", STATUS: "- Tests: 1,040 passing"},
         {SESSION: "- ✅ Export complete: 37 tests passing", STATUS: "- Tests: 50 passing"},

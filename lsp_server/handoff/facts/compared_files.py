@@ -14,11 +14,13 @@ from lsp_server.handoff.model.item import readings_of
 from lsp_server.handoff.model.state import CLOSED
 from lsp_server.language.dates import date_in
 from lsp_server.language.ids import ids_in, plain_id
+from lsp_server.language.lexicon import pattern
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import SectionBody
 
 RECENT_RUNS = 30
 """So many of the files in `runs/` that are named after their day are always compared: about a month's."""
+_OPENING = 700
 
 
 def compared_files(workspace: Workspace, homes: HomeSet) -> Iterator[tuple[File, Role]]:
@@ -27,7 +29,7 @@ def compared_files(workspace: Workspace, homes: HomeSet) -> Iterator[tuple[File,
     files = [
         (workspace.file(path), role) for path, role in current if _counts(path, role, homes, workspace.root)
     ]
-    yield from files
+    yield from (each for each in files if not _is_rendered(each[0]))
     linted = (document_of(file) for file, role in files if old and role in LINTED_ROLES)
     wanted = frozenset().union(*(_open_ids(section.body) for each in linted for section in each.sections))
     for file in map(workspace.file, old if wanted else ()):
@@ -61,6 +63,12 @@ def _counts(path: Path, role: Role, homes: HomeSet, root: Path) -> bool:
         return homes.session.is_relative_to(project_of(root, path.parent))
     _, down = steps(homes.session.parent, path.parent)
     return not down or not any(map(is_set_aside, path.parent.parts[-down:]))
+
+
+@cached_on
+def _is_rendered(file: File) -> bool:
+    """Whether its opening says that a tool writes it from a source, which is then its facts' one home."""
+    return pattern("rendered").search(file.text[:_OPENING].lower()) is not None
 
 
 def _is_translation(path: Path, homes: HomeSet) -> bool:

@@ -6,15 +6,12 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts.indexed import IndexedStatement
 from lsp_server.handoff.facts.labelled_values import Scope, Value, disagree, is_called_current, magnitude
 from lsp_server.handoff.facts.similarity import telling_words
-from lsp_server.handoff.facts.statement import Statement, subjects_differ
+from lsp_server.handoff.facts.statement import Statement, subjects_differ, tasks_differ
 from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.task_ids import IdKind
-from lsp_server.handoff.facts.wording import without_brackets
 from lsp_server.handoff.model.state import State, named_state
-from lsp_server.language.tokens import is_number
 
 _OF_THE_WHOLE = ("tests", "coverage")
-"""A heading about some part, above just one of two such values, does not make it that part's."""
 _SAME_TASK = 2 / 3
 """An entry that has this share of the words of another's title may be that task, reworded."""
 
@@ -28,7 +25,7 @@ def values_conflict(one: IndexedStatement, other: IndexedStatement) -> bool:
         return False
     return any(
         _are_of_one_time(first, value, second, rival)
-        and _are_of_one_thing(value, rival, first, second, one.path == other.path)
+        and _are_of_one_thing(value, first, second, one.path == other.path)
         for value, rival in pairs
         if value.label not in agreed
     )
@@ -81,55 +78,36 @@ def _are_of_one_time(first: Statement, value: Value, second: Statement, rival: V
     return True
 
 
-def _are_of_one_thing(
-    value: Value, rival: Value, first: Statement, second: Statement, is_one_file: bool
-) -> bool:
+def _are_of_one_thing(value: Value, first: Statement, second: Statement, is_one_file: bool) -> bool:
     both = first, second
-    is_one_section = is_one_file and first.context.title == second.context.title
-    is_nested = first.context.is_nested or second.context.is_nested
+    fields = [each for each in both if each.content.syntax is Syntax.FIELD]
+    # Front matter is about its own file, whose text may repeat it.
+    if fields or value.scope is Scope.FILE:
+        return (
+            is_one_file
+            and len(fields) == 1
+            and not any(each.is_past or each.context.subject for each in both)
+        )
+    if any(each.context.is_nested for each in both):
+        return False
     # A rules file also gives examples and limits: `Branch: feature/name`, `Coverage: 80%`.
-    is_setting = _is_a_setting(value) and _is_a_setting(rival)
     rules = [each for each in both if each.context.role is Role.RULES]
     is_current = value.label == "version" and all(is_called_current(each.content.label) for each in rules)
-    if rules and not (is_setting or is_current or value.label == "tests"):
+    if rules and not (value.scope is Scope.SETTING or is_current or value.label == "tests"):
         return False
-    match value.scope:
-        case Scope.FILE:
-            mirrors = [each for each in both if each.content.syntax is not Syntax.FIELD]
-            return is_one_file and len(mirrors) == 1 and not mirrors[0].context.is_past
-        case Scope.SENTENCE:
-            return not is_one_section and not subjects_differ(*both) and _differ_in_numbers_alone(*both)
-        case Scope.SUBJECT:
-            is_example = is_nested or any(each.content.syntax is Syntax.CODE for each in both)
-            return (
-                (is_setting or not is_one_file)
-                and not (is_example or is_one_section)
-                and first.context.subject == second.context.subject
-            )
-    if is_one_section:
+    if is_one_file and first.context.title == second.context.title:
         is_repeated = first.context == second.context and first.content.label == second.content.label != ""
-        return is_repeated and value.label not in _OF_THE_WHOLE  # a list of parts gives each one's tests
+        # A list of parts gives each one's tests.
+        return is_repeated and value.scope is Scope.PROJECT and value.label not in _OF_THE_WHOLE
     # A session may be done or blocked while the project is active.
     if value.label == "status" and not is_one_file and any(map(_is_state_of_a_task, both)):
         return False
-    # The heading of a phase or a day names the work that led to a release, not another package.
-    is_release = value.label == "version" and any(
-        each.content.release and (each.context.serial or each.is_dated) for each in both
-    )
-    if is_release or (value.label in _OF_THE_WHOLE and not is_nested):
-        return not subjects_differ(*both)
-    return first.context.subject == second.context.subject
-
-
-def _is_a_setting(value: Value) -> bool:
-    """A number under a label of several words, such as `Schema version: 4`."""
-    is_specific = value.scope is Scope.SUBJECT and value.label.count(" ") > 1
-    return is_specific and len(value.terms) == 1 and is_number(value.terms[0])
-
-
-def _differ_in_numbers_alone(first: Statement, second: Statement) -> bool:
-    mine, theirs = (telling_words(without_brackets(each.content.sentence)) for each in (first, second))
-    return mine == theirs and len(mine) > 1
+    # The heading of a phase or a day names the work that led to a figure, not another package.
+    if any(each.is_record and (each.context.serial or each.is_dated) for each in both):
+        is_of_the_whole = value.label == "tests" or any(each.content.release for each in both)
+        if is_of_the_whole and not any(each.context.subject for each in both if not each.is_record):
+            return True
+    return first.context.subject == second.context.subject and not tasks_differ(*both)
 
 
 def _is_state_of_a_task(statement: Statement) -> bool:

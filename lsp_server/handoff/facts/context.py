@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.labelled_values import (
-    field_label,
-)
+from lsp_server.handoff.facts.labelled_values import field_label
 from lsp_server.handoff.facts.statement_text import open_or
+from lsp_server.handoff.facts.task_ids import task_named_in
 from lsp_server.handoff.facts.wording import without_brackets, wording_of
 from lsp_server.handoff.model.ages import Age
 from lsp_server.handoff.model.heading import Heading, Serial, heading_of, read_heading, without_numbering
@@ -60,6 +59,8 @@ class Context(NamedTuple):
     """Under a heading such as "Now" or "Next steps"."""
     serial: Serial | None = None
     """The numbered phase, session or the like that it stands under."""
+    task: str = ""
+    """The ticket, bug or numbered part that the nearest heading or item above it names."""
     siblings: tuple[str, int] = ("", 0)
     """The title above its heading, and its heading's level: equal for sections that stand side by side."""
     is_nested: bool = False
@@ -140,9 +141,10 @@ def _under_heading(heading: Heading, level: int, above: Context, age: Age | None
         is_dated=above.is_dated or is_dated,
         is_past=above.is_past or age is Age.OLDER or (is_entry and not is_present),
         is_at_hand=not CURRENT_TOPICS.isdisjoint(topics) if topics else above.is_at_hand,
-        is_under_done=not heading.opening_topics.isdisjoint((Topic.DONE, Topic.LOG)),
+        is_under_done=Topic.DONE in heading.opening_topics,
         is_supposed=above.is_supposed or bool(pattern("supposed").search(heading.text.lower())),
         serial=heading.serial or above.serial,
+        task=task_named_in(heading.text) or above.task,
         siblings=(above.title, level),
         lists_tasks=_NO_TASKS.isdisjoint(topics) and not any(words("notes").within(fold(heading.text))),
     )

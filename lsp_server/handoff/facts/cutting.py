@@ -57,9 +57,11 @@ def heading_statement(key: SectionKey) -> Placed | None:
     if not body.title or context is above:
         return None
     fields = (
-        each for item in interned_items(body)[:_STATUS_WITHIN] for each in item_statements(item, context)
+        each.statement
+        for item in interned_items(body)[:_STATUS_WITHIN]
+        for each in item_statements(item, context)
     )
-    status = next(filter(None, (each.statement.content.status for each in fields)), None)
+    status = next(filter(None, (each.content.status for each in fields if not each.context.is_nested)), None)
     # Under "Roadmap" a heading merely describes a part; under "Next steps" it is a task.
     is_described = context.is_dated or (above.state is State.OPEN and not above.is_at_hand)
     state = status or (None if is_described else above.state)
@@ -124,6 +126,7 @@ def _under_item(parent: Statement) -> Context:
     return context._replace(
         subject=context.subject | subject_of(head),
         state=parent.content.marked or open_or(head.state) or parent.state,
+        task=next((each.name for each in parent.content.task_ids), context.task),
         is_dated=parent.is_dated,
         is_past=parent.is_past,
         is_nested=True,

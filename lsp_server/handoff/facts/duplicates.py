@@ -14,7 +14,7 @@ from lsp_server.handoff.facts.similarity import (
     size_of,
     slight_words,
 )
-from lsp_server.handoff.facts.statement import Statement, subjects_differ
+from lsp_server.handoff.facts.statement import Statement, subjects_differ, tasks_differ
 from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.facts.wording import Wording
@@ -67,7 +67,9 @@ def is_verbatim_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
         return False
     if is_one_file and first is not second and (first.is_past or second.is_past):
         return False  # what was carried over from an old entry
-    if _is_summed_up(first, second) or (is_one_file and _are_parallel(first, second)):
+    if is_one_file and _are_parallel(first, second):
+        return False
+    if _is_summed_up(first, second):
         return size >= _IN_PARALLEL_SECTIONS
     if any(value.scope is Scope.PROJECT for each in both for value in each.values):
         return is_alike and not (first.is_dated or second.is_dated)
@@ -135,7 +137,7 @@ def _are_parallel(first: Statement, second: Statement) -> bool:
 
 def _are_comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
     first, second = one.statement, other.statement
-    if not (_can_be_a_copy(one, other) and _can_be_a_copy(other, one)):
+    if not (_can_be_a_copy(one, other) and _can_be_a_copy(other, one)) or tasks_differ(first, second):
         return False
     # Finished work cannot drift apart, and costs nothing outside the session file.
     is_in_session = Role.SESSION in (first.context.role, second.context.role)
@@ -143,6 +145,8 @@ def _are_comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
         return False
     # What a log says is a copy only of what a session file should have left to it.
     if not is_in_session and Role.RUNS in (first.context.role, second.context.role):
+        return False
+    if Role.INBOX in (first.context.role, second.context.role) and State.DONE in (first.state, second.state):
         return False
     is_verbatim = first.content.wording.spelling == second.content.wording.spelling
     # Equal words with equal ticks are a copy, whatever their headings suggest.
@@ -156,9 +160,8 @@ def _are_comparable(one: IndexedStatement, other: IndexedStatement) -> bool:
 
 def _can_be_a_copy(one: IndexedStatement, other: IndexedStatement) -> bool:
     content, role = one.statement.content, one.statement.context.role
-    # Front matter mirrors the text for programs, and each procedure needs its commands.
-    is_command = content.is_code or (content.is_command and one.statement.state is not State.OPEN)
-    if content.syntax is Syntax.FIELD or is_command:
+    # Front matter mirrors the text for programs, and each place needs its own commands and links.
+    if content.syntax is Syntax.FIELD or content.is_code or content.is_reference:
         return False
     if content.text.endswith((":", "：", ":**")) or _SIGNPOST.match(content.reading.text):
         return False  # what it says is in what follows, or in that document
@@ -177,6 +180,9 @@ def _could_be_reworded(one: IndexedStatement, other: IndexedStatement) -> bool:
     if not _are_comparable(one, other) or _points_to(one, other) or _points_to(other, one):
         return False
     if _is_summed_up(first, second) or any(each.content.is_attribute for each in both):
+        return False
+    # A decision, a rule or a plan is not the record of carrying it out.
+    if len({each.state is State.DONE for each in both}) > 1:
         return False
     roles = {each.context.role for each in both}
     if Role.RULES in roles and any(each.content.reading.checkbox for each in both):

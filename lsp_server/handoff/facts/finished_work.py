@@ -24,7 +24,9 @@ _QUOTE_WIDTH = 60
 
 def finished_mission_warnings(workspace: Workspace, homes: HomeSet, mission: str) -> list[str]:
     """A sentence if the set reports the mission as done. `mission` is its text, without the label."""
-    task = statement_of(mission, Syntax.PROSE, Context(Role.SESSION, state=State.OPEN, is_at_hand=True))
+    task = statement_of(
+        mission, Syntax.PROSE, Context(Role.SESSION, state=State.OPEN, is_at_hand=True, label="mission")
+    )
     for file, role in compared_files(workspace, homes):
         if not _may_speak_of(file, task):
             continue

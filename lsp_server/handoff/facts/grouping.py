@@ -1,8 +1,7 @@
 """Keep a file's findings few by joining cases, never by dropping them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
-from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,8 +20,6 @@ _MOST_PLACES = 80
 _MOST_STATEMENTS = 400
 # Together with the other rules' they fit the first screen of an editor's list of problems.
 _MOST_FINDINGS = {Code.DUPLICATE_FACT: 22, Code.STALE_FACT: 8, Code.DUPLICATE_ID: 8}
-_COPIED_PASSAGE = 8
-"""So many cases, one directly after the other, are one finding even in a file that has few."""
 _QUOTE_WIDTH = 70
 
 
@@ -44,9 +41,7 @@ def grouped_cases(workspace: Workspace, code: Code) -> Iterator[tuple[File, Sequ
         document = document_of(file)
         if any(section.body.directives for section in document.sections):
             cases = [case for case in cases if not is_ignored(document, case.here.first, code)]
-        groups = (
-            ([case] for case in cases) if workspace.is_itemised else _grouped(cases, _MOST_FINDINGS[code])
-        )
+        groups = ([case] for case in cases) if workspace.is_itemised else _grouped(cases, code)
         yield from ((file, group) for group in groups)
 
 
@@ -84,25 +79,25 @@ def quotation(indexed: IndexedStatement) -> str:
     return f'"{shortened(indexed.statement.content.reading.text, _QUOTE_WIDTH)}"'
 
 
-def _grouped(cases: Sequence[Case], most: int) -> list[Sequence[Case]]:
-    """Single cases if they are few, else neighbours together, and at worst the rest of the file in one."""
-    by_section = groupby(cases, key=lambda case: case.here.item.section)
-    sections = [list(run) for _, run in islice(by_section, most + 1)]
-    if len(sections) > most:
-        return [*sections[: most - 1], cases[sum(map(len, sections[: most - 1])) :]]
-    groups: list[Sequence[Case]] = [section for section in sections if _is_passage(section)]
-    loose = [section for section in sections if not _is_passage(section)]
-    size = 1
-    while len(groups) + sum(ceil(len(section) / size) for section in loose) > most:
-        size += ceil(size / 2)
-    return groups + [each[start : start + size] for each in loose for start in range(0, len(each), size)]
+def _grouped(cases: Sequence[Case], code: Code) -> list[Sequence[Case]]:
+    """Single cases or copied blocks if they are few, else sections, and at worst all the rest in one."""
+    most = _MOST_FINDINGS[code]
+    if code is Code.DUPLICATE_FACT:
+        groups = _runs(cases, lambda case: (case.here.item.section, case.others[0].item.section), most)
+    else:
+        groups = [[case] for case in cases[: most + 1]]
+    if len(groups) > most:
+        groups = _runs(cases, lambda case: case.here.item.section, most)
+    if len(groups) > most:
+        return [*groups[: most - 1], cases[sum(map(len, groups[: most - 1])) :]]
+    return groups
+
+
+def _runs(cases: Sequence[Case], key: Callable[[Case], object], most: int) -> list[Sequence[Case]]:
+    return [list(run) for _, run in islice(groupby(cases, key), most + 1)]
 
 
 def _follows(each: IndexedStatement, previous: IndexedStatement) -> bool:
     # One line between two items is a blank one, unless it is an item.
     gap, is_next_item = each.first - previous.last, each.item.number == previous.item.number + 1
     return each.item.section is previous.item.section and (gap == 1 or (gap == 2 and is_next_item))
-
-
-def _is_passage(cases: Sequence[Case]) -> bool:
-    return len(cases) >= _COPIED_PASSAGE and len(line_ranges(case.here for case in cases)) == 1

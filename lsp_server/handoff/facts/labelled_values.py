@@ -1,4 +1,4 @@
-"""The values that a statement gives: `Branch: main`, `| Port | 8080 |`, `82% coverage`, `523 tests pass`."""
+"""The values that a statement gives: `Branch: main`, `| Version | 1.4 |`, `523 tests pass`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,10 +16,8 @@ from lsp_server.language.tokens import is_number, stems, terms_of
 class Scope(Enum):
     PROJECT = auto()
     """A project has only one at a time: its branch, its coverage."""
-    SUBJECT = auto()
-    """Each thing has its own: a port, a deadline."""
-    SENTENCE = auto()
-    """A count. Only the words around it tell what was counted."""
+    SETTING = auto()
+    """The version or port of something that the label names, or a deadline."""
     FILE = auto()
     """Each file has its own, such as its last activity, which its front matter may repeat."""
 
@@ -37,7 +35,6 @@ GROWING = ("tests", "version")
 """These seldom fall, so a report of a higher one outdates a lower one, whenever it was written."""
 
 _MOST_READ = 300
-_LONGEST_SCALAR = 4
 _LONGEST_LABEL = 60
 _MOST_DRIFT = 2
 """A count that is smaller than another by this factor is a part's, not an older total."""
@@ -121,11 +118,11 @@ def is_called_current(label: str) -> bool:
 
 
 def disagree(one: Value, other: Value) -> bool:
-    if one.label == "tests" or one.scope is Scope.SENTENCE:
+    if one.label == "tests":
         least, most = sorted(int(value.terms[-1]) for value in (one, other))
         are_of_one_thing = most < _MOST_DRIFT * least or (one.is_total and other.is_total)
         return are_of_one_thing and set(one.terms).isdisjoint(other.terms)  # `489/491` agrees with either
-    if one.label in ("version", "milestone"):  # 1.4 may be short for 1.4.2
+    if one.label.startswith(("version", "milestone", "setting ")):  # 1.4 may be short for 1.4.2
         return any(mine != theirs for mine, theirs in zip(magnitude(one), magnitude(other), strict=False))
     if one.label in ("coverage", "progress"):
         return abs(float(one.terms[0]) - float(other.terms[0])) > _ROUNDING
@@ -156,7 +153,7 @@ def _labelled(label: str, value: str) -> Iterator[Value]:
             yield Value(quantity, terms, Scope.PROJECT, bool(pattern("total").search(label)))
         yield from _stage(quantity, value.lower())
         return
-    name, terms = " ".join(terms_of(plain)), terms_of(value)
+    name = " ".join(terms_of(plain))
     if not name:
         return
     is_stamp, day = not {Topic.STAMP, Topic.NOW}.isdisjoint(topics_of_label(label)), date_in(value)
@@ -165,11 +162,11 @@ def _labelled(label: str, value: str) -> Iterator[Value]:
     elif is_stamp and (tasks := task_mentions(value)):
         yield Value(f"task of {name}", tuple(each.id.name for each in tasks), Scope.FILE)
     elif day and pattern("set-dates").search(label):
-        yield Value(f"date of {name}", (day.strftime("%Y%m%d"),), Scope.SUBJECT)
-    elif plain != label and any(map(is_number, terms[:_LONGEST_SCALAR])):
-        yield Value(f"current {name}", terms[:_LONGEST_SCALAR], Scope.PROJECT)
-    elif len(terms) == 1 or (0 < len(terms) <= _LONGEST_SCALAR and is_number(terms[0])):
-        yield Value(f"label {name}", terms, Scope.SUBJECT)
+        yield Value(f"date of {name}", (day.strftime("%Y%m%d"),), Scope.SETTING)
+    elif plain.partition(" ")[2].endswith(tuple(listed("settings"))) and (
+        number := _VERSION.fullmatch(value.rstrip("`*. "))
+    ):
+        yield Value(f"setting {name}", _groups(number), Scope.SETTING)
 
 
 def _terms_of_quantity(quantity: str, value: str) -> tuple[str, ...]:
@@ -216,32 +213,20 @@ def _in_prose(label: str, value: str) -> Iterator[Value]:
         adjective, noun = (found[2] or "").strip(), found[3] or found[4]
         if adjective.endswith("s") and terms_of(adjective):
             adjective, noun = "", adjective
-        counted = terms_of(noun)
-        if not counted or counted[0] in stems("units") or not _is_a_state(text, found):
-            continue
-        if (
-            _quantity(noun) == "tests"
-            and _is_general(adjective)
-            and _is_of_the_project(text, found, is_summary)
-        ):
+        is_of_tests = _quantity(noun) == "tests" and _is_general(adjective)
+        if is_of_tests and _is_a_state(text, found) and _is_of_the_project(text, found, is_summary):
             around = text[max(0, found.start() - _REACH_BEFORE) : found.end()]
             if counts := _test_counts(found[1] or found[5], text[found.end() :]):
                 yield Value("tests", counts, Scope.PROJECT, bool(pattern("total").search(around)))
-        else:
-            yield Value(f"count of {counted[0]}", _amounts(found[1] or found[5]), Scope.SENTENCE)
 
 
 def _groups(found: re.Match[str] | None) -> tuple[str, ...]:
     return tuple(filter(None, found.groups())) if found else ()
 
 
-def _amounts(figure: str) -> tuple[str, ...]:
-    return tuple(figure.replace(",", "").replace(" ", "").split("/"))
-
-
 def _test_counts(figure: str, rest: str) -> tuple[str, ...]:
     """`12 passed, 3 skipped` is `12/15`. Of `12 passed (56%)` the number of all tests is unknown."""
-    counts, rest = _amounts(figure), rest.partition(". ")[0]
+    counts, rest = tuple(figure.replace(",", "").replace(" ", "").split("/")), rest.partition(". ")[0]
     if len(counts) > 1:
         return counts
     others = sum(int(found[1]) for found in _OTHER_TESTS.finditer(rest) if found[2] in listed("not-passed"))

@@ -112,3 +112,8 @@ def subjects_differ(first: Statement, second: Statement) -> bool:
     """Whether they stand under headings about different things."""
     mine, theirs = first.context.subject, second.context.subject
     return bool(mine - theirs - second.content.wording.words and theirs - mine - first.content.wording.words)
+
+
+def tasks_differ(first: Statement, second: Statement) -> bool:
+    """Whether they stand under two tickets, bugs or parts of a plan."""
+    return "" != first.context.task != second.context.task != ""

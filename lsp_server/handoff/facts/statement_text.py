@@ -49,6 +49,9 @@ _BLANK = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}")
 _TITLE_END = re.compile(r" [-–—→] | -- |[:：.;] |\n")
 _MARKDOWN_FILE = re.compile(r"(?<![\w-])([\w-]{1,80}\.md)(?![a-z])")
 _LINK = re.compile(r"\[[^\[\]]{0,200}\]\([^()\s]{0,500}\)|\S*+(?<=[/])|(?<![\w/.-])[\w/.-]{1,200}\.md\S*")
+_URL = re.compile(r"https?://\S+")
+_DOCUMENT = re.compile(r"\]\(|://|\.md\b")
+_COMMAND = re.compile(r"(?<!\S)`[a-z./][\w./-]* [^`\n]+`")
 
 
 class Content:
@@ -109,10 +112,16 @@ class Content:
         return self.syntax is Syntax.CODE or ("`" in text and not _has_word(prose(text)))
 
     @cached_property
-    def is_command(self) -> bool:
-        """It has one word outside its code spans, as in "Run `make`"."""
-        text = self.reading.text
-        return "`" in text and sum(not is_number(term) for term in terms_of(prose(text))) == 1
+    def is_reference(self) -> bool:
+        """It is little more than a command or a link: "Run `make lint` first", "See also: docs/tides.md"."""
+        text = self.text[:MOST_CHARACTERS]
+        rest = _COMMAND.sub(" ", _LINK.sub(" ", _URL.sub(" ", text)) if _DOCUMENT.search(text) else text)
+        own = sum(not is_number(term) for term in terms_of(prose(rest)))
+        return (
+            self.reading.is_pointer
+            or (rest != text and own <= _LONGEST_POINTER)
+            or ("`" in text and own == 1)
+        )
 
     @cached_property
     def is_dated(self) -> bool:

@@ -66,6 +66,10 @@ def task_mentions(text: str) -> list[TaskMention]:
     return mentions
 
 
+def task_named_in(title: str) -> str:
+    return next((each.id.name for each in task_mentions(title)), "")
+
+
 def subject_ids(text: str, mentions: Sequence[TaskMention]) -> tuple[TaskId, ...]:
     """What the text is about: both in `Finished B-12 and B-14`, neither in `Drafted a design for B-12`."""
     if not mentions:

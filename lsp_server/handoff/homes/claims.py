@@ -8,6 +8,7 @@ from pathlib import Path
 from lsp_server.core.layout import FoundLayout
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.homes import text_signs
+from lsp_server.handoff.homes.closed import is_frozen_copy, superseded
 from lsp_server.handoff.homes.layouts import files_of
 from lsp_server.handoff.homes.named import named_by_rules
 from lsp_server.handoff.homes.names import (
@@ -45,13 +46,16 @@ def find_claims(
 
     claims.update(_configured(survey, paths))
     notes = (path for path in paths if path.suffix.lower() == ".md" and survey.admits(path))
-    admitted = sorted(notes, key=lambda path: path.parts)
+    admitted = sorted(
+        (path for path in notes if not is_frozen_copy(survey, path)), key=lambda path: path.parts
+    )
     accept(_of_layouts(survey, admitted, layouts))
     accept((path, claim) for path in unclaimed() if (claim := _by_name(survey, path)))
     accept(named_by_rules(survey, admitted, claims))
     accept(_last_resorts(survey, unclaimed(), claims))
     accept(_companions(survey, unclaimed(), claims))
-    return claims
+    closed = superseded(survey, claims)
+    return {path: claim for path, claim in claims.items() if path not in closed}
 
 
 def _outranks(new: RoleClaim, old: RoleClaim) -> bool:

@@ -101,7 +101,13 @@ def is_about_handoffs(relative: str) -> bool:
 
 def is_set_aside(folder: str) -> bool:
     """Whether a folder of this name holds exhibits or retired files."""
-    return plain_name(folder) in _DATA["set-aside"]["folders"]
+    return plain_name(folder) in _DATA["set-aside"]["folders"] or holds_copies(folder)
+
+
+@lru_cache(maxsize=1024)
+def holds_copies(folder: str) -> bool:
+    """Whether what lies in a folder of this name is frozen."""
+    return plain_name(folder).lstrip(".") in _DATA["set-aside"]["frozen"]
 
 
 def hinted_roles(name: str) -> set[Role]:

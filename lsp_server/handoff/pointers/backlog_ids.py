@@ -11,6 +11,7 @@ from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.model.item import id_defined_by, read_text
+from lsp_server.handoff.model.topics import Topic, topics_of_label
 from lsp_server.handoff.pointers.targets import LINES_REMEMBERED, prose_lines
 from lsp_server.language.ids import mentions_in, own_id, plain_id
 from lsp_server.language.lexicon import pattern
@@ -115,11 +116,18 @@ def _uses_on(line: str) -> Uses:
     found = mentions_in(text)
     if not found:
         return _NO_USES
-    opening, tag = id_defined_by(line), _TAG.search(line[-50:])
+    # A task that has been started has left the backlog for the mission's line.
+    reading, tag = read_text(line), _TAG.search(line[-50:])
+    is_mission = bool(reading.label) and Topic.MISSION in topics_of_label(reading.label)
+    opening = id_defined_by(line) or (own_id(reading.value) if is_mission else None)
     entry = opening or (tag[1] if tag and tag[1] == found[-1].id else None)
     entries = {plain_id(entry): 0} if entry else {}
     is_pointer, referring = ".md" in line, pattern("dependence", "condition-label", "pointing")
-    is_described = opening and not is_pointer and len(terms_of(line[:_OPENING])) > _BARE_ENTRY
+    is_described = (
+        opening
+        and not is_pointer
+        and len(terms_of((reading.value if is_mission else line)[:_OPENING])) > _BARE_ENTRY
+    )
     listed = (each for each in found if not referring.search(text[: each.start][-_OPENING:].lower()))
     return Uses(
         entries,
