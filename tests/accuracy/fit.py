@@ -37,15 +37,16 @@ FEWEST_REPOSITORIES = 5
 """A clue enters only if so many share it, so that no project's own words do."""
 SMALLEST_WEIGHT = 0.04
 # How large the weights of a kind of clue are expected to be: the spread of their prior. The first pattern
-# that matches counts. Each was doubled or halved for as long as the cross-validated log loss fell.
+# that matches counts. They were chosen by descending the cross-validated log loss, and rounded.
 SPREADS = {
     r"always": 9,
-    r"word |symbol |ending |column word|label (says|hints)": 6,
-    r"heading word|first word|mood": 4,
-    r"(outer heading|label|code|title) word": 2.7,
-    r"title ": 0.25,
-    r"section |after ": 0.7,
-    r"": 1.9,
+    r"word |symbol |code word|first word|label (says|hints)": 5,
+    r"heading word|column word|ending ": 3.7,
+    r"outer heading word|mood|shape": 2.9,
+    r"(label|title) word|heading (says|hints)": 2,
+    r"section ": 1,
+    r"title |after ": 0.3,
+    r"": 1.35,
 }
 TEMPERING = 0.5
 """A group counts by this power of its share of its file. At 1, a few long sections would rule."""

@@ -16,6 +16,8 @@ from lsp_server.language.phrases import fold
 from lsp_server.markdown.document import Document
 
 _SAME_OPENING = 40
+# At 0, a line is as likely to be the mission as that the file has none. A wrong one costs more than none.
+_LEAST_SCORE = 0.4
 
 
 @cached_on
@@ -29,8 +31,7 @@ def mission_of(document: Document, options: Options) -> Field | None:
     if goal and goal.current_chance >= CONFIDENT:
         return goal.field
     best = max(found, key=_score, default=None)
-    # At 0, the line is as likely to be the mission as that the file has none.
-    return best.field if best and _score(best) >= 0 else None
+    return best.field if best and _score(best) >= _LEAST_SCORE else None
 
 
 def stated_missions(document: Document, options: Options) -> list[Field]:
