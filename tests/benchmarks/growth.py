@@ -28,7 +28,7 @@ def growth(scratch):
         for typist in typists:
             _wait_until_idle(typist)
         _compare("Keystroke", grown, [[each.keystroke() for each in typists] for _ in range(50)])
-        _compare("Save", grown, [[each.save() for each in typists] for _ in range(21)])
+        _compare("Save", grown, [[each.save() for each in typists] for _ in range(50)])
 
 
 def large_table(scratch):

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from lsp_server.core.file import File
+from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Code, Role
 from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.facts.fact_index import cases_of
@@ -54,8 +55,8 @@ def known_copies(workspace: Workspace, source: File, choices: Sequence[Choice]) 
     homes = homes_of(workspace, source.path)
     roles = {choice.home for choice in choices if choice.home and not choice.columns}
     # Two roles may share one file.
-    files_of = {role: {*homes.paths(role), homes.destinations[role].path} for role in roles}
-    paths = {path for files in files_of.values() for path in files if path in homes.members} - {source.path}
+    files_of = {role: _files_of(homes, role) for role in roles}
+    paths = (frozenset().union(*files_of.values()) & homes.paths_held) - {source.path}
     linked = _duplicates(workspace, homes, source.path, paths) if paths else {}
     meanings, title = HeadingMeanings(options_of(workspace, homes)), title_of(document_of(source))
     outline_of = cache(lambda path: DestinationOutline(workspace.file(path), meanings, writes_for(source)))
@@ -89,6 +90,11 @@ def without_items(source: File, choices: Sequence[Choice], lines: Collection[int
             pieces = zip(firsts, lasts, strict=True)
             cut += [choice._replace(first=first, last=last) for first, last in pieces if first <= last]
     return cut
+
+
+@cached_on
+def _files_of(homes: HomeSet, role: Role) -> frozenset[Path]:
+    return frozenset({*homes.paths(role), homes.destinations[role].path})
 
 
 def _duplicates(
