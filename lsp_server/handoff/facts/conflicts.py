@@ -34,7 +34,7 @@ def values_conflict(one: IndexedStatement, other: IndexedStatement) -> bool:
 def share_an_id(one: IndexedStatement, other: IndexedStatement) -> bool:
     """Whether they are two entries of a backlog that have one ID and are different tasks."""
     first, second = one.statement, other.statement
-    if one.path.parent != other.path.parent or not (_defines_a_task(first) and _defines_a_task(second)):
+    if not (_defines_a_task(first) and _defines_a_task(second)) or one.path.parent != other.path.parent:
         return False
     # A task is often listed once and then described, in another shape.
     if first.content.task_ids != second.content.task_ids or _shape(first) != _shape(second):

@@ -141,11 +141,11 @@ class Content:
         return subject_ids(self._subject_text, self._subject_mentions)
 
     @cached_property
-    def finished_ids(self) -> frozenset[TaskId]:
+    def finished_ids(self) -> tuple[TaskId, ...]:
         """Of the work that it calls done, wherever in its text."""
         text = self.reading.text
         mentions = self._subject_mentions if text is self._subject_text else task_mentions(text)
-        return frozenset(finished_ids(text, mentions))
+        return tuple(dict.fromkeys(finished_ids(text, mentions)))
 
     @cached_property
     def release(self) -> Value | None:

@@ -4,6 +4,9 @@ The thresholds are those that gave the best figures in `make fit FIT_FLAGS=--cro
 pulled apart, keeping the current state won.
 """
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from lsp_server.core.vocabulary import Role
@@ -12,7 +15,7 @@ from lsp_server.handoff.model.state import STILL_TO_DO
 from lsp_server.handoff.model.topics import CURRENT_TOPICS, Topic
 from lsp_server.handoff.placement.categories import HOME_OF, WORDS_FOR, Category
 from lsp_server.handoff.placement.situation import Situation
-from lsp_server.handoff.placement.weights import ZERO, Vector
+from lsp_server.handoff.placement.weights import ZERO, Vector, weighted_sum
 
 CERTAIN = 0.9
 """From here on an agent, who acts with nobody to review it, is told of a verdict."""
@@ -46,6 +49,29 @@ class Verdict(NamedTuple):
     def is_shown(self) -> bool:
         """As a finding. Reference material is not: too often it is what the next step needs."""
         return self.confidence >= CONFIDENT and not self.is_reference
+
+
+class Verdicts(tuple[Verdict, ...]):
+    """Of one section. Each keystroke looks up what was derived from them, so they hash in one step."""
+
+    __hash__ = object.__hash__
+
+    @cached_property
+    def tally(self) -> Sequence[tuple[Verdict, int]]:
+        """Each that occurs, and how often. Items share theirs, so a long section has few."""
+        by_id = dict(zip(map(id, self), self, strict=True))
+        return [(by_id[key], count) for key, count in Counter(map(id, self)).items()]
+
+    @cached_property
+    def total(self) -> Vector:
+        """The sum of their chances."""
+        return weighted_sum((each.chances for each, _ in self.tally), [count for _, count in self.tally])
+
+
+def pooled(sections: Iterable[Verdicts]) -> Vector:
+    """The mean chances of those of their items that have any."""
+    total = tuple(map(sum, zip(ZERO, *(each.total for each in sections), strict=True)))
+    return tuple([each / (sum(total) or 1) for each in total])
 
 
 def likeliest(chances: Vector) -> tuple[Category, float]:

@@ -13,6 +13,7 @@ from lsp_server.handoff.model.topics import Topic
 from lsp_server.handoff.placement.choice import (
     CONFIDENT,
     Verdict,
+    Verdicts,
     estimated_verdict,
     likeliest,
     plain_verdict,
@@ -33,18 +34,12 @@ _UNREAD = Verdict(None, 0.0, "far down a long list of notes")
 _MOST_IN_A_MEDLEY = 200
 
 
-class _Verdicts(tuple[Verdict, ...]):
-    """Of one section. Each keystroke looks up what was derived from them, so they hash in one step."""
-
-    __hash__ = object.__hash__
-
-
 @cached_on
-def classify(document: Document, role: Role, options: Options) -> Sequence[tuple[Verdict, ...]]:
+def classify(document: Document, role: Role, options: Options) -> Sequence[Verdicts]:
     """Give each item a verdict: one tuple per section, parallel to `section.body.items`."""
     sections = document.sections
     if role not in JUDGED_ROLES:
-        return [(Verdict(role, CONFIDENT, _AT_HOME),) * len(section.body.items) for section in sections]
+        return [Verdicts([Verdict(role, CONFIDENT, _AT_HOME)] * len(each.body.items)) for each in sections]
     cases = section_cases(document, role, options)
     if role is not Role.SESSION:
         outline = outline_of(document, options.today)
@@ -64,7 +59,7 @@ def groups_in(body: SectionBody, topic: Topic | None) -> Sequence[range]:
 @cached_on
 def _by_cases(
     body: SectionBody, role: Role, options: Options, case: PlainCase | None, topic: Topic | None
-) -> tuple[Verdict, ...]:
+) -> Verdicts:
     cases = item_cases(body, role, options, case, topic)
     return _with_asides(body, topic, cases, _plain_verdicts(cases, Verdict(role, CONFIDENT, _AT_HOME)))
 
@@ -72,7 +67,7 @@ def _by_cases(
 @cached_on
 def _by_estimate(
     body: SectionBody, options: Options, case: PlainCase | None, situation: Situation
-) -> tuple[Verdict, ...]:
+) -> Verdicts:
     """A group goes as one, but for its plain cases."""
     cases, interned = item_cases(body, Role.SESSION, options, case, situation.topic), interned_items(body)
     verdicts: list[Verdict] = []
@@ -105,10 +100,10 @@ def _plain_verdicts(cases: Sequence[PlainCase | None], otherwise: Verdict) -> li
 
 def _with_asides(
     body: SectionBody, topic: Topic | None, cases: Sequence[PlainCase | None], verdicts: list[Verdict]
-) -> tuple[Verdict, ...]:
+) -> Verdicts:
     """Placeholders, pointers and footers have no home of their own."""
     if not (asides := _asides(body)):
-        return _Verdicts(verdicts)
+        return Verdicts(verdicts)
     homes = {verdict.home for index, verdict in enumerate(verdicts) if index not in asides}
     goes_as_one = len(homes) == 1 and not is_medley(body, topic)
     rest = next((verdict for index, verdict in enumerate(verdicts) if index not in asides), None)
@@ -116,12 +111,14 @@ def _with_asides(
         # In an earlier entry, even "Blockers: none" is a record of that time.
         if not ((case := cases[index]) and case.is_final and aside is not _FOOTER):
             verdicts[index] = rest if rest and goes_as_one and aside is not _FOOTER else aside
-    return _Verdicts(verdicts)
+    return Verdicts(verdicts)
 
 
 @cached_on
 def _asides(body: SectionBody) -> dict[int, Verdict]:
     readings, wholes, asides = readings_of(body), wholes_of(body), {}
+    if len(wholes) == 1 < len(readings):
+        return {}  # no row of a table stands alone, and there may be thousands
     for index in compress(count(), recall_all(_says_nothing, interned_items(body))):
         asides[index] = _PLACEHOLDER if readings[index].is_placeholder else _POINTER
     asides |= dict.fromkeys(footer_of(body), _FOOTER)

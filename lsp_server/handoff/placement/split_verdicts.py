@@ -35,7 +35,7 @@ class _FileTraits(NamedTuple):
 @cached_on
 def split_verdicts(document: Document, role: Role, options: Options) -> Sequence[Verdicts]:
     """`classify`, with one estimate for each family of sections, and doubt where a mistake costs most."""
-    verdicts = list(classify(document, role, options))
+    verdicts = list[Verdicts](classify(document, role, options))
     if role is not Role.SESSION:
         return verdicts
     situations = situations_of(document, options.today)

@@ -14,7 +14,7 @@ from lsp_server.handoff.homes.names import plain_name
 from lsp_server.language.lexicon import pattern
 from lsp_server.markdown.document import Document
 from lsp_server.markdown.inline import is_fence
-from lsp_server.markdown.items import Item, Kind, SectionBody
+from lsp_server.markdown.items import Item, Kind, SectionBody, cached_by_slices
 from lsp_server.markdown.links import targets_in
 
 LINES_REMEMBERED = 4096
@@ -44,7 +44,7 @@ class Pointer(NamedTuple):
     """Otherwise a path in a sentence that sends the reader there."""
 
 
-@cached_on
+@cached_by_slices
 def pointers_in(body: SectionBody) -> tuple[Pointer, ...]:
     """The pointers to Markdown files and their headings, with lines counted from the section's heading."""
     lines = prose_lines(body, _MAY_POINT)

@@ -13,9 +13,8 @@ from lsp_server.handoff.model.outline import title_of
 from lsp_server.handoff.move.context.heading_meaning import HeadingMeanings
 from lsp_server.handoff.placement.budget import Use, size_of
 from lsp_server.handoff.placement.categories import HOME_OF
-from lsp_server.handoff.placement.choice import MOST_CURRENT, Verdict, likeliest
+from lsp_server.handoff.placement.choice import MOST_CURRENT, Verdicts, likeliest, pooled
 from lsp_server.handoff.placement.classify import classify
-from lsp_server.handoff.placement.weights import mean_of
 from lsp_server.markdown.document import Document, Section, document_of
 
 # A section with more of the file than this says little, so its subsections are listed instead.
@@ -38,7 +37,7 @@ def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list
     owned = ownership.lines | ownership.frame
     document, meanings = document_of(file), HeadingMeanings(options)
     mission = mission_of(document, options) if role is Role.SESSION else None
-    verdicts = classify(document, role, options) if role is Role.SESSION else [()] * len(document.sections)
+    verdicts = classify(document, role, options) if role is Role.SESSION else ()
     sized = [
         (size_of(file.lines[each.first : document.subtree(each)[-1].end], use.unit), each)
         for each in _outermost(document, title_of(document), len(file.lines))
@@ -46,7 +45,7 @@ def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list
     uses, excess = [], use.used - use.limit
     for size, section in sorted(sized, key=lambda pair: -pair[0]):
         first, last = section.first, document.last_line(section)
-        guess = _guess(each for part in document.subtree(section) for each in verdicts[part.index])
+        guess = _guess(verdicts[part.index] for part in document.subtree(section) if verdicts)
         named = next(filter(None, map(meanings.home, reversed(section.titles[-2:]))), None)
         home = Role.SESSION if Role.SESSION in (guess, named) else guess or named or Role.INBOX
         home = Role.INBOX if home is Role.RULES else home  # every run loads the rules too
@@ -57,9 +56,9 @@ def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list
     return uses
 
 
-def _guess(verdicts: Iterable[Verdict]) -> Role | None:
+def _guess(sections: Iterable[Verdicts]) -> Role | None:
     """The likeliest home of these items together, or the session file if that is at all likely."""
-    chances = mean_of(each.chances for each in verdicts if any(each.chances))
+    chances = pooled(sections)
     if not any(chances):
         return None
     return Role.SESSION if chances[0] > MOST_CURRENT else HOME_OF[likeliest(chances)[0]]
