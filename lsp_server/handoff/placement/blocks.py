@@ -9,7 +9,7 @@ from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_index
-from lsp_server.handoff.placement.choice import CERTAIN, Verdict
+from lsp_server.handoff.placement.choice import CERTAIN, Verdict, Verdicts
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.runs import KEPT, Block, ignored_lines, kept, likely_runs, sure_runs
 from lsp_server.handoff.placement.split_verdicts import split_verdicts
@@ -32,7 +32,7 @@ def proposed_blocks(document: Document, role: Role, options: Options) -> Sequenc
     for section, verdicts in zip(document.sections, split_verdicts(document, role, options), strict=True):
         if keeps:
             pairs = zip(section.items, verdicts, strict=True)
-            verdicts = tuple(KEPT if _holds(keeps, item.first) else verdict for item, verdict in pairs)
+            verdicts = Verdicts(KEPT if _holds(keeps, item.first) else verdict for item, verdict in pairs)
         runs.append(likely_runs(section.body, verdicts))
     blocks: list[Block] = []
     for block, follows_sibling in _with_headings(document, runs, role, ignored=frozenset()):
@@ -48,7 +48,7 @@ def proposed_blocks(document: Document, role: Role, options: Options) -> Sequenc
 def line_counts(document: Document, role: Role, options: Options) -> Mapping[Role | None, int]:
     """How many lines, blank ones and headings included, a split would send to each home."""
     counts: dict[Role | None, int] = {}
-    for section, verdicts in zip(document.sections, classify(document, role, options), strict=True):
+    for section, verdicts in zip(document.sections, split_verdicts(document, role, options), strict=True):
         for home, lines in _line_counts(section.body, verdicts):
             counts[home] = counts.get(home, 0) + lines
     return counts

@@ -5,7 +5,7 @@ pulled apart, keeping the current state won.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -66,6 +66,14 @@ class Verdicts(tuple[Verdict, ...]):
     def total(self) -> Vector:
         """The sum of their chances."""
         return weighted_sum((each.chances for each, _ in self.tally), [count for _, count in self.tally])
+
+    @cached_property
+    def distinct(self) -> Sequence[Verdict]:
+        return [each for each, _ in self.tally]
+
+    def mapped(self, change: Callable[[Verdict], Verdict]) -> "Verdicts":
+        changed = {id(each): change(each) for each in self.distinct}
+        return Verdicts(map(changed.__getitem__, map(id, self)))
 
 
 def pooled(sections: Iterable[Verdicts]) -> Vector:

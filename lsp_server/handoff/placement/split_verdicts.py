@@ -10,16 +10,20 @@ from lsp_server.handoff.model.ages import Age
 from lsp_server.handoff.model.heading import heading_of
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.topics import CURRENT_TOPICS, DEPENDENT_TOPICS, Topic
-from lsp_server.handoff.placement.choice import CERTAIN, CONFIDENT, Verdict, estimated_verdict, in_doubt
+from lsp_server.handoff.placement.choice import (
+    CERTAIN,
+    CONFIDENT,
+    Verdict,
+    Verdicts,
+    estimated_verdict,
+    in_doubt,
+    pooled,
+)
 from lsp_server.handoff.placement.classify import classify
 from lsp_server.handoff.placement.situation import Situation, situations_of
-from lsp_server.handoff.placement.weights import mean_of
 from lsp_server.handoff.placement.wholes import is_medley
 from lsp_server.markdown.document import Document
 from lsp_server.markdown.items import SectionBody
-
-Verdicts = tuple[Verdict, ...]
-"""Those of one section."""
 
 _MOSTLY_CURRENT = 0.4
 _LEAST_FOR_THE_INBOX = 0.6
@@ -35,7 +39,7 @@ class _FileTraits(NamedTuple):
 @cached_on
 def split_verdicts(document: Document, role: Role, options: Options) -> Sequence[Verdicts]:
     """`classify`, with one estimate for each family of sections, and doubt where a mistake costs most."""
-    verdicts = list[Verdicts](classify(document, role, options))
+    verdicts = list(classify(document, role, options))
     if role is not Role.SESSION:
         return verdicts
     situations = situations_of(document, options.today)
@@ -45,12 +49,11 @@ def split_verdicts(document: Document, role: Role, options: Options) -> Sequence
             verdicts[index] = own
     traits = _traits(verdicts, situations)
     for index, (section, situation) in enumerate(zip(document.sections, situations, strict=True)):
-        verdicts[index] = _wary(verdicts[index], section.body, situation, traits)
+        verdicts[index] = _wary(section.body, verdicts[index], situation, traits)
     for chapter in _chapters(situations):
-        homes = {each.home or role for index in chapter for each in set(verdicts[index]) if any(each.chances)}
-        for index in chapter if len(homes) > 1 else ():
-            own = verdicts[index]
-            verdicts[index] = _doubting(own, (each for each in set(own) if each.confidence < CONFIDENT))
+        judged = (each for index in chapter for each in verdicts[index].distinct if any(each.chances))
+        for index in chapter if len({each.home or role for each in judged}) > 1 else ():
+            verdicts[index] = _confident(verdicts[index])
     return verdicts
 
 
@@ -70,13 +73,15 @@ def _families(document: Document) -> Iterable[list[int]]:
 
 
 def _pooled(family: Sequence[Verdicts], situation: Situation) -> Sequence[Verdicts]:
-    judged = [each for own in family for each in own if any(each.chances)]
-    if not any(each.is_estimate for each in judged):
+    if not any(each.is_estimate for own in family for each in own.distinct):
         return family
-    shared = estimated_verdict(
-        mean_of(each.chances for each in judged), situation, "like the sections around it"
-    )
-    return [tuple(_following(each, shared) for each in own) for own in family]
+    shared = estimated_verdict(pooled(family), situation, "like the sections around it")
+    return [_all_following(own, shared) for own in family]
+
+
+@cached_on
+def _all_following(verdicts: Verdicts, shared: Verdict) -> Verdicts:
+    return verdicts.mapped(lambda each: _following(each, shared))
 
 
 def _following(own: Verdict, shared: Verdict) -> Verdict:
@@ -88,16 +93,16 @@ def _following(own: Verdict, shared: Verdict) -> Verdict:
 
 
 def _traits(verdicts: Sequence[Verdicts], situations: Sequence[Situation]) -> _FileTraits:
-    current = [each.current_chance for own in verdicts for each in own]
     return _FileTraits(
-        is_brief=sum(current) > _MOSTLY_CURRENT * len(current),
+        is_brief=sum(own.total[0] for own in verdicts) > _MOSTLY_CURRENT * sum(map(len, verdicts)),
         has_next_steps=any(each.topic is Topic.NEXT and each.age is not Age.OLDER for each in situations),
         has_sections=not all(each.is_top for each in situations),
     )
 
 
-def _wary(verdicts: Verdicts, body: SectionBody, situation: Situation, traits: _FileTraits) -> Verdicts:
-    distinct = set(verdicts)
+@cached_on
+def _wary(body: SectionBody, verdicts: Verdicts, situation: Situation, traits: _FileTraits) -> Verdicts:
+    distinct = verdicts.distinct
     if is_medley(body, situation.topic):
         # Above the sections stands the file's own header.
         least = CERTAIN if situation.is_top and traits.has_sections else CONFIDENT
@@ -130,7 +135,12 @@ def _chapters(situations: Sequence[Situation]) -> list[list[int]]:
     return chapters
 
 
+@cached_on
+def _confident(verdicts: Verdicts) -> Verdicts:
+    return _doubting(verdicts, (each for each in verdicts.distinct if each.confidence < CONFIDENT))
+
+
 def _doubting(verdicts: Verdicts, weak: Iterable[Verdict]) -> Verdicts:
     leaving = (each for each in weak if each.is_estimate and each.home not in (None, Role.SESSION))
     doubted = {each: in_doubt(each) for each in leaving}
-    return tuple(map(doubted.get, verdicts, verdicts)) if doubted else verdicts
+    return verdicts.mapped(lambda each: doubted.get(each, each))
