@@ -62,5 +62,5 @@ def test_a_proposal_keeps_the_parts_of_a_section_together():
 def test_phases_in_one_state_go_together_and_unfinished_ones_are_no_history():
     phase = "## Phase {}: Widgets ⏸️\n{}\n".format
     text = phase(1, "Rewrote the lexer\n\nFixed it") + phase(2, "`a.py`") + phase(3, "Estimate: 2 days")
-    (home,) = {home for _, _, home in proposal(f"# State\n{text}")}
+    (home,) = {home or Role.SESSION for _, _, home in proposal(f"# State\n{text}")}
     assert home is not Role.RUNS
