@@ -255,6 +255,15 @@ def test_a_total_in_the_review_lists_only_its_blocks(window, start):
     expect(shown).to_have_count(3)
 
 
+def test_the_review_folds_a_long_line(window, start):
+    start({"SESSION_STATE.md": SESSION.replace("importer.", f"importer{', and more' * 60}, at last.")})
+    window.run("onehome: Split File")
+    block = window.webview.locator(".block", has_text="Ship the CSV")
+    expect(block).not_to_contain_text("at last")
+    block.get_by_role("button", name="Show all").click()
+    expect(block).to_contain_text("at last")
+
+
 def test_open_files_show_a_move_and_its_undo(window, start):
     session, backlog = start(HOMES)
     window.open(backlog)

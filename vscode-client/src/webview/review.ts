@@ -12,6 +12,7 @@ declare function acquireVsCodeApi(): {
 
 const KEEP = "keep";
 const LINES_SHOWN = 4;
+const LETTERS_SHOWN = 300;
 
 const host = acquireVsCodeApi();
 let proposal: Proposal | undefined;
@@ -66,7 +67,7 @@ function showProposal(next: Proposal): void {
 
 function section(blocks: Block[]): HTMLElement {
   const headings = blocks[0]?.headings ?? "";
-  const label = `${blocks[0]?.doubtful ? "Doubtful · " : ""}${headings || "Top of the file"}`;
+  const label = `${blocks[0]?.doubtful ? "Doubtful · " : ""}${headings || "Top level"}`;
   const top = element("div", "heading", element("h2", "", label));
   if (blocks.length > 1) {
     const all = chooser(`Home of all blocks under ${headings}`, (choice) => {
@@ -98,9 +99,11 @@ function row(block: Block): HTMLElement {
 function excerpt(text: string): HTMLElement[] {
   const lines = text.split("\n");
   const shown = element("pre", "", text);
-  if (lines.length <= LINES_SHOWN + 1) return [shown];
-  shown.textContent = lines.slice(0, LINES_SHOWN).join("\n");
-  const more = button("link", counted(lines.length - LINES_SHOWN, "more line"), () => {
+  if (lines.length <= LINES_SHOWN + 1 && text.length <= LETTERS_SHOWN * 1.5) return [shown];
+  // Agents often write a paragraph as one line.
+  shown.textContent =
+    Array.from(lines.slice(0, LINES_SHOWN).join("\n")).slice(0, LETTERS_SHOWN).join("") + "…";
+  const more = button("link", "Show all", () => {
     shown.textContent = text;
     more.remove();
   });
