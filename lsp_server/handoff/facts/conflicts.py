@@ -6,7 +6,7 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.handoff.facts.indexed import IndexedStatement
 from lsp_server.handoff.facts.labelled_values import Scope, Value, disagree, is_called_current, magnitude
 from lsp_server.handoff.facts.similarity import telling_words
-from lsp_server.handoff.facts.statement import Statement, subjects_differ, tasks_differ
+from lsp_server.handoff.facts.statement import Statement, subjects_differ
 from lsp_server.handoff.facts.statement_text import Syntax
 from lsp_server.handoff.facts.task_ids import IdKind
 from lsp_server.handoff.model.state import State, named_state
@@ -99,15 +99,18 @@ def _are_of_one_thing(value: Value, first: Statement, second: Statement, is_one_
         is_repeated = first.context == second.context and first.content.label == second.content.label != ""
         # A list of parts gives each one's tests.
         return is_repeated and value.scope is Scope.PROJECT and value.label not in _OF_THE_WHOLE
-    # A session may be done or blocked while the project is active.
-    if value.label == "status" and not is_one_file and any(map(_is_state_of_a_task, both)):
+    # A session may be half way, done or blocked while the project is otherwise.
+    is_of_a_session = value.label == "progress" or (
+        value.label == "status" and any(map(_is_state_of_a_task, both))
+    )
+    if is_of_a_session and not is_one_file:
         return False
     # The heading of a phase or a day names the work that led to a figure, not another package.
     if any(each.is_record and (each.context.serial or each.is_dated) for each in both):
         is_of_the_whole = value.label == "tests" or any(each.content.release for each in both)
         if is_of_the_whole and not any(each.context.subject for each in both if not each.is_record):
             return True
-    return first.context.subject == second.context.subject and not tasks_differ(*both)
+    return first.context.subject == second.context.subject and first.context.task == second.context.task
 
 
 def _is_state_of_a_task(statement: Statement) -> bool:

@@ -67,7 +67,7 @@ class Context(NamedTuple):
     lists_tasks: bool = True
     """False under a heading such as "Decisions" or "Notes"."""
     is_under_done: bool = False
-    """Its nearest heading or lead-in itself says that what follows is done."""
+    """Its nearest heading or lead-in, or a heading's own `Status:` field, says that it is done."""
     is_supposed: bool = False
     """Under a heading such as "Template" or "Success criteria", where nothing is said to be so."""
     label: str = ""

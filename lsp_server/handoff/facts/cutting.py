@@ -65,7 +65,10 @@ def heading_statement(key: SectionKey) -> Placed | None:
     # Under "Roadmap" a heading merely describes a part; under "Next steps" it is a task.
     is_described = context.is_dated or (above.state is State.OPEN and not above.is_at_hand)
     state = status or (None if is_described else above.state)
-    around = above._replace(state=state, is_past=context.is_past, siblings=context.siblings)
+    is_done = status is State.DONE or above.is_under_done
+    around = above._replace(
+        state=state, is_under_done=is_done, is_past=context.is_past, siblings=context.siblings
+    )
     return Placed(statement_of(body.title, Syntax.HEADING, around), 0, body.heading_lines - 1)
 
 

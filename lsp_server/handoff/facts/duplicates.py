@@ -49,7 +49,7 @@ def duplication(one: IndexedStatement, other: IndexedStatement, rarity: Rarity) 
         return None
     short, long = sorted((first, second), key=lambda wording: (len(wording.words), wording.spelling))
     # A cell is no clause: the rest of its row says something else of it.
-    is_prose = all(each.statement.content.syntax is not Syntax.ROW for each in (one, other))
+    is_prose = all(each.statement.content.syntax is Syntax.PROSE for each in (one, other))
     is_reworded = (is_prose and _is_part(short, long)) or _is_reworded(one.statement, other.statement, rarity)
     return Link.REWORDED if is_reworded and _could_be_reworded(one, other) else None
 

@@ -31,6 +31,8 @@ def is_reported_done(task: Statement, report: Statement, is_one_file: bool) -> b
     if not (_is_open_task(task) and _may_report(report)) or (task.is_dated and report.is_dated):
         return False
     wanted, done = task.content, report.content
+    if not caveats_in(done) <= caveats_in(wanted):
+        return False
     # Each table of a file has its own kind of state, and each line of one list is a step of its own.
     is_other_table = wanted.header and done.header not in ("", wanted.header)
     is_one_list = task.context == report.context and not (
@@ -96,14 +98,19 @@ def _is_open_task(task: Statement) -> bool:
 
 @cached_on
 def _may_report(report: Statement) -> bool:
-    """Whether nothing in or above it says that work is still to do."""
+    """Whether it may tell of finished work, and neither its mark nor its heading makes it a wish."""
     content, context = report.content, report.context
     if (report.state is not State.DONE and not content.finished_ids) or not _speaks_for_itself(content):
         return False
     is_wish = content.marked not in (None, State.DONE) or (context.state is State.OPEN and not content.marked)
-    if is_wish or content.is_labelled_task or context.role in (Role.RULES, Role.INBOX):
-        return False
-    return not pattern("short-of-done", "hedges", "open-word").search(content.text[:_MOST_READ].lower())
+    return not (is_wish or content.is_labelled_task or context.role in (Role.RULES, Role.INBOX))
+
+
+@cached_on
+def caveats_in(content: Content) -> frozenset[str]:
+    """Words such as "partly" and "still". One that the task has too is just a part of its name."""
+    found = pattern("short-of-done", "hedges", "open-word").finditer(content.text[:_MOST_READ].lower())
+    return frozenset(each.group() for each in found)
 
 
 def _is_finished(report: Statement) -> bool:
@@ -114,7 +121,7 @@ def _is_finished(report: Statement) -> bool:
     if content.marked:
         return _has_plain_mark(content)
     if content.syntax is not Syntax.PROSE or context.is_nested:
-        return False
+        return content.syntax is Syntax.HEADING and context.is_under_done
     is_logged = content.reading.worded is State.DONE and (report.is_past or context.state is State.DONE)
     return is_logged or is_reported(content.reading.text) or (content.is_listed and context.is_under_done)
 

@@ -10,7 +10,7 @@ from lsp_server.core.workspace import HomeSet, Workspace
 from lsp_server.handoff.facts.compared_files import compared_files
 from lsp_server.handoff.facts.context import Context
 from lsp_server.handoff.facts.cutting import statements_in
-from lsp_server.handoff.facts.finished_tasks import ids_reported_done, is_reported_done
+from lsp_server.handoff.facts.finished_tasks import caveats_in, ids_reported_done, is_reported_done
 from lsp_server.handoff.facts.similarity import telling_words
 from lsp_server.handoff.facts.statement import Statement, statement_of
 from lsp_server.handoff.facts.statement_text import Syntax
@@ -43,9 +43,8 @@ def backlog_ids_finished_in(log: File, today: date) -> Iterator[str]:
     """The IDs that a log calls done outright, by a tick or a word such as "finished"."""
     for _, _, (report, _, _) in statements_in(document_of(log), Role.RUNS, today) if ids_in(log.text) else ():
         content = report.content
-        is_outright = (
-            content.marked is State.DONE or content.finished_ids or is_reported(content.reading.text)
-        )
+        is_said = (content.finished_ids or is_reported(content.reading.text)) and not caveats_in(content)
+        is_outright = content.marked is State.DONE or is_said
         yield from (
             each.name for each in ids_reported_done(report) if is_outright and each.kind is IdKind.BACKLOG
         )
