@@ -196,7 +196,7 @@ def _regression(rows, labels, files):
     labels = labels * files / labels.sum()
     labels[0] += 1e-9  # a small corpus may lack a category
     groups, categories = labels.nonzero()
-    model = LogisticRegression(fit_intercept=False, C=0.7, max_iter=1000, tol=1e-5)
+    model = LogisticRegression(fit_intercept=False, C=1.1, max_iter=1000, tol=1e-5)
     return model.fit(rows[groups], categories, sample_weight=labels[groups, categories])
 
 

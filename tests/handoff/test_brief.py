@@ -149,7 +149,7 @@ def test_neither_finished_work_nor_a_description_is_a_mission(text):
 @pytest.mark.parametrize(
     ("text", "mission"),
     [
-        ("## Next steps\nIn this order:\n\n1. ✅ Write it\n2. Ship it\n", "[Next steps] Ship it"),
+        ("## Next steps\nSome context.\n\n1. ✅ Write it\n2. Ship it\n", "[Next steps] Ship it"),
         ("## Current state\nThe parser was rewritten.\n## Next\n- Ship it\n", "[Next] Ship it"),
         ("# Next session: port the parser\n## Overview\nA tool.\n", "[Next session] port the parser"),
         ("## 다음 할 일\n- 배포 검증\n", "[다음 할 일] 배포 검증"),

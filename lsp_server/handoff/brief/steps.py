@@ -72,6 +72,8 @@ def steps_in(body: SectionBody) -> Sequence[StandIn]:
             found.append(StandIn(field, clues | wording_clues(reading)))
         statements += is_open
         steps += is_step
+    for each in found if steps else ():
+        each.clues["is prose beside steps"] = "kind paragraph" in each.clues and not each.clues["first step"]
     return found
 
 

@@ -26,7 +26,7 @@ from lsp_server.markdown.document import Document
 from lsp_server.markdown.items import SectionBody
 
 _MOSTLY_CURRENT = 0.4
-_LEAST_FOR_THE_INBOX = 0.6
+_LEAST_FOR_THE_INBOX = 0.55
 
 
 class _FileTraits(NamedTuple):
@@ -116,9 +116,9 @@ def _wary(body: SectionBody, verdicts: Verdicts, situation: Situation, traits: _
 def _bar(verdict: Verdict, body: SectionBody, situation: Situation, traits: _FileTraits) -> float:
     """The confidence that it takes to send something to this home."""
     if verdict.home is Role.RULES:
-        return CERTAIN  # every run loads it, and many a "do not" holds only for one task
+        return CONFIDENT  # every run loads it, and many a "do not" holds only for one task
     if verdict.home is Role.BACKLOG and (not traits.has_next_steps or Topic.NEXT in situation.within):
-        return CERTAIN  # it may be all that says what comes next
+        return CONFIDENT  # it may be all that says what comes next
     if verdict.home is Role.INBOX:
         is_now = situation.age is Age.NEWEST or not CURRENT_TOPICS.isdisjoint(heading_of(body).topics)
         return CERTAIN if is_now or traits.is_brief else _LEAST_FOR_THE_INBOX
