@@ -57,7 +57,8 @@ def project(scratch, *, runs=0, sets=1):
     root = Path(tempfile.mkdtemp(dir=scratch))
     chance = random.Random(3)
     files = {}
-    for folder in (root, *(root / f"packages/p{number}" for number in range(1, sets))):
+    # Not numbered: of such folders, only the latest would count.
+    for folder in (root, *(root / "packages" / name for name in _vocabulary()[0][: sets - 1])):
         state = _sections("Session state", 48, HEADINGS, chance).split("\n", 1)
         files[folder / "SESSION_STATE.md"] = "\n\n- Current mission: Speed up the importer (B-2)\n".join(
             state

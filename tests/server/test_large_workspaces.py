@@ -7,24 +7,25 @@ from lsprotocol import types
 from tests.inline import write_files
 
 LATER = "# State\n\n## Backlog\n\n- [ ] Someday, rewrite the importer\n"
+PACKAGES = ("api", "auth", "billing", "cli", "mail", "maps", "search", "shop", "sync", "web")
 
 
 async def test_other_sets_and_old_runs_are_checked_and_cleared(editor):
-    files = {f"p{number}/HANDOFF.md": LATER for number in range(10)}
+    files = {f"{name}/HANDOFF.md": LATER for name in PACKAGES}
     files |= {f"runs/{date(2024, 1, 1) + timedelta(days)}.md": "- Fixed it\n" for days in range(60)}
     conflict = "<<<<<<< HEAD\n- a\n=======\n- b\n>>>>>>> topic\n"
     await editor.start(files | {"HANDOFF.md": LATER, "runs/2024-01-01.md": conflict})
     editor.open("HANDOFF.md")
     assert await editor.squiggles("runs/2024-01-01.md", "merge-conflict")
-    for number in range(10):
-        assert await editor.squiggles(f"p{number}/HANDOFF.md", "misplaced-item")
+    for name in PACKAGES:
+        assert await editor.squiggles(f"{name}/HANDOFF.md", "misplaced-item")
     editor.type("HANDOFF.md", "# State\n")
     await editor.cleared("HANDOFF.md", "misplaced-item")
     editor.save(uri := editor.uri("HANDOFF.md"))
     editor.client.text_document_did_save(types.DidSaveTextDocumentParams(types.TextDocumentIdentifier(uri)))
-    write_files(editor.folder, {"p3/HANDOFF.md": "# State\n"})
-    await editor.cleared("p3/HANDOFF.md", "misplaced-item")
-    assert editor.diagnostics("p4/HANDOFF.md", "misplaced-item")
+    write_files(editor.folder, {"cli/HANDOFF.md": "# State\n"})
+    await editor.cleared("cli/HANDOFF.md", "misplaced-item")
+    assert editor.diagnostics("web/HANDOFF.md", "misplaced-item")
 
 
 async def test_a_large_file_is_checked_after_each_edit(editor):
