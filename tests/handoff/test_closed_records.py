@@ -17,6 +17,7 @@ def homes(names, extra=None, **options):
         ("sessions/9-maps/HANDOFF.md", "sessions/10-tides/HANDOFF.md"),
         ("work/TASK-9/TODO.md", "work/TASK-10/HANDOFF.md"),
         ("notes/2026-08-01-maps/HANDOFF.md", "notes/2026-08-13-tides/HANDOFF.md"),
+        ("sprint-3/HANDOFF.md", "sprint-4/HANDOFF.md"),
         ("releases/v0.9.2/HANDOFF.md", "releases/v0.10.0/HANDOFF.md"),
         ("runs/trial3/output/docs/HANDOFF.md", "HANDOFF.md"),
         ("runs/trial3/TODO.md", "HANDOFF.md"),
@@ -34,6 +35,7 @@ def test_a_closed_record_is_no_home_unless_it_is_asked_for(closed, live):
     "names",
     [
         ["01-server/HANDOFF.md", "02-client/HANDOFF.md"],
+        ["app1/HANDOFF.md", "app2/HANDOFF.md"],
         ["sessions/012/HANDOFF.md"],
         ["HANDOFF.md", "runs/2026-08-01.md", "runs/2026/08/13.md", "runs/2026-08-13/notes.md"],
     ],

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.homes.names import hinted_roles, holds_copies, own_role
+from lsp_server.handoff.homes.names import hinted_roles, holds_copies, last_resort_rank, own_role
 from lsp_server.handoff.homes.survey import Basis, RoleClaim, Survey
 from lsp_server.language.dates import date_in
+from lsp_server.language.ids import ids_in
+from lsp_server.language.lexicon import phrases
+from lsp_server.language.phrases import fold
 
 _NUMBERED = re.compile(r"(\D*)(\d+)(.*)")
 _NUMBER = re.compile(r"\d{1,18}")
@@ -43,12 +46,25 @@ def _places_in_series(root: Path, path: Path) -> Iterator[tuple[Path, tuple[Path
     for entry in (path, *path.parents)[: len(path.parts) - len(root.parts)]:
         if not (parts := _NUMBERED.match(entry.name.casefold())):
             continue
-        lead, first, rest = parts.groups()
         numbers = tuple(map(int, _NUMBER.findall(entry.name)))
         if day := date_in(entry.name):
             yield entry, (entry.parent, "/dated"), (day.toordinal(), *numbers)
-        elif lead or not rest or len(first) > _LONGEST_RANK or hinted_roles(entry.parent.name):
-            yield entry, (entry.parent, lead), numbers
+        elif entry == path or _counts_work(entry, *parts.groups()):
+            yield entry, (entry.parent, parts[1]), numbers
+
+
+def _counts_work(folder: Path, lead: str, number: str, rest: str) -> bool:
+    """`012`, `sprint-3` and `AUTH-12` follow one another. `app1` and `app2` live side by side."""
+    if hinted_roles(folder.parent.name):
+        return True
+    if not lead:
+        return not rest or len(number) > _LONGEST_RANK
+    is_counted = (
+        hinted_roles(lead)
+        or last_resort_rank(Path(lead)) is not None
+        or any(phrases("series").within(fold(lead)))
+    )
+    return bool(is_counted or ids_in(folder.name))
 
 
 def _is_asked_for(survey: Survey, place: Path) -> bool:
