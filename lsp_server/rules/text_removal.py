@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from lsp_server.core.digests import version_of
 from lsp_server.core.file import File
 from lsp_server.core.finding import Fix, Request
 from lsp_server.core.plan import Change, Plan, Refusal
 from lsp_server.core.text import Edit, Position, Span, apply_edits, line_starts
 from lsp_server.core.vocabulary import Command
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.move.bookmark import version_of
 
 
 def journalled(file: File, fix: Fix) -> Fix:

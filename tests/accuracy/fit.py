@@ -25,7 +25,8 @@ from lsp_server.handoff.placement import estimate, reasons, weights
 from lsp_server.handoff.placement.categories import Category
 from lsp_server.handoff.placement.classify import groups_in
 from lsp_server.handoff.placement.clues import section_clues, shape_clues, word_clues
-from lsp_server.handoff.placement.plain_cases import item_cases, section_cases
+from lsp_server.handoff.placement.item_cases import item_cases
+from lsp_server.handoff.placement.section_cases import section_cases
 from lsp_server.handoff.placement.situation import situations_of
 from lsp_server.markdown.document import parse
 from lsp_server.markdown.items import interned_items

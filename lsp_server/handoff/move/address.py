@@ -11,10 +11,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from lsp_server.core.digests import sha256, version_of
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
-from lsp_server.handoff.move.bookmark import sha256, version_of
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import Kind
 from lsp_server.markdown.links import with_targets

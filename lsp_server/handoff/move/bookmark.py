@@ -3,10 +3,10 @@
 It serves the moment between a menu and its choice. `address.py` names a block for a later command.
 """
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from lsp_server.core.digests import sha256, version_of
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
 from lsp_server.core.plan import Refusal
@@ -59,17 +59,6 @@ def find_again(file: File, stored: Mapping[str, Any]) -> tuple[int, int]:
     if len(starts) > 1:
         raise Refusal(f"{file.path.name} has changed, and holds that text more than once. Choose it again.")
     return starts[0], starts[0] + mark.length - 1
-
-
-@cached_on
-def version_of(file: File) -> str:
-    """The SHA-256 of a file's lines, whatever their endings and encoding."""
-    return sha256("\n".join(file.lines))
-
-
-def sha256(text: str) -> str:
-    # An editor's buffer can hold half a surrogate pair.
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
 def _digest(lines: Iterable[str]) -> str:

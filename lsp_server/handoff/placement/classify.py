@@ -19,8 +19,10 @@ from lsp_server.handoff.placement.choice import (
     plain_verdict,
 )
 from lsp_server.handoff.placement.estimate import MOST_READ, estimate, most_typical
-from lsp_server.handoff.placement.plain_cases import JUDGED_ROLES, PlainCase, item_cases, section_cases
+from lsp_server.handoff.placement.item_cases import item_cases
+from lsp_server.handoff.placement.plain_cases import JUDGED_ROLES, PlainCase
 from lsp_server.handoff.placement.reasons import why
+from lsp_server.handoff.placement.section_cases import section_cases
 from lsp_server.handoff.placement.situation import Situation, situations_of
 from lsp_server.handoff.placement.wholes import footer_of, is_medley, wholes_of
 from lsp_server.markdown.document import Document

@@ -7,9 +7,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lsp_server.core.digests import sha256
 from lsp_server.core.plan import Refusal
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.move.bookmark import sha256
 from lsp_server.handoff.move.verify import Rewrite
 from lsp_server.handoff.split.fingerprints import Fingerprint, by_digest, heading_lines, openings
 from lsp_server.handoff.split.proposal import lines_label

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from lsp_server.core.digests import sha256
 from lsp_server.core.file import File
 from lsp_server.core.memo import cached_on
-from lsp_server.handoff.move.bookmark import sha256
 from lsp_server.handoff.move.comparison import is_distinctive, text_blocks
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.items import Kind

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
+from lsp_server.core.digests import version_of
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
-from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.split.planner import block_named, known_choice
 
 FORMAT_VERSION = 1

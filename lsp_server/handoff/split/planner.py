@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from lsp_server.core.digests import version_of
 from lsp_server.core.file import File
 from lsp_server.core.plan import Plan, Refusal
 from lsp_server.core.spelling import did_you_mean
@@ -15,7 +16,6 @@ from lsp_server.core.text import counted
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.homes.owned import ensure_stays
-from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.extract.moved_item import Choice
 from lsp_server.handoff.move.pipeline import MoveResult, Progress, no_progress, plan_of
 from lsp_server.handoff.move.planners.move_or_discard import file_names, move_without_copies

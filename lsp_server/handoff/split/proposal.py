@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from lsp_server.core.digests import version_of
 from lsp_server.core.file import File
 from lsp_server.core.plan import Refusal
 from lsp_server.core.text import shortened
@@ -12,7 +13,6 @@ from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import Workspace
 from lsp_server.handoff.model.options import options_of
 from lsp_server.handoff.model.outline import title_of
-from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.context.heading_path import path_to
 from lsp_server.handoff.move.preconditions import homes_of, readable
 from lsp_server.handoff.placement.blocks import proposed_blocks

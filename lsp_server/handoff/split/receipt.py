@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from lsp_server.core.digests import sha256
 from lsp_server.core.workspace import Workspace
-from lsp_server.handoff.move.bookmark import sha256
 from lsp_server.handoff.move.context.heading_path import path_to
 from lsp_server.handoff.move.extract.moved_item import Choice, MovedItem
 from lsp_server.handoff.move.pipeline import MoveResult

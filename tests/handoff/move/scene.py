@@ -1,9 +1,9 @@
 """Plan a move on an inline workspace, and see the files as they would be."""
 
+from lsp_server.core.digests import version_of
 from lsp_server.core.finding import Request
 from lsp_server.core.text import Position, Span
 from lsp_server.core.vocabulary import Command, Role
-from lsp_server.handoff.move.bookmark import version_of
 from lsp_server.handoff.move.requests import move_request, selection_request
 from lsp_server.markdown.document import document_of
 from lsp_server.markdown.ranges import block_at
