@@ -36,6 +36,9 @@ def test_a_closed_record_is_no_home_unless_it_is_asked_for(closed, live):
     [
         ["01-server/HANDOFF.md", "02-client/HANDOFF.md"],
         ["app1/HANDOFF.md", "app2/HANDOFF.md"],
+        ["module-1/HANDOFF.md", "module-2/HANDOFF.md"],
+        ["packages/001/HANDOFF.md", "packages/002/HANDOFF.md"],
+        ["api/v1/HANDOFF.md", "api/v2/HANDOFF.md"],
         ["sessions/012/HANDOFF.md"],
         ["HANDOFF.md", "runs/2026-08-01.md", "runs/2026/08/13.md", "runs/2026-08-13/notes.md"],
     ],

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.homes.names import hinted_roles, holds_copies, last_resort_rank, own_role
+from lsp_server.handoff.homes.names import hinted_roles, holds_copies, holds_parts, last_resort_rank, own_role
 from lsp_server.handoff.homes.survey import Basis, RoleClaim, Survey
 from lsp_server.language.dates import date_in
 from lsp_server.language.ids import ids_in
@@ -57,12 +57,14 @@ def _counts_work(folder: Path, lead: str, number: str, rest: str) -> bool:
     """`012`, `sprint-3` and `AUTH-12` follow one another. `app1` and `app2` live side by side."""
     if hinted_roles(folder.parent.name):
         return True
+    if holds_parts(folder.parent.name):
+        return False
     if not lead:
         return not rest or len(number) > _LONGEST_RANK
     is_counted = (
         hinted_roles(lead)
         or last_resort_rank(Path(lead)) is not None
-        or any(phrases("series").within(fold(lead)))
+        or any(match.cue.key != "other" for match in phrases("series").within(fold(lead)))
     )
     return bool(is_counted or ids_in(folder.name))
 

@@ -110,6 +110,11 @@ def holds_copies(folder: str) -> bool:
     return plain_name(folder).lstrip(".") in _DATA["set-aside"]["frozen"]
 
 
+def holds_parts(folder: str) -> bool:
+    """Whether the folders in one of this name are all alive, however they are numbered."""
+    return plain_name(folder) in _DATA["set-aside"]["never-within"]
+
+
 def hinted_roles(name: str) -> set[Role]:
     """The roles that a word in the name points to, however vaguely."""
     plain = plain_name(name)
