@@ -44,7 +44,7 @@ from lsp_server.handoff.split.overflow import section_uses
 from lsp_server.markdown.document import document_of
 
 # A split is tried out only if so few lines would leave, of a file so short that a keystroke can afford it.
-_FEW_LINES = 40
+_FEW_LINES = 12
 _SHORT_FILE = 400
 
 
@@ -96,7 +96,7 @@ def _leaving(workspace: Workspace, homes: HomeSet, file: File, role: Role) -> li
     ]
     # The counts are cheap, but know nothing of ignore comments and of what else a split must keep.
     has_comments = any(section.body.directives for section in document.sections)
-    is_in_doubt = has_comments or sum(lines for lines, _ in leaving) <= _FEW_LINES
+    is_in_doubt = has_comments or sum(lines for lines, home in leaving if home is not Role.RULES) <= _FEW_LINES
     if leaving and is_in_doubt and len(file.lines) <= _SHORT_FILE:
         return _leaving_by_proposal(workspace, homes, file)
     return sorted(leaving, reverse=True)
