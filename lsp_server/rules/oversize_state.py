@@ -96,7 +96,9 @@ def _leaving(workspace: Workspace, homes: HomeSet, file: File, role: Role) -> li
     ]
     # The counts are cheap, but know nothing of ignore comments and of what else a split must keep.
     has_comments = any(section.body.directives for section in document.sections)
-    is_in_doubt = has_comments or sum(lines for lines, home in leaving if home is not Role.RULES) <= _FEW_LINES
+    is_in_doubt = (
+        has_comments or sum(lines for lines, home in leaving if home is not Role.RULES) <= _FEW_LINES
+    )
     if leaving and is_in_doubt and len(file.lines) <= _SHORT_FILE:
         return _leaving_by_proposal(workspace, homes, file)
     return sorted(leaving, reverse=True)
