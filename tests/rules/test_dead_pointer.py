@@ -97,6 +97,7 @@ def test_an_id_that_no_work_hangs_on_may_live_elsewhere():
     [
         ("Current mission: B-1 Map the station codes", False),
         ("현재 임무: B-1 역 코드 정리", False),
+        ("Current mission: B-1 Deploy", False),
         ("Current mission: B-1", True),
     ],
 )

@@ -402,3 +402,22 @@ def test_a_step_a_follow_up_and_a_score_finish_nothing(text):
 )
 def test_a_guess_is_no_warning(files):
     assert stale(files) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("- Latest run: web 310/310, api 88/88\n- Notes\n- Latest run: web 302/302, api 88/88\n", 1),
+        ("- 최신 측정: 응답 240 ms\n- 최신 측정: 응답 310 ms\n", 1),
+        ("- Latest run: web 310/310\n- Latest run: web 310/310, api 88/88\n", 0),
+        ("## Web\n- Latest run: 310/310\n## Api\n- Latest run: 88/88\n", 0),
+        ("- Run: web 310/310\n- Run: web 302/302\n", 0),
+    ],
+)
+def test_a_list_has_only_one_latest_of_a_thing(text, count):
+    assert len(stale({SESSION: text})) == count
+
+
+@pytest.mark.parametrize("step", ["Continue with #412", "#412 Flaky upload test"])
+def test_a_next_step_that_is_a_finished_ticket_is_stale(step):
+    assert len(stale({SESSION: f"## Next steps\n1. {step}\n", LOG: "- Closed #412\n"})) == 1

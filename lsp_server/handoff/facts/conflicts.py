@@ -90,6 +90,8 @@ def _are_of_one_thing(value: Value, first: Statement, second: Statement, is_one_
         )
     if any(each.context.is_nested for each in both):
         return False
+    if value.scope is Scope.LIST:
+        return is_one_file and first.context == second.context
     # A rules file also gives examples and limits: `Branch: feature/name`, `Coverage: 80%`.
     rules = [each for each in both if each.context.role is Role.RULES]
     is_current = value.label == "version" and all(is_called_current(each.content.label) for each in rules)

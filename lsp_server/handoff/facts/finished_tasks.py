@@ -93,7 +93,8 @@ def _is_open_task(task: Statement) -> bool:
     if content.syntax is Syntax.HEADING:
         return bool(content.reading.id) or context.state is State.OPEN
     is_order = content.syntax is Syntax.PROSE and first_word(content.text.lower()) in listed("orders")
-    return is_order or (content.is_listed and content.reading.id is not None and not content.reading.cells)
+    has_id = content.reading.id or any(each.kind is IdKind.TICKET for each in content.task_ids)
+    return is_order or bool(content.is_listed and has_id and not content.reading.cells)
 
 
 @cached_on

@@ -18,6 +18,8 @@ class Scope(Enum):
     """A project has only one at a time: its branch, its coverage."""
     SETTING = auto()
     """The version or port of something that the label names, or a deadline."""
+    LIST = auto()
+    """Whatever a label calls the latest. A list has only one such line, unless it has grown into a log."""
     FILE = auto()
     """Each file has its own, such as its last activity, which its front matter may repeat."""
 
@@ -167,6 +169,8 @@ def _labelled(label: str, value: str) -> Iterator[Value]:
         number := _VERSION.fullmatch(value.rstrip("`*. "))
     ):
         yield Value(f"setting {name}", _groups(number), Scope.SETTING)
+    elif plain != label and not day and (figures := _FIGURE.findall(value)):
+        yield Value(f"latest {name}", tuple(re.findall(r"\d+", " ".join(figures))), Scope.LIST)
 
 
 def _terms_of_quantity(quantity: str, value: str) -> tuple[str, ...]:

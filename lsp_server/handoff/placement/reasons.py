@@ -40,6 +40,7 @@ _DESCRIPTIONS: dict[str, tuple[str, tuple[Category, ...]]] = {
     "top of the file": ("at the top of the file", (_CURRENT,)),
     "entry newest": ("in the newest entry", (_CURRENT,)),
 }
+_WORDING = "by its wording"
 _WORTH_SAYING = 0.25
 _WIDTH = 40
 
@@ -47,13 +48,16 @@ _WIDTH = 40
 def why(category: Category, interned: InternedItem, situation: Situation) -> str:
     """Give at most two reasons for the category, the weightier first."""
     supports = sorted((*_of_item(interned, category), *_of_section(situation, category)), reverse=True)
-    return ", ".join(words for _, words in supports[:2]) or "like the items around it"
+    said = [words for _, words in supports]
+    if _WORDING in said and any(each.startswith("worded") for each in said):
+        said.remove(_WORDING)
+    return ", ".join(said[:2]) or "like the items around it"
 
 
 @cached_on
 def _of_item(interned: InternedItem, category: Category) -> list[Support]:
     label = f'labelled "{shortened(reading_of(interned).label, _WIDTH)}"'
-    named = {"label": label} | dict.fromkeys(("word ", "ending"), "by its wording")
+    named = {"label": label} | dict.fromkeys(("word ", "ending"), _WORDING)
     return _supports(shape_clues(interned) | word_clues(interned), category, named)
 
 

@@ -123,11 +123,9 @@ def _uses_on(line: str) -> Uses:
     entry = opening or (tag[1] if tag and tag[1] == found[-1].id else None)
     entries = {plain_id(entry): 0} if entry else {}
     is_pointer, referring = ".md" in line, pattern("dependence", "condition-label", "pointing")
-    is_described = (
-        opening
-        and not is_pointer
-        and len(terms_of((reading.value if is_mission else line)[:_OPENING])) > _BARE_ENTRY
-    )
+    # A mission needs no word for its state.
+    task, bare = (reading.value, 1) if is_mission else (line, _BARE_ENTRY)
+    is_described = opening and not is_pointer and len(terms_of(task[:_OPENING])) > bare
     listed = (each for each in found if not referring.search(text[: each.start][-_OPENING:].lower()))
     return Uses(
         entries,
