@@ -23,7 +23,7 @@ limit of its layout. A finding that rests on such a guess is `info`.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -37,9 +37,10 @@ from lsp_server.handoff.homes.budgets import budget_for
 from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.handoff.homes.sets import destination_name
 from lsp_server.handoff.model.options import options_of
-from lsp_server.handoff.placement.blocks import line_counts
+from lsp_server.handoff.placement.blocks import line_counts, proposed_blocks
 from lsp_server.handoff.placement.budget import Use, budget_use, first_line_over
 from lsp_server.handoff.placement.overload import overload_of
+from lsp_server.handoff.placement.owned_blocks import within_layout
 from lsp_server.handoff.split.overflow import section_uses
 from lsp_server.markdown.document import document_of
 
@@ -84,24 +85,26 @@ def find(workspace: Workspace) -> Iterator[Finding]:
 
 def _leaving(workspace: Workspace, homes: HomeSet, file: File, role: Role) -> list[tuple[int, Role]]:
     """How many lines a split would send to each home, most first."""
-    document = document_of(file)
-    ownership = owned_in(file, homes)
-    if ownership.lines or (ownership.named and len(file.lines) <= _SHORT_FILE):
-        return _leaving_by_proposal(workspace, homes, file)
-    counts = line_counts(document, role, options_of(workspace, homes))
     leaving = [
         (lines, home)
-        for home, lines in counts.items()
+        for home, lines in _lines_by_home(workspace, homes, file, role).items()
         if home and home is not role and homes.destinations[home].path != file.path
     ]
-    # The counts are cheap, but know nothing of ignore comments and of what else a split must keep.
-    has_comments = any(section.body.directives for section in document.sections)
-    is_in_doubt = (
-        has_comments or sum(lines for lines, home in leaving if home is not Role.RULES) <= _FEW_LINES
-    )
-    if leaving and is_in_doubt and len(file.lines) <= _SHORT_FILE:
+    # These counts know nothing of what else a split keeps, such as the mission and most rules.
+    is_little = sum(lines for lines, home in leaving if home is not Role.RULES) <= _FEW_LINES
+    if leaving and is_little and len(file.lines) <= _SHORT_FILE:
         return _leaving_by_proposal(workspace, homes, file)
     return sorted(leaving, reverse=True)
+
+
+def _lines_by_home(workspace: Workspace, homes: HomeSet, file: File, role: Role) -> Mapping[Role | None, int]:
+    document, options, ownership = document_of(file), options_of(workspace, homes), owned_in(file, homes)
+    if not (ownership.lines or ownership.named or any(each.body.directives for each in document.sections)):
+        return line_counts(document, role, options)  # cheaper, as it makes no blocks
+    counts: Counter[Role | None] = Counter()
+    for block in within_layout(proposed_blocks(document, role, options), file, homes):
+        counts[block.home] += block.last - block.first + 1
+    return counts
 
 
 def _leaving_by_proposal(workspace: Workspace, homes: HomeSet, file: File) -> list[tuple[int, Role]]:

@@ -102,7 +102,7 @@ class FileIndex:
             # Of a code block, only the figures are compared.
             content = statement.content
             if (content.syntax is not Syntax.CODE or statement.values) and content.says_something:
-                words, keys = content.wording.words, tuple(dict.fromkeys(_keys(statement)))
+                words, keys = tuple(content.wording.words), tuple(dict.fromkeys(_keys(statement)))
                 item.statements.append(
                     IndexedStatement(statement, self._path, item, first, last - first + 1, words, keys)
                 )

@@ -147,7 +147,7 @@ class _LaterVersion:
         return any(self._is_successor(wanted, words, candidate) for candidate in candidates)
 
     def _is_successor(self, wanted: Wording, words: frozenset[str], candidate: Wording) -> bool:
-        kept = sum(word in candidate.words or _is_spelt_out(word, candidate) for word in words) / len(words)
+        kept = 1 - sum(not _is_spelt_out(word, candidate) for word in words - candidate.words) / len(words)
         if (
             kept < _LIGHTLY_REWORDED
             or names_differ(wanted, candidate)
@@ -164,7 +164,7 @@ class _LaterVersion:
 
 def _is_spelt_out(word: str, candidate: Wording) -> bool:
     """`admin` for `administrator`, or the reverse."""
-    pairs = (sorted((word, other), key=len) for other in candidate.words)
+    pairs = (sorted((word, other), key=len) for other in candidate.terms)
     return any(
         len(short) >= _SHORTEST_PREFIX and short.isalpha() and long.startswith(short) for short, long in pairs
     )

@@ -99,5 +99,5 @@ def _weight(words: Iterable[str], rarity: Rarity) -> float:
 def _own_terms(wording: Wording, other: Wording) -> Iterator[tuple[str, str, str]]:
     terms: Sequence[str] = ("^", *wording.terms, "$")
     for index in range(1, len(terms) - 1):
-        if terms[index] not in other.words:
+        if terms[index] not in other.terms:
             yield terms[index - 1], terms[index], terms[index + 1]

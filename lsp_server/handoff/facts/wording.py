@@ -24,12 +24,16 @@ class Wording:
     """Equal for texts that differ only in case, punctuation and markup."""
     terms: tuple[str, ...]
     """The stems of its content words, in order. Dates are left out."""
-    words: frozenset[str]
     names: tuple[str, ...]
     """Terms that are written like a name, an identifier or a number."""
     negated: bool
     sentences: tuple[str, ...]
     """The spelling of each long sentence, in it."""
+
+    @property
+    def words(self) -> frozenset[str]:
+        """Made on demand: kept for each statement, these sets would be a tenth of the server's memory."""
+        return frozenset(self.terms)
 
 
 def wording_of(text: str) -> Wording:
@@ -52,7 +56,7 @@ def wording_of(text: str) -> Wording:
         terms += found
     sentences = tuple(map(spelling_of, sentences_of(text)))
     spelling = " ".join(filter(None, sentences))
-    return Wording(spelling, tuple(terms), frozenset(terms), tuple(names), negated, sentences)
+    return Wording(spelling, tuple(terms), tuple(names), negated, sentences)
 
 
 def without_brackets(text: str) -> str:

@@ -77,9 +77,9 @@ class Verdicts(tuple[Verdict, ...]):
 
 
 def pooled(sections: Iterable[Verdicts]) -> Vector:
-    """The mean chances of those of their items that have any."""
+    """The mean chances of those of their items that have any. Rounded, so that few keystrokes change them."""
     total = tuple(map(sum, zip(ZERO, *(each.total for each in sections), strict=True)))
-    return tuple([each / (sum(total) or 1) for each in total])
+    return tuple([round(each / (sum(total) or 1), 2) for each in total])
 
 
 def likeliest(chances: Vector) -> tuple[Category, float]:

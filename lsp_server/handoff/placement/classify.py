@@ -1,8 +1,9 @@
 """Give each item a home, a confidence and a reason."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import compress, count, islice
-from operator import not_
+from operator import attrgetter, not_
 
 from lsp_server.core.memo import cached_on, recall_all
 from lsp_server.core.vocabulary import Role
@@ -106,8 +107,8 @@ def _with_asides(
     """Placeholders, pointers and footers have no home of their own."""
     if not (asides := _asides(body)):
         return Verdicts(verdicts)
-    homes = {verdict.home for index, verdict in enumerate(verdicts) if index not in asides}
-    goes_as_one = len(homes) == 1 and not is_medley(body, topic)
+    homes = (verdict.home for index, verdict in enumerate(verdicts) if index not in asides)
+    goes_as_one = not is_medley(body, topic) and len(set(homes)) == 1
     rest = next((verdict for index, verdict in enumerate(verdicts) if index not in asides), None)
     for index, aside in asides.items():
         # In an earlier entry, even "Blockers: none" is a record of that time.
@@ -124,8 +125,8 @@ def _asides(body: SectionBody) -> dict[int, Verdict]:
     for index in compress(count(), recall_all(_says_nothing, interned_items(body))):
         asides[index] = _PLACEHOLDER if readings[index].is_placeholder else _POINTER
     asides |= dict.fromkeys(footer_of(body), _FOOTER)
-    alone = {whole.start for whole in wholes if len(whole) == 1} if asides else ()
-    return {index: aside for index, aside in asides.items() if index in alone}
+    sizes = (len(wholes[bisect_right(wholes, index, key=attrgetter("stop"))]) for index in asides)
+    return {index: aside for (index, aside), size in zip(asides.items(), sizes, strict=True) if size == 1}
 
 
 @cached_on

@@ -3,6 +3,7 @@
 Scores add up, so each item and each situation is scored once, and an edit costs only the item that changed.
 """
 
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from math import exp
@@ -39,8 +40,9 @@ def most_typical(items: Sequence[InternedItem], category: Category) -> InternedI
 
 
 @cached_on
-def _item_scores(interned: InternedItem) -> tuple[Vector, Vector]:
-    return scores_of(shape_clues(interned)), scores_of(word_clues(interned))
+def _item_scores(interned: InternedItem) -> tuple[Sequence[float], Sequence[float]]:
+    # An array takes half the room of a tuple, and each item keeps two.
+    return array("d", scores_of(shape_clues(interned))), array("d", scores_of(word_clues(interned)))
 
 
 @lru_cache(maxsize=256)  # a keystroke makes a new section, as a rule in the same situation

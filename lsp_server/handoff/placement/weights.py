@@ -19,7 +19,7 @@ def scores_of(clues: Mapping[str, float]) -> Vector:
     return weighted_sum(map(weights_of, known), [clues[name] for name in known])
 
 
-def weighted_sum(vectors: Iterable[Vector], strengths: Sequence[float]) -> Vector:
+def weighted_sum(vectors: Iterable[Sequence[float]], strengths: Sequence[float]) -> Vector:
     """`ZERO` if there are none."""
     return tuple([sum(map(mul, column, strengths)) for column in zip(*vectors, strict=True)]) or ZERO
 
@@ -27,11 +27,6 @@ def weighted_sum(vectors: Iterable[Vector], strengths: Sequence[float]) -> Vecto
 @cache
 def weights_of(clue: str) -> Vector:
     return tuple(map(float, _rows()[clue].split("\t"))) if clue in _rows() else ZERO
-
-
-def mean_of(vectors: Iterable[Vector]) -> Vector:
-    """`ZERO` if there are none."""
-    return tuple([sum(column) / len(column) for column in zip(*vectors, strict=True)]) or ZERO
 
 
 @cache

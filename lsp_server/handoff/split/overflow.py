@@ -1,12 +1,11 @@
 """For a file that is over its budget: which sections use it, and which could go next."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lsp_server.core.file import File
 from lsp_server.core.vocabulary import Role
 from lsp_server.core.workspace import HomeSet
-from lsp_server.handoff.brief.mission import mission_of
 from lsp_server.handoff.homes.owned import owned_in
 from lsp_server.handoff.model.options import Options
 from lsp_server.handoff.model.outline import title_of
@@ -36,7 +35,6 @@ def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list
     role, ownership = homes.members[file.path], owned_in(file, homes)
     owned = ownership.lines | ownership.frame
     document, meanings = document_of(file), HeadingMeanings(options)
-    mission = mission_of(document, options) if role is Role.SESSION else None
     verdicts = classify(document, role, options) if role is Role.SESSION else ()
     sized = [
         (size_of(file.lines[each.first : document.subtree(each)[-1].end], use.unit), each)
@@ -45,23 +43,24 @@ def section_uses(file: File, homes: HomeSet, use: Use, options: Options) -> list
     uses, excess = [], use.used - use.limit
     for size, section in sorted(sized, key=lambda pair: -pair[0]):
         first, last = section.first, document.last_line(section)
-        guess = _guess(verdicts[part.index] for part in document.subtree(section) if verdicts)
+        guess = _guess([verdicts[part.index] for part in document.subtree(section) if verdicts])
         named = next(filter(None, map(meanings.home, reversed(section.titles[-2:]))), None)
         home = Role.SESSION if Role.SESSION in (guess, named) else guess or named or Role.INBOX
         home = Role.INBOX if home is Role.RULES else home  # every run loads the rules too
-        stays = excess <= 0 or home in (role, Role.SESSION) or (mission and first <= mission.line <= last)
+        stays = excess <= 0 or home in (role, Role.SESSION)
         stays = stays or first in owned or homes.destinations[home].path == file.path
         uses.append(SectionUse(section.body.title, first, last, size, None if stays else home))
         excess -= 0 if stays else size
     return uses
 
 
-def _guess(sections: Iterable[Verdicts]) -> Role | None:
-    """The likeliest home of these items together, or the session file if that is at all likely."""
+def _guess(sections: Sequence[Verdicts]) -> Role | None:
+    """The likeliest home of these items together, or the session file if any may belong there."""
     chances = pooled(sections)
     if not any(chances):
         return None
-    return Role.SESSION if chances[0] > MOST_CURRENT else HOME_OF[likeliest(chances)[0]]
+    is_current = any(each.home is Role.SESSION for own in sections for each in own.distinct)
+    return Role.SESSION if is_current or chances[0] > MOST_CURRENT else HOME_OF[likeliest(chances)[0]]
 
 
 def _outermost(document: Document, parent: Section | None, length: int) -> Iterator[Section]:
