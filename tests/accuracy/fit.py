@@ -106,8 +106,13 @@ def examples_of(workspaces):
 
 def fitted(examples):
     """The text of the weights file."""
-    used = ((name, each.repository) for each in examples for row in each.clues for name in row)
-    vectorizer = vectorizer_of(used, FEWEST_REPOSITORIES)
+    shared = Counter(
+        name
+        for name, _ in {(name, each.repository) for each in examples for row in each.clues for name in row}
+    )
+    vectorizer = DictVectorizer().fit(
+        [{name: 1 for name, count in shared.items() if count >= FEWEST_REPOSITORIES}]
+    )
     names = vectorizer.feature_names_
     spreads = np.array(
         [next(spread for start, spread in SPREADS.items() if re.match(start, name)) for name in names]
@@ -126,30 +131,15 @@ def cross_validated(workspaces, examples, part):
     """The figures when each file is judged by weights that were fitted without its repository."""
     # The word lists were written with the `first` part in view.
     held_out = [each for each in workspaces if each.part in ([part] if part else ["tune", "fit"])]
-    scores = [
-        score_workspace(each)
-        for fold in unseen_folds(examples)
-        for each in held_out
-        if _fold_of(each) == fold
-    ]
-    return {"workspaces": len(scores), **figures(scores)}
-
-
-def vectorizer_of(used, fewest):
-    """Of the clues that so many repositories share. `used` pairs each clue with its repository."""
-    shared = Counter(clue for clue, _ in set(used))
-    return DictVectorizer().fit([{clue: 1 for clue, count in shared.items() if count >= fewest}])
-
-
-def unseen_folds(examples):
-    """Yield each fold, while the product reads weights that were fitted without it."""
+    scores = []
     with tempfile.TemporaryDirectory() as scratch:
         for fold in range(FOLDS):
             path = Path(scratch, f"{fold}.tsv")
             path.write_text(fitted([each for each in examples if each.fold != fold]), encoding="utf-8")
             with mock.patch.object(weights, "WEIGHTS_FILE", path):
                 forget_weights()
-                yield fold
+                scores += [score_workspace(each) for each in held_out if _fold_of(each) == fold]
+    return {"workspaces": len(scores), **figures(scores)}
 
 
 def forget_weights():

@@ -5,11 +5,15 @@ The stand-ins of one file, and "none of them", compete in a softmax. The `check`
 
 import argparse
 import json
+import tempfile
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.feature_extraction import DictVectorizer
 
 from lsp_server.core.data import DATA_FOLDER
 from lsp_server.core.text import shortened
@@ -17,6 +21,7 @@ from lsp_server.handoff.brief.mission import stated_missions
 from lsp_server.handoff.brief.stand_ins import stand_ins
 from lsp_server.handoff.brief.summary import LONGEST_VALUE
 from lsp_server.handoff.model.options import Options
+from lsp_server.handoff.placement import weights
 from lsp_server.markdown.document import parse
 from tests.accuracy import fit
 from tests.accuracy.corpus import read_corpus
@@ -53,10 +58,15 @@ def main():
 def unseen_examples(workspaces):
     """Placement is surer of the files that it was fitted to, so each is read with weights that lack it."""
     placed = fit.examples_of(workspaces)
-    for fold in fit.unseen_folds(placed):
-        for each in placed:
-            if each.fold == fold and each.workspace.part != "first":
-                yield from example_of(each.workspace, each.repository)
+    with tempfile.TemporaryDirectory() as scratch:
+        for fold in range(fit.FOLDS):
+            path = Path(scratch, f"{fold}.tsv")
+            path.write_text(fit.fitted([each for each in placed if each.fold != fold]), encoding="utf-8")
+            with mock.patch.object(weights, "WEIGHTS_FILE", path):
+                fit.forget_weights()
+                for each in placed:
+                    if each.fold == fold and each.workspace.part != "first":
+                        yield from example_of(each.workspace, each.repository)
 
 
 def example_of(workspace, repository):
@@ -76,7 +86,8 @@ def example_of(workspace, repository):
 def fitted(examples):
     """The text of the weights file."""
     used = {(clue, each.repository) for each in examples for row in each.clues for clue in row if row[clue]}
-    vectorizer = fit.vectorizer_of(used, FEWEST_REPOSITORIES)
+    shared = Counter(clue for clue, _ in used)
+    vectorizer = DictVectorizer().fit([{clue: 1 for clue in shared if shared[clue] >= FEWEST_REPOSITORIES}])
     rows = vectorizer.transform(row for each in examples for row in each.clues)
     files = np.array([index for index, each in enumerate(examples) for _ in each.clues])
     has_mission = np.array([each.has_mission for each in examples])

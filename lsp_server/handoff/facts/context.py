@@ -136,7 +136,7 @@ def _under_heading(heading: Heading, level: int, above: Context, age: Age | None
     return Context(
         above.role,
         heading.text,
-        (_NO_WORDS if is_general else subject_words(heading)) or above.subject,
+        (_NO_WORDS if is_general else subject_of(heading)) or above.subject,
         None if is_dated and inherited is State.OPEN else inherited,
         is_dated=above.is_dated or is_dated,
         is_past=above.is_past or age is Age.OLDER or (is_entry and not is_present),
@@ -151,7 +151,7 @@ def _under_heading(heading: Heading, level: int, above: Context, age: Age | None
 
 
 @cached_on
-def subject_words(heading: Heading) -> frozenset[str]:
+def subject_of(heading: Heading) -> frozenset[str]:
     """Its words, but for those that name a kind of section."""
     folded = fold(heading.text)
     matches = phrases("titles").within(folded)

@@ -8,13 +8,7 @@ from typing import NamedTuple
 
 from lsp_server.core.memo import cached_on
 from lsp_server.core.vocabulary import Role
-from lsp_server.handoff.facts.context import (
-    Context,
-    SectionKey,
-    items_in_context,
-    section_keys,
-    subject_words,
-)
+from lsp_server.handoff.facts.context import Context, SectionKey, items_in_context, section_keys, subject_of
 from lsp_server.handoff.facts.statement import Statement, statement_of
 from lsp_server.handoff.facts.statement_text import Syntax, open_or
 from lsp_server.handoff.model.heading import read_heading
@@ -133,7 +127,7 @@ def _stands_alone(lines: Sequence[str], number: int) -> bool:
 def _under_item(parent: Statement) -> Context:
     context, head = parent.context, read_heading(parent.content.title)
     return context._replace(
-        subject=context.subject | subject_words(head),
+        subject=context.subject | subject_of(head),
         state=parent.content.marked or open_or(head.state) or parent.state,
         task=next((each.name for each in parent.content.task_ids), context.task),
         is_dated=parent.is_dated,

@@ -176,9 +176,8 @@ _member_case = cached_on(_item_case)
 
 
 def _labelled_case(label: str, topics: Mapping[Topic, float], role: Role) -> PlainCase | None:
-    why = f'labelled "{shortened(label, TITLE_WIDTH)}"'
     if role is Role.SESSION and clear(topics) & _LIVE:
-        return PlainCase(Category.CURRENT, why)
+        return PlainCase(Category.CURRENT, f'labelled "{shortened(label, TITLE_WIDTH)}"')
     # "Last session: 3 May" is a stamp.
     category = None if Topic.PAST in topics else settled_by(label, topics, role)
-    return PlainCase(category, why) if category else None
+    return PlainCase(category, f'labelled "{shortened(label, TITLE_WIDTH)}"') if category else None

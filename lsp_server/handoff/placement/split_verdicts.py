@@ -102,14 +102,15 @@ def _traits(verdicts: Sequence[Verdicts], situations: Sequence[Situation]) -> _F
 
 @cached_on
 def _wary(body: SectionBody, verdicts: Verdicts, situation: Situation, traits: _FileTraits) -> Verdicts:
+    distinct = verdicts.distinct
     if is_medley(body, situation.topic):
         # Above the sections stands the file's own header.
         least = CERTAIN if situation.is_top and traits.has_sections else CONFIDENT
     else:
         # A line of plainly current state speaks for the section that it stands in.
-        is_live = any(each.home is Role.SESSION and not each.is_estimate for each in verdicts.distinct)
-        least = CERTAIN if is_live else 0
-    return verdicts.mapped(lambda each: _doubted_below(max(least, _bar(each, body, situation, traits)), each))
+        least = CERTAIN if any(each.home is Role.SESSION and not each.is_estimate for each in distinct) else 0
+    weak = (each for each in distinct if each.confidence < max(least, _bar(each, body, situation, traits)))
+    return _doubting(verdicts, weak)
 
 
 def _bar(verdict: Verdict, body: SectionBody, situation: Situation, traits: _FileTraits) -> float:
@@ -136,9 +137,10 @@ def _chapters(situations: Sequence[Situation]) -> list[list[int]]:
 
 @cached_on
 def _confident(verdicts: Verdicts) -> Verdicts:
-    return verdicts.mapped(lambda each: _doubted_below(CONFIDENT, each))
+    return _doubting(verdicts, (each for each in verdicts.distinct if each.confidence < CONFIDENT))
 
 
-def _doubted_below(least: float, verdict: Verdict) -> Verdict:
-    leaves = verdict.is_estimate and verdict.home not in (None, Role.SESSION)
-    return in_doubt(verdict) if leaves and verdict.confidence < least else verdict
+def _doubting(verdicts: Verdicts, weak: Iterable[Verdict]) -> Verdicts:
+    leaving = (each for each in weak if each.is_estimate and each.home not in (None, Role.SESSION))
+    doubted = {each: in_doubt(each) for each in leaving}
+    return verdicts.mapped(lambda each: doubted.get(each, each))
